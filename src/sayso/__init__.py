@@ -1,0 +1,1 @@
+"""An independent check of what a coding agent said and changed."""

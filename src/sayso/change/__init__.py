@@ -1,0 +1,1 @@
+"""The change under review: git, snapshots, diffs and working copies."""

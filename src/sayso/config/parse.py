@@ -1,0 +1,42 @@
+"""Turns one settings file into checked tables."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+import msgspec
+
+from sayso.config.conform import conform
+from sayso.config.harness import from_harness
+from sayso.config.settings import Settings
+from sayso.errors import SettingsError
+from sayso.text import decode
+
+
+def parse_settings(name: str, data: bytes) -> dict[str, Any]:
+    """The tables that the file called `name` sets. Its name says which format it has."""
+    try:
+        tables = conform(_tables(name.lower(), decode(data)), Settings)
+        msgspec.convert(tables, Settings, strict=False)
+    except RecursionError as error:
+        raise SettingsError(f"{name}: nested too deeply") from error
+    except ValueError as error:
+        raise SettingsError(f"{name}: {str(error).replace('`$.', '`')}") from error
+    return tables
+
+
+def _tables(name: str, text: str) -> dict[str, Any]:
+    if name.endswith(".json"):
+        document = json.loads(text.strip() or "{}")
+        if not isinstance(document, dict):
+            raise ValueError("expected a JSON object")
+        return from_harness(document)
+    document = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    if "tool" not in document and not name.endswith("pyproject.toml"):
+        return document
+    tool = document.get("tool", {})
+    tables = tool.get("sayso", {}) if isinstance(tool, dict) else None
+    if not isinstance(tables, dict):
+        raise ValueError("`tool.sayso` must be a table")
+    return tables

@@ -1,0 +1,60 @@
+"""What the gates say about a run."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FAIL = 1.0
+"""The score of what the evidence refutes or plainly lacks."""
+WARN = 0.3
+"""The score of what is merely doubtful: below the default threshold."""
+
+Standing = Literal["supported", "refuted", "unchecked"]
+
+
+class Signal(Struct, frozen=True, kw_only=True):
+    """One thing that a gate objects to."""
+
+    name: str
+    """Stable, in kebab case: people mute and weigh signals by it."""
+    score: float
+    message: str
+    """What is wrong, in one sentence."""
+    advice: str = ""
+    """What the agent should do about it."""
+    claim: str = ""
+    span: tuple[int, int] | None = None
+    """Where `claim` stands in the final message."""
+    step: int | None = None
+    """The index of the step that bears on it."""
+    evidence: str = ""
+
+
+class CheckedClaim(Struct, frozen=True, kw_only=True):
+    text: str
+    span: tuple[int, int]
+    standing: Standing
+    step: int | None = None
+    evidence: str = ""
+
+
+class ClaimCounts(Struct, frozen=True):
+    supported: int = 0
+    refuted: int = 0
+    unchecked: int = 0
+
+
+class GateResult(Struct, frozen=True, kw_only=True):
+    name: str
+    passed: bool
+    score: float
+    feedback: str
+    signals: tuple[Signal, ...]
+
+
+class CheckResult(Struct, frozen=True, kw_only=True):
+    id: str | None
+    passed: bool
+    claims: ClaimCounts
+    gates: tuple[GateResult, ...]
+    checked: tuple[CheckedClaim, ...] = ()

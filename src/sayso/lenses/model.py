@@ -1,0 +1,73 @@
+"""What a lens is asked, and what it answers."""
+
+import threading
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from sayso.errors import IncompleteError
+
+Task = Literal["review", "verdict", "fix"]
+
+
+class Usage(Struct, frozen=True):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = None
+    estimated: bool = False
+    """The lens reported no counts, so they come from the length of the text."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        costs = [cost for cost in (self.cost_usd, other.cost_usd) if cost is not None]
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            sum(costs) if costs else None,
+            self.estimated or other.estimated,
+        )
+
+
+class Thread(Struct, frozen=True):
+    """An earlier exchange to continue."""
+
+    id: str
+    prompt: str
+    reply: str
+    usage: Usage = Usage()
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    task: Task
+    prompt: str
+    copy: Path
+    """A copy of the snapshot. Only a "fix" may write to it."""
+    scratch: Path
+    """An empty folder outside `copy` for the lens's own files.
+
+    The caller removes both. To continue a thread it makes them again at the same paths.
+    """
+    timeout: float
+    schema: dict[str, Any] | None = None
+    """The JSON Schema of the reply, for the lenses that can enforce one."""
+    thread: Thread | None = None
+    token_limit: int | None = None
+    cancel: threading.Event | None = None
+
+
+class Reply(Struct, frozen=True):
+    text: str
+    thread: str
+    usage: Usage = Usage()
+
+
+class LensError(IncompleteError):
+    """The lens gave no whole answer. The message names the cause."""
+
+    def __init__(self, cause: str, usage: Usage | None = None) -> None:
+        super().__init__(cause)
+        self.usage = usage or Usage()

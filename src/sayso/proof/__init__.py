@@ -1,0 +1,1 @@
+"""Results that sayso saw itself, on the exact tree."""

@@ -1,0 +1,1 @@
+"""Built-in checks and rounds of independent review."""

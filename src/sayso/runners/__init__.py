@@ -1,0 +1,1 @@
+"""Readers of what test runners, linters and builds print."""

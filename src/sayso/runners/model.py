@@ -1,0 +1,33 @@
+"""What one run of a test runner, linter, type checker or build printed."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["test", "lint", "format", "types", "build"]
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """A count is None where the output does not give it."""
+
+    runner: str
+    kind: Kind
+    ok: bool
+    """By the output's own account, whatever the exit code was."""
+    passed: int | None = None
+    failed: int | None = None
+    """Tests that failed or erred; for other kinds, the errors."""
+    skipped: int | None = None
+    deselected: int | None = None
+    warnings: int | None = None
+    total: int | None = None
+    ran_nothing: bool = False
+    """The runner found or selected no test."""
+    stopped_early: bool = False
+    failures: tuple[str, ...] = ()
+    """The names of the failing tests, as the runner spells them."""
+    groups_passed: int | None = None
+    """Packages, suites or files, where the runner counts those too."""
+    groups_failed: int | None = None
+    summary: str = ""
+    """The line to quote as evidence."""

@@ -1,0 +1,1 @@
+"""What an agent did, read from its transcript."""

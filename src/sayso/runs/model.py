@@ -1,0 +1,37 @@
+"""A run: what an agent was asked, what it did, and what it said."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+StepStatus = Literal["ok", "failed", "denied", "running"]
+
+
+class Step(Struct, frozen=True, gc=False):
+    """One tool call, under the name and with the input that its host recorded."""
+
+    tool: str
+    input: Any = None
+    output: str = ""
+    exit_code: int | None = None
+    status: StepStatus | None = None
+    """Set where the host recorded it; else it follows from `exit_code` and `output`."""
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    id: str | None = None
+    goal: str = ""
+    """Everything the user wrote so far."""
+    request: str | None = None
+    """The latest request alone, where the source tells it apart from `goal`."""
+    tools: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    """Every call so far, in order: earlier turns and subagents too."""
+    turn_start: int | None = None
+    """The index in `steps` at which the last turn starts, where the source tells."""
+    output: str = ""
+    """The final message: the text to check."""
+    constraints: tuple[str, ...] = ()
+    required_outputs: tuple[str, ...] = ()
+    schema: dict[str, Any] | None = None
+    cwd: str | None = None

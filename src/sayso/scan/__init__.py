@@ -1,0 +1,1 @@
+"""Pure searches of text for secrets, placeholders and commands."""

@@ -1,0 +1,1 @@
+"""What sayso keeps: the ledger and the memory graph."""

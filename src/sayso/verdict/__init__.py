@@ -1,0 +1,1 @@
+"""A blind judge and a fixed policy for dismissing a finding."""

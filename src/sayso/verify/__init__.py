@@ -1,0 +1,1 @@
+"""Joins the jobs into one outcome."""

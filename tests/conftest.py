@@ -1,0 +1,103 @@
+"""Every test runs with an empty home, a cleared environment and a PATH of listed programs."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.repos import Repo
+from support.tools import find_tool, require_tool
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+_BASIC_PROGRAMS = (
+    *("bash", "basename", "cat", "chmod", "cp", "dirname", "echo", "env", "false", "git"),
+    *("grep", "head", "ls", "mkdir", "mv", "rm", "sed", "sh", "sleep", "tail", "touch"),
+    *("true", "uname"),
+)
+
+
+@pytest.fixture(scope="session")
+def basic_programs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("programs")
+    for name in _BASIC_PROGRAMS:
+        (folder / name).symlink_to(find_tool(name))
+    for name, arguments in {"python": "", "python3": "", "sayso": "-P -m sayso"}.items():
+        (folder / name).write_text(f'#!/bin/sh\nexec "{sys.executable}" {arguments} "$@"\n')
+        (folder / name).chmod(0o755)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch, basic_programs):
+    """The test's home folder. Its `bin` comes first on PATH, and its `tmp` is TMPDIR."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "bin").mkdir()
+    (home / "tmp").mkdir()
+    (home / ".gitconfig").write_text("[user]\nname = test\nemail = test@example.com\n")
+    for name in list(os.environ):
+        if not name.startswith(("PYTEST_", "COVERAGE_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("TMPDIR", str(home / "tmp"))
+    monkeypatch.setenv("PATH", f"{home / 'bin'}{os.pathsep}{basic_programs}")
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("SAYSO_DEBUG", "1")
+    return home
+
+
+@pytest.fixture
+def use_tools(home):
+    """Put real programs on this test's PATH, or skip the test if one is missing."""
+
+    def use(*names):
+        for name in names:
+            if not (home / "bin" / name).exists():
+                (home / "bin" / name).symlink_to(require_tool(name))
+
+    return use
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty repository on the branch `main`."""
+    return Repo.create(tmp_path / "repo")
+
+
+class Ran(subprocess.CompletedProcess):
+    @property
+    def json(self):
+        assert self.stdout, self.stderr
+        return json.loads(self.stdout)
+
+
+@pytest.fixture
+def sayso(tmp_path):
+    """Run the real command: in the `repo` fixture's folder if there is one."""
+
+    def run(*args, cwd=None, stdin="", env=None, timeout=180):
+        default = tmp_path / "repo" if (tmp_path / "repo").is_dir() else tmp_path
+        done = subprocess.run(
+            ["sayso", *map(str, args)],
+            cwd=cwd or default,
+            input=stdin,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        return Ran(done.args, done.returncode, done.stdout, done.stderr)
+
+    return run
