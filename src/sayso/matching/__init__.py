@@ -1,1 +1,6 @@
-"""Whether two findings are the same issue."""
+"""Tells whether findings, however they are worded, are the same issue."""
+
+from sayso.matching.grouping import group
+from sayso.matching.similarity import same_issue
+
+__all__ = ["group", "same_issue"]
