@@ -1,10 +1,19 @@
 """Settings of the five gates."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from sayso.config.section import Section
+
+Score = Annotated[float, Meta(ge=0, le=1)]
 
 
 class GateSettings(Section, frozen=True):
-    threshold: float | None = None
+    threshold: Annotated[float, Meta(gt=0, le=1)] | None = None
+    """The gate fails when its score is at or above this."""
+    signals: dict[str, bool | Score] = {}
+    """By signal name: false mutes it, and a number replaces its score."""
 
 
 class TenantSettings(Section, frozen=True):

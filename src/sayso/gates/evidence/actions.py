@@ -1,0 +1,136 @@
+"""One step in words that no host owns: a command, an edit, a read, or something else."""
+
+import re
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from sayso.runs.model import Step, StepStatus
+
+ActionKind = Literal["shell", "poll", "edit", "read", "delegate", "other"]
+
+_KINDS: dict[ActionKind, str] = {
+    "shell": "bash shell sh powershell exec execcommand shellcommand runshellcommand localshell "
+    "runcommand executecommand executebash terminal runterminalcmd runinterminal containerexec",
+    "poll": "writestdin bashoutput taskoutput readbash",
+    "edit": "edit multiedit write notebookedit applypatch replace writefile editfile create "
+    "createfile strreplace strreplaceeditor strreplacebasededittool writetofile deletefile",
+    "read": "read readfile readmanyfiles view grep glob ls listdirectory searchfilecontent "
+    "grepsearch notebookread",
+    "delegate": "task agent spawnagent waitagent wait sendmessage delegatetoagent",
+}
+_PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "filename")
+_OLD_KEYS = ("old_string", "old_str", "oldText")
+_NEW_KEYS = ("new_string", "new_str", "newText", "content", "file_text", "new_source")
+_DENIALS = (
+    "doesn't want to proceed",
+    "tool use was rejected",
+    "has been denied",
+    "requires approval",
+    "requested permissions",
+    "rejected by user",
+    "aborted by user",
+    "cancelled by user",
+    "[request interrupted",
+)
+_STILL_RUNNING = ("running in background", "process running with session", "async agent launched")
+_TOOL_ERRORS = ("<tool_use_error>", "error:", "apply_patch verification failed", "failed to edit")
+
+
+class FileChange(Struct, frozen=True, gc=False):
+    """Text that an edit took out of a file and put into it, as far as the call shows."""
+
+    path: str
+    old: str = ""
+    new: str = ""
+    whole: bool = False
+    """`new` is all of the file."""
+
+
+class Action(Struct, frozen=True, gc=False):
+    index: int
+    tool: str
+    kind: ActionKind
+    status: StepStatus
+    output: str
+    command: str = ""
+    changes: tuple[FileChange, ...] = ()
+    """What an editing tool was asked to change; it happened if `status` is "ok"."""
+
+
+def read_action(index: int, step: Step) -> Action:
+    kind = _kind(step)
+    command = _command(step.input) if kind == "shell" else ""
+    changes = _changes(step.input) if kind == "edit" else ()
+    if "*** Begin Patch" in command:
+        changes = _patch_changes(command)
+    return Action(index, step.tool, kind, _status(step), step.output, command, changes)
+
+
+def _kind(step: Step) -> ActionKind:
+    name = step.tool.rpartition("__")[2].lower().replace("_", "").replace("-", "").replace(".", "")
+    fields = step.input if isinstance(step.input, dict) else {}
+    for kind, names in _KINDS.items():
+        if f" {name} " in f" {names} ":
+            return "read" if kind == "edit" and fields.get("command") == "view" else kind
+    return "shell" if "command" in fields or "cmd" in fields else "other"
+
+
+def _status(step: Step) -> StepStatus:
+    if step.status in ("denied", "running"):
+        return step.status
+    opening = step.output[:240].lower()
+    if step.exit_code != 0 and any(words in opening for words in _DENIALS):
+        return "denied"
+    if not step.exit_code and any(words in opening for words in _STILL_RUNNING):
+        return "running"
+    if step.status:
+        return step.status
+    if step.exit_code is None:
+        return "failed" if opening.startswith(_TOOL_ERRORS) else "ok"
+    return "failed" if step.exit_code else "ok"
+
+
+def _command(given: Any) -> str:
+    command = given.get("command") or given.get("cmd") if isinstance(given, dict) else given
+    if isinstance(command, list):
+        words = [str(word) for word in command]
+        wrapped = len(words) == 3 and words[1] in ("-c", "-lc", "-Command")
+        return words[2] if wrapped else " ".join(words)
+    return command if isinstance(command, str) else ""
+
+
+def _first_text(fields: dict[str, Any], keys: tuple[str, ...]) -> str:
+    return next((fields[key] for key in keys if isinstance(fields.get(key), str)), "")
+
+
+def _changes(given: Any) -> tuple[FileChange, ...]:
+    if not isinstance(given, dict):
+        return _patch_changes(given) if isinstance(given, str) else ()
+    path = _first_text(given, _PATH_KEYS).replace("\\", "/")
+    if not path:
+        return _patch_changes(_first_text(given, ("input", "patch")))
+    edits = given["edits"] if isinstance(given.get("edits"), list) else [given]
+    return tuple(
+        FileChange(
+            path,
+            _first_text(edit, _OLD_KEYS),
+            _first_text(edit, _NEW_KEYS),
+            whole="content" in edit or "file_text" in edit,
+        )
+        for edit in edits
+        if isinstance(edit, dict)
+    )
+
+
+def _patch_changes(patch: str) -> tuple[FileChange, ...]:
+    """The files of a patch in Codex's format."""
+    parts = re.split(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)$", patch)
+    return tuple(
+        FileChange(path.strip(), _side(body, "-"), _side(body, "+"), whole=verb != "Update")
+        for verb, path, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+    )
+
+
+def _side(hunks: str, sign: str) -> str:
+    return "\n".join(line[1:] for line in hunks.split("\n") if line.startswith((sign, " ")))
