@@ -1,0 +1,128 @@
+"""Checks a stream of runs, one a line: in order, on all cores, in flat memory."""
+
+import codecs
+import functools
+import os
+import select
+import signal
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from io import BufferedReader
+
+from msgspec import Struct, structs
+
+from sayso.errors import INCOMPLETE, InputError, SaysoError
+from sayso.gates.results import CheckResult
+from sayso.runs import Run, parse_run
+from sayso.runs.decoding import decode_json
+from sayso.runs.document import run_id
+from sayso.text import MEBIBYTE, marked_encoding
+
+MAX_LINE_BYTES = 256 * MEBIBYTE
+_BLOCK_BYTES = 256 * 1024
+
+
+class BadLine(Struct, frozen=True, kw_only=True):
+    """A line that could not be checked, which is never a pass."""
+
+    id: str | None
+    passed: bool = False
+    line: int
+    error: str
+    exit_code: int
+
+
+Answer = CheckResult | BadLine
+Check = Callable[[Run], CheckResult]
+_Chunk = tuple[int, bytes | None]
+"""The number of its first line, and whole lines; or None for one line that is too long."""
+
+
+def check_batch(stream: BufferedReader, check: Check) -> Iterator[Answer]:
+    """An answer for each line that is not blank. `check` must be picklable."""
+    work = functools.partial(_check_chunk, check)
+    chunks = _chunks(_utf8_blocks(stream))
+    # A small batch is done before a pool would have started.
+    for chunk in chunks:
+        yield from work(chunk)
+        if _has_input(stream) and stream.peek(1):
+            break
+    else:
+        return
+    workers = _cores()
+    pending: deque[Future[list[Answer]]] = deque()
+    with ProcessPoolExecutor(workers, initializer=_leave_signals_to_parent) as pool:
+        for chunk in chunks:
+            pending.append(pool.submit(work, chunk))
+            # A writer may wait for its answers before it sends more.
+            while pending and (len(pending) > 4 * workers or not _has_input(stream)):
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+
+
+def _check_chunk(check: Check, chunk: _Chunk) -> list[Answer]:
+    first, data = chunk
+    if data is None:
+        limit = MAX_LINE_BYTES // MEBIBYTE
+        return [_bad(b"", first, InputError(f"the line is longer than the limit of {limit} MiB"))]
+    lines = enumerate(data.split(b"\n"), first)
+    return [_check_line(check, line, number) for number, line in lines if line.strip()]
+
+
+def _check_line(check: Check, line: bytes, number: int) -> Answer:
+    try:
+        result = check(parse_run(line))
+    except Exception as error:  # one run must not cost the rest their answers
+        return _bad(line, number, error)
+    return result if result.id is not None else structs.replace(result, id=f"line {number}")
+
+
+def _bad(line: bytes, number: int, error: Exception) -> BadLine:
+    try:
+        name = run_id(decode_json(line))
+    except InputError:
+        name = None
+    if isinstance(error, SaysoError):
+        return BadLine(id=name, line=number, error=str(error), exit_code=error.exit_code)
+    return BadLine(id=name, line=number, error=f"internal error: {error!r}", exit_code=INCOMPLETE)
+
+
+def _utf8_blocks(stream: BufferedReader) -> Iterator[bytes]:
+    encoding = marked_encoding(stream.peek(4))
+    blocks = iter(lambda: stream.read1(_BLOCK_BYTES), b"")
+    return map(str.encode, codecs.iterdecode(blocks, encoding, "replace")) if encoding else blocks
+
+
+def _chunks(blocks: Iterator[bytes]) -> Iterator[_Chunk]:
+    number, partial, too_long = 1, bytearray(), False
+    for block in blocks:
+        if too_long and b"\n" in block:
+            yield number, None
+            number, block, too_long = number + 1, block.partition(b"\n")[2], False
+        if too_long:
+            continue
+        lines, newline, rest = block.rpartition(b"\n")
+        if newline:
+            yield number, bytes(partial + lines)
+            number += lines.count(b"\n") + 1
+            partial.clear()
+        partial += rest
+        if too_long := len(partial) > MAX_LINE_BYTES:
+            partial.clear()
+    if partial or too_long:
+        yield number, None if too_long else bytes(partial)
+
+
+def _has_input(stream: BufferedReader) -> bool:
+    return bool(select.select([stream], [], [], 0)[0])
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _leave_signals_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
