@@ -1,1 +1,43 @@
-"""The ways to reach a model."""
+"""The ways to reach a model. Each `via` is the module of that name in this package."""
+
+import importlib
+from typing import cast
+
+from msgspec.structs import replace
+
+from sayso.config.lens import Lens
+from sayso.lenses.causes import short_cause
+from sayso.lenses.model import LensError, Reply, Request, Route, Thread, Usage
+
+__all__ = ["LensError", "Reply", "Request", "Thread", "Usage", "ask", "missing", "payer"]
+
+
+def ask(lens: Lens, request: Request) -> Reply:
+    """One whole answer, or a `LensError` with a short, masked cause and the usage so far."""
+    if reason := missing(lens):
+        raise LensError(reason)
+    try:
+        reply = _route(lens).ask(lens, request)
+    except LensError as error:
+        raise LensError(short_cause(str(error), lens), error.usage) from None
+    if not reply.usage.tokens:
+        reply = replace(reply, usage=reply.usage + Usage.estimate(request.prompt, reply.text))
+    if request.thread and reply.thread != request.thread.id:
+        raise LensError(f"{lens.via} did not continue the thread, but began another", reply.usage)
+    if request.task != "fix" and not reply.text.strip():
+        raise LensError("the reply was empty", reply.usage)
+    return reply
+
+
+def missing(lens: Lens) -> str | None:
+    """Why `lens` cannot be tried on this machine, if it cannot. Starts no program."""
+    return _route(lens).missing(lens)
+
+
+def payer(lens: Lens) -> str:
+    """The login or key that a call would be billed to. Starts no program."""
+    return _route(lens).account(lens).payer
+
+
+def _route(lens: Lens) -> Route:
+    return cast(Route, importlib.import_module(f"{__name__}.{lens.via}"))

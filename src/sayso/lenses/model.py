@@ -2,13 +2,16 @@
 
 import threading
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+from sayso.config.lens import Lens
 from sayso.errors import IncompleteError
 
 Task = Literal["review", "verdict", "fix"]
+
+_CHARACTERS_PER_TOKEN = 4
 
 
 class Usage(Struct, frozen=True):
@@ -18,9 +21,23 @@ class Usage(Struct, frozen=True):
     estimated: bool = False
     """The lens reported no counts, so they come from the length of the text."""
 
+    @classmethod
+    def estimate(cls, prompt: str, reply: str) -> "Usage":
+        sent, received = (-(-len(text) // _CHARACTERS_PER_TOKEN) for text in (prompt, reply))
+        return cls(sent, received, estimated=True)
+
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
+
+    def since(self, earlier: "Usage") -> "Usage":
+        """What a running total has gained over `earlier`."""
+        cost = self.cost_usd and max(self.cost_usd - (earlier.cost_usd or 0), 0)
+        return Usage(
+            max(self.input_tokens - earlier.input_tokens, 0),
+            max(self.output_tokens - earlier.output_tokens, 0),
+            cost,
+        )
 
     def __add__(self, other: "Usage") -> "Usage":
         costs = [cost for cost in (self.cost_usd, other.cost_usd) if cost is not None]
@@ -71,3 +88,21 @@ class LensError(IncompleteError):
     def __init__(self, cause: str, usage: Usage | None = None) -> None:
         super().__init__(cause)
         self.usage = usage or Usage()
+
+
+class Account(Struct, frozen=True):
+    """Who pays for a call, as far as files and variables tell."""
+
+    payer: str
+    warning: str | None = None
+    """What the person may not expect, and how to mend it."""
+
+
+class Route(Protocol):
+    """What the module of each `via` holds."""
+
+    def ask(self, lens: Lens, request: Request) -> Reply: ...
+
+    def missing(self, lens: Lens) -> str | None: ...
+
+    def account(self, lens: Lens) -> Account: ...

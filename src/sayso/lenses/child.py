@@ -1,0 +1,81 @@
+"""Starts a lens's program."""
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sayso import process
+from sayso.lenses.model import LensError, Request, Usage
+from sayso.text import MEBIBYTE, decode, split_lines
+
+_MAX_OUTPUT = 64 * MEBIBYTE
+_LAST_LINES = 3
+# Git sets these for its hooks. They would lead a reviewer's git back to the real repository.
+_REPOSITORY_VARIABLES = frozenset(
+    {
+        *("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"),
+        *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"),
+        *("GIT_NAMESPACE", "GIT_CONFIG", "GIT_CONFIG_PARAMETERS", "GIT_IMPLICIT_WORK_TREE"),
+        *("GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE", "OLDPWD"),
+    }
+)
+
+
+def not_installed(program: str) -> str | None:
+    return None if shutil.which(program) else f"{program} is not installed"
+
+
+def run(
+    argv: Sequence[str],
+    request: Request,
+    *,
+    stdin: str,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+) -> process.Finished:
+    """Run `argv`, by default in the copy. Its exit code is the caller's to judge."""
+    cwd = cwd or request.copy
+    program = os.path.basename(argv[0])
+    try:
+        finished = process.run(
+            argv,
+            cwd=cwd,
+            env={**_environment(request, cwd), **(env or {})},
+            stdin=stdin.encode(errors="replace"),
+            timeout=request.timeout,
+            output_limit=_MAX_OUTPUT,
+            cancel=request.cancel,
+        )
+    except OSError as error:
+        raise LensError(f"cannot start {argv[0]}: {error.strerror}") from error
+    if finished.stopped_by == "time":
+        cause = f"{program} timed out after {request.timeout:g} s"
+        raise LensError(cause, Usage.estimate(stdin, ""))
+    if finished.stopped_by == "output":
+        cause = f"{program} wrote more than {_MAX_OUTPUT // MEBIBYTE} MiB"
+        raise LensError(cause, Usage.estimate(stdin, ""))
+    return finished
+
+
+def failure(program: str, finished: process.Finished) -> str:
+    """How a program ended and its last words, for when it gave no better account."""
+    code = finished.exit_code
+    ending = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
+    output = decode(finished.stderr.strip() or finished.stdout.strip())
+    said = " ".join([line for line in split_lines(output) if line.strip()][-_LAST_LINES:])
+    return f"{program} {ending}: {said}" if said else f"{program} {ending}"
+
+
+def _environment(request: Request, cwd: Path) -> dict[str, str]:
+    # The caller removes the scratch folder, and with it any error report or temporary file.
+    temporary = request.scratch / "tmp"
+    temporary.mkdir(exist_ok=True)
+    return {
+        **{name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES},
+        "SAYSO_TASK": request.task,
+        "PWD": str(cwd),
+        "TMPDIR": str(temporary),
+        "GIT_CEILING_DIRECTORIES": str(request.copy.parent),
+        "NO_COLOR": "1",
+    }
