@@ -31,3 +31,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     groups_failed: int | None = None
     summary: str = ""
     """The line to quote as evidence."""
+    partial: bool = False
+    """The runner's own summary is missing, so the counts are only of the lines that show."""
+    offset: int = 0
+    """Where `summary` stands in the output, once colours are removed. It orders the readings."""

@@ -1,0 +1,67 @@
+"""The tables behind `kinds_of`. They are code because the hook has no time to load a parser."""
+
+from sayso.runners.model import Kind
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TOOLS: dict[tuple[Kind, ...], str] = {
+    ("test",): """pytest, py.test, unittest, nose2, tox, jest, vitest, mocha, ava, tap, tape,
+        jasmine, karma, rspec, phpunit, pest, ctest, gotestsum, bats, playwright test, cypress run,
+        node --test, tsx --test, deno test, go test, cargo test, cargo t, cargo nextest,
+        dotnet test, mix test, swift test, rails test, flutter test, dart test, zig test,
+        ng test, react-scripts test, hatch test, django-admin test, django test""",
+    ("lint",): """ruff, flake8, pylint, bandit, eslint, oxlint, stylelint, biome lint, next lint,
+        golangci-lint, staticcheck, go vet, cargo clippy, rubocop, shellcheck, hadolint,
+        actionlint, yamllint, markdownlint, markdownlint-cli2, deno lint, mix credo, phpcs,
+        ktlint, swiftlint, clang-tidy, lint-imports, standard, xo""",
+    ("format",): """ruff format, black, isort, prettier, biome format, gofmt, gofumpt, goimports,
+        go fmt, golangci-lint fmt, cargo fmt, rustfmt, deno fmt, dotnet format, mix format,
+        clang-format, shfmt, dprint, terraform fmt""",
+    ("lint", "format"): "biome check, biome ci",
+    ("types",): """mypy, pyright, basedpyright, ty check, pyrefly check, tsc --noEmit,
+        vue-tsc, svelte-check, astro check, deno check, phpstan, psalm, mix dialyzer""",
+    ("types", "build"): "tsc, tsgo, cargo check",
+    ("build",): """go build, go install, cargo build, cargo b, dotnet build, mix compile,
+        swift build, zig build, vite build, next build, astro build, ng build, nest build,
+        docker build, uv build, poetry build, hatch build, cmake --build, webpack, rollup,
+        esbuild, tsup, gcc, g++, cc, clang, clang++, javac, rustc, xcodebuild, build""",
+}
+TOOLS = {name.strip(): kinds for kinds, names in _TOOLS.items() for name in names.split(",")}
+"""A program, or a program with a subcommand or option."""
+
+_TASK_WORDS: dict[Kind, str] = {
+    "test": "test tests spec specs e2e pytest jest vitest unittest coverage",
+    "lint": "lint eslint clippy vet ruff checkstyle detekt ktlint",
+    "format": "format fmt prettier spotless",
+    "types": "typecheck type types typing tsc mypy pyright",
+    "build": "build compile assemble bundle",
+}
+TASK_WORDS = {word: kind for kind, words in _TASK_WORDS.items() for word in words.split()}
+
+KEYWORDS = _words("if then else elif do while until ! {")
+SHELLS = _words("sh bash zsh dash")
+WRAPPERS = SHELLS | _words(
+    "env time timeout gtimeout nice nohup sudo exec xargs xvfb-run cross-env dotenv npx bunx pnpx "
+    "uvx python c8 nyc"
+)
+WRAPPING = frozenset(
+    [(name, "run") for name in ("uv", "poetry", "pdm", "pipenv", "pipx", "coverage", "conda")]
+    + [(name, "exec") for name in ("npm", "pnpm", "yarn", "bundle", "mise")]
+    + [("pnpm", "dlx"), ("yarn", "dlx"), ("bun", "x"), ("mise", "x"), ("go", "tool")]
+)
+PACKAGE_MANAGERS = _words("npm pnpm yarn bun composer")
+PACKAGE_COMMANDS = _words("add install i remove rm uninstall update why view info ls list require")
+TASK_RUNNERS = PACKAGE_MANAGERS | _words(
+    "make ninja just task mise turbo nx lerna rake mvn mvnw gradle gradlew sbt bazel nox poe"
+)
+TASK_FILLERS = _words("run run-script run-many workspaces foreach")
+MAVEN_PHASES = _words("package verify install")
+SCRIPTS = _words("test tests runtests run_tests run-tests lint format build typecheck")
+OPTIONS_WITH_VALUE = _words(
+    "-C -F -W -X -x -p -u -w -pl --cwd --dir --directory --extra --filter --from --group "
+    "--package --prefix --project --python --with --workspace workspace"
+)
+ONLY_ASKING = _words("--help -h --version --collect-only --listTests --list --dry-run")

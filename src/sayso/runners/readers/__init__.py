@@ -1,0 +1,1 @@
+"""One module a runner or family, each with `read(text, command)`. See `registry.READERS`."""

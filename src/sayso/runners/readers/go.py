@@ -1,0 +1,85 @@
+"""go test, gotestsum, the compiler, go vet and golangci-lint."""
+
+from sayso.runners.build import diagnostics, names, tests, verdict, with_failures
+from sayso.runners.commands import kinds_of
+from sayso.runners.lines import Line, find, summed, tally
+from sayso.runners.model import Reading
+
+_PACKAGE = (
+    r"(?P<outcome>ok|FAIL|\?)\s+(?P<name>\S+)\s+"
+    r"(?:[\d.]+s\b|\(cached\)|\[(?:no test files|build failed|setup failed)\])"
+)
+_TEST = r"--- (?P<outcome>PASS|FAIL|SKIP): (?P<name>\S+) \([\d.]+s\)"
+_DONE = r"DONE (?:\d+ runs, )?(\d+) tests?(?P<counts>(?:, \d+ \w+)*) in [\d.]+m?s"
+_GOTESTSUM_FAILURE = r"=== FAIL: \S+ (?P<name>\S+)"
+_DIAGNOSTIC = r"(?:vet: )?\S+\.go:\d+:\d+: .+?(?P<linter> \([a-z][a-z0-9_]+\))?$"
+
+
+def read(text: str, command: str) -> list[Reading]:
+    done = [_gotestsum(line) for line in find(text, "DONE ", _DONE)]
+    readings = with_failures(done, find(text, "=== FAIL: ", _GOTESTSUM_FAILURE)) or _go_test(text)
+    return readings + _static(text, command)
+
+
+def _go_test(text: str) -> list[Reading]:
+    packages = find(text, ("ok ", "ok\t", "FAIL", "[no test files]"), _PACKAGE)
+    cases = find(text, ("--- PASS", "--- FAIL", "--- SKIP"), _TEST)
+    if not packages and not cases:
+        return []
+    green, red = _having(packages, "ok"), _having(packages, "FAIL")
+    passes, failures = _having(cases, "PASS"), _having(cases, "FAIL")
+    if green and not red and cases and cases[-1].offset < green[-1].offset:
+        # Where the package passed, a failing test's line is text that a test printed.
+        failures = failures if find(text, "FAIL", "FAIL$") else []
+    ok = not red and not failures
+    ran = [line for line in green if "[no tests to run]" not in line.text]
+    return [
+        verdict(
+            "go",
+            "test",
+            (failures or red or ran or packages or cases)[-1],
+            ok=ok,
+            passed=len(passes) or None,  # only -v names them; subtests count
+            failed=len(names(failures)) if failures or ok else None,
+            skipped=len(_having(cases, "SKIP")) if passes else None,
+            ran_nothing=ok and not ran and not passes,
+            failures=names(failures),
+            groups_passed=len(green),
+            groups_failed=len(red),
+            partial=not packages,
+        )
+    ]
+
+
+def _having(lines: list[Line], outcome: str) -> list[Line]:
+    return [line for line in lines if line["outcome"] == outcome]
+
+
+def _gotestsum(line: Line) -> Reading:
+    counts = tally(line["counts"])
+    failed, skipped = summed(counts, "failure", "failures"), summed(counts, "skipped")
+    return tests(
+        "gotestsum",
+        line,
+        passed=max(line.number(1) - failed - skipped, 0),
+        failed=failed,
+        skipped=skipped,
+        ok=not failed and not summed(counts, "error", "errors"),
+    )
+
+
+def _static(text: str, command: str) -> list[Reading]:
+    totals = [
+        verdict("golangci-lint", "lint", line, ok=not line.number(1), failed=line.number(1))
+        for line in find(text, " issues", r"(0(?= issues\.$)|\d+(?= issues:$))")
+    ]
+    found = find(text, ".go:", _DIAGNOSTIC)
+    if totals or not found:
+        return totals
+    if linted := [line for line in found if line["linter"]]:
+        return diagnostics("golangci-lint", "lint", linted)
+    # Search tools print the same shape, so it takes the compiler's heading or a go command.
+    kinds = kinds_of(command)
+    if not kinds and not find(text, "# ", r"# [\w.-]+(?:/[\w.-]+)+(?: \[.+\])?$"):
+        return []
+    return diagnostics("go", "lint" if kinds == {"lint"} else "build", found)

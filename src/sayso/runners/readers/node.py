@@ -1,0 +1,40 @@
+"""`node --test`, and other runners that print TAP, such as tape."""
+
+from sayso.runners.build import cut_short, tests, verdict, with_failures
+from sayso.runners.lines import Line, find, summed
+from sayso.runners.model import Reading
+
+_WORDS = ("tests", "suites", "pass", "fail", "cancelled", "skipped", "skip", "todo")
+_COUNT = rf"[#ℹ] ({'|'.join(_WORDS)}) +(\d+)$"
+_TAP_FAILURE = r"not ok \d+ (?:- )?(?!.*# (?i:TODO|SKIP))(?P<name>.+)"
+_SPEC_FAILURE = r"✖ (?P<name>.+) \([\d.]+ms\)$"
+
+
+def read(text: str, command: str) -> list[Reading]:
+    blocks: list[dict[str, Line]] = []
+    for line in find(text, ("# ", "ℹ "), _COUNT):
+        if not blocks or line[1] in blocks[-1]:
+            blocks.append({})
+        blocks[-1][line[1]] = line
+    readings = [_reading(block) for block in blocks if "pass" in block or "fail" in block]
+    failures = find(text, "not ok ", _TAP_FAILURE)
+    if not readings:
+        return cut_short("tap", failures)
+    return with_failures(readings, failures + find(text, "✖ ", _SPEC_FAILURE))
+
+
+def _reading(block: dict[str, Line]) -> Reading:
+    counts = {word: line.number(2) for word, line in block.items()}
+    line = block.get("fail") or block["pass"]
+    failed = summed(counts, "fail", "cancelled")
+    if "pass" not in block:
+        return verdict("node", "test", line, ok=not failed, failed=failed, partial=True)
+    shown = [word for word in counts if counts[word] or word in ("pass", "fail")]
+    return tests(
+        "node",
+        line,
+        passed=counts["pass"],
+        failed=failed,
+        skipped=summed(counts, "skipped", "skip", "todo"),
+        summary=", ".join(f"{word} {counts[word]}" for word in shown),
+    )

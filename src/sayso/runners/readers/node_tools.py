@@ -1,0 +1,62 @@
+"""ESLint, Biome, oxlint, Prettier, tsc and the bundlers."""
+
+from msgspec.structs import replace
+
+from sayso.runners.build import (
+    Summary,
+    diagnostics,
+    summaries,
+    verdict,
+)
+from sayso.runners.commands import kinds_of
+from sayso.runners.lines import Line, find, following, summed, tally
+from sayso.runners.model import Reading
+
+_SUMMARIES = (
+    Summary(
+        "eslint",
+        "lint",
+        " problem",
+        r"[✖⚠] \d+ problems? \((?P<failed>\d+) errors?, (?P<warnings>\d+) warnings?\)",
+    ),
+    Summary(
+        "oxlint", "lint", "Found ", r"Found (?P<warnings>\d+) warnings? and (?P<failed>\d+) errors?"
+    ),
+    Summary("prettier", "format", "Prettier", r"All matched files use Prettier code style!", True),
+    Summary("prettier", "format", "Prettier", r"Code style issues found in ", False),
+    Summary("vite", "build", "built in ", r"✓ built in [\d.]+ ?m?s", True),
+    Summary("vite", "build", "error during build", r"error during build:", False),
+    Summary("next", "build", "Compiled succ", r"(?:✓ )?Compiled successfully", True),
+    Summary("next", "build", "Failed to compile", r"Failed to compile\.$", False),
+    Summary("tsup", "build", "Build success", r"[A-Z]{3,4} \S+ Build success in \d+ms", True),
+    Summary(
+        "webpack",
+        "build",
+        " compiled ",
+        r"webpack [\d.]+ compiled (?:with (?P<failed>\d+) error|with \d+ warning|successfully)",
+    ),
+)
+_TSC = r"(?:\S.*?(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: "
+_BIOME = r"Checked \d+ files? in [\d.]+ ?[µm]?s\."
+_TOO_MANY_WARNINGS = "ESLint found too many warnings"
+
+
+def read(text: str, command: str) -> list[Reading]:
+    readings = list(summaries(text, _SUMMARIES))
+    if _TOO_MANY_WARNINGS in text:
+        readings = [replace(r, ok=False) if r.runner == "eslint" else r for r in readings]
+    readings += [_biome(text, line) for line in find(text, "Checked ", _BIOME)]
+    if errors := find(text, "error TS", _TSC):
+        kinds = kinds_of(command)
+        building = "build" in kinds and "types" not in kinds
+        readings += diagnostics("tsc", "build" if building else "types", errors)
+    return readings
+
+
+def _biome(text: str, checked: Line) -> Reading:
+    found = following(text, checked, 3, r"Found \d+ (?:error|warning)s?\.$")
+    summary = " ".join(line.text for line in [checked, *found])
+    counts = tally(summary)
+    failed, warnings = summed(counts, "error", "errors"), summed(counts, "warning", "warnings")
+    reading = verdict("biome", "lint", checked, ok=not failed, failed=failed, warnings=warnings)
+    return replace(reading, summary=summary)

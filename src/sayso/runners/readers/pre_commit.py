@@ -1,0 +1,16 @@
+"""The hooks of pre-commit, which hides the output of those that pass."""
+
+from sayso.runners.build import verdict
+from sayso.runners.commands import kinds_of
+from sayso.runners.lines import find
+from sayso.runners.model import Reading
+
+_HOOK = r"(?P<name>[^.].*?)\.{3,}(?P<outcome>Passed|Failed)$"
+
+
+def read(text: str, command: str) -> list[Reading]:
+    return [
+        verdict("pre-commit", kind, line, ok=line["outcome"] == "Passed")
+        for line in find(text, ("..Passed", "..Failed"), _HOOK)
+        for kind in sorted(kinds_of(line["name"].lower().replace("ruff-", "ruff ")))
+    ]
