@@ -1,1 +1,17 @@
 """The change under review: git, snapshots, diffs and working copies."""
+
+from sayso.change.base import base_reader, choose_base
+from sayso.change.git import Git
+from sayso.change.model import Base, Change, FileChange, Scope
+from sayso.change.reading import read_change
+
+__all__ = [
+    "Base",
+    "Change",
+    "FileChange",
+    "Git",
+    "Scope",
+    "base_reader",
+    "choose_base",
+    "read_change",
+]

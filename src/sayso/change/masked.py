@@ -1,0 +1,106 @@
+"""A change with its secrets masked: the only form in which models and reports get it."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec.structs import replace
+
+from sayso.change.locating import Listing, Span
+from sayso.change.model import Change, FileChange, Hunk, Line
+from sayso.scan.secrets import mask
+from sayso.text import one_line, split_lines
+
+Side = Literal["new", "old"]
+
+
+class MaskedChange:
+    """Masks whole files, not hunks: a hunk can begin in the middle of a private key."""
+
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.files = {file.path: file for file in change.files}
+        self._listings: dict[tuple[str, Side], Listing | None] = {}
+
+    def listing(self, path: str, side: Side = "new") -> Listing | None:
+        """The masked lines of any file; `path` is its name in the snapshot."""
+        if (path, side) not in self._listings:
+            text = self.unmasked(path, side)
+            self._listings[path, side] = None if text is None else Listing(split_lines(mask(text)))
+        return self._listings[path, side]
+
+    def unmasked(self, path: str, side: Side) -> str | None:
+        file = self.files.get(path)
+        if file and not (file.new_blob if side == "new" else file.old_blob):
+            return None
+        if side == "new":
+            return self.change.new_text(path)
+        return self.change.old_text(file.old_path if file else path)
+
+    def hunks(self, file: FileChange) -> list[Hunk]:
+        return [
+            replace(
+                hunk,
+                heading=mask(hunk.heading),
+                lines=tuple(self._masked_line(file, line) for line in hunk.lines),
+            )
+            for hunk in file.hunks
+        ]
+
+    def touches(self, path: str, side: Side, span: Span) -> bool:
+        """Whether the change adds (or, on the old side, removes) a line of `span`."""
+        file = self.files.get(path)
+        lines = (file.added if side == "new" else file.removed) if file else []
+        return any(span.first <= line.number <= span.last for line in lines)
+
+    def excerpt(self, path: str, side: Side, span: Span, context: int) -> list[Line]:
+        """`span` and the lines around it: from the diff if it is there, else from the file."""
+        hidden = ("-",) if side == "new" else ("+", " ")
+        file = self.files.get(path)
+        for hunk in file.hunks if file else ():
+            inside = [
+                index
+                for index, line in enumerate(hunk.lines)
+                if line.sign not in hidden and not span.distance(line.number)
+            ]
+            if file and inside:
+                shown = hunk.lines[max(inside[0] - context, 0) : inside[-1] + context + 1]
+                return [self._masked_line(file, line) for line in shown]
+        listing = self.listing(path, side)
+        lines = listing.lines if listing else ()
+        numbers = range(max(span.first - context, 1), min(span.last + context, len(lines)) + 1)
+        return [Line(" ", number, lines[number - 1]) for number in numbers]
+
+    def _masked_line(self, file: FileChange, line: Line) -> Line:
+        listing = self.listing(file.path, "old" if line.sign == "-" else "new")
+        if listing is None or line.number > len(listing.lines):  # a submodule has no file
+            return replace(line, text=mask(line.text))
+        return replace(line, text=listing.lines[line.number - 1])
+
+
+def file_header(file: FileChange) -> str:
+    """The lines that open `file`'s part of a unified diff."""
+    old, new = (one_line(path, 4096) for path in (file.old_path, file.path))
+    lines = [f"diff --git a/{old} b/{new}"]
+    if file.status == "renamed":
+        lines += [f"rename from {old}", f"rename to {new}"]
+    if file.status == "added":
+        lines.append(f"new file mode {file.new_mode}")
+    elif file.status == "deleted":
+        lines.append(f"deleted file mode {file.old_mode}")
+    elif file.old_mode != file.new_mode:
+        lines += [f"old mode {file.old_mode}", f"new mode {file.new_mode}"]
+    lines.append("--- /dev/null" if file.status == "added" else f"--- a/{old}")
+    lines.append("+++ /dev/null" if file.status == "deleted" else f"+++ b/{new}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def hunk_text(hunk: Hunk) -> str:
+    old, new = side_lengths(hunk.lines)
+    header = f"@@ -{hunk.old_start},{old} +{hunk.new_start},{new} @@ {hunk.heading}".rstrip()
+    return header + "\n" + "".join(f"{line.sign}{line.text}\n" for line in hunk.lines)
+
+
+def side_lengths(lines: Iterable[Line]) -> tuple[int, int]:
+    """How many of `lines` are in the old file, and how many in the new."""
+    signs = [line.sign for line in lines]
+    return len(signs) - signs.count("+"), len(signs) - signs.count("-")

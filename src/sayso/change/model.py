@@ -1,0 +1,92 @@
+"""A change: a base commit, a snapshot of the work, and the files that differ."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from sayso.change.git import Git
+
+FileStatus = Literal["added", "modified", "deleted", "renamed"]
+
+
+class Line(Struct, frozen=True, gc=False):
+    sign: Literal["+", "-", " "]
+    number: int
+    """In the base's file for a removed line, else in the snapshot's."""
+    text: str
+
+
+class Hunk(Struct, frozen=True):
+    old_start: int
+    new_start: int
+    heading: str
+    """The enclosing function or section, as git guesses it."""
+    lines: tuple[Line, ...]
+
+
+class FileChange(Struct, frozen=True, kw_only=True):
+    path: str
+    old_path: str
+    """The same as `path` unless the file was renamed."""
+    status: FileStatus
+    old_blob: str | None = None
+    new_blob: str | None = None
+    old_mode: str | None = None
+    new_mode: str | None = None
+    hunks: tuple[Hunk, ...] = ()
+    skipped: str | None = None
+    """Why no reviewer needs to read it: "binary", "lock file", "generated" or "excluded".
+
+    Lock and generated files still have their hunks.
+    """
+    unreadable: str | None = None
+    """Why nobody can read it although somebody should."""
+
+    @property
+    def added(self) -> list[Line]:
+        return [line for hunk in self.hunks for line in hunk.lines if line.sign == "+"]
+
+    @property
+    def removed(self) -> list[Line]:
+        return [line for hunk in self.hunks for line in hunk.lines if line.sign == "-"]
+
+
+class Scope(Struct, frozen=True, kw_only=True):
+    """Which work to look at. By default, all of it since the default branch."""
+
+    base: str | None = None
+    staged: bool = False
+    uncommitted: bool = False
+    head: str | None = None
+    """A commit to take as the snapshot, in place of the working tree."""
+    paths: tuple[str, ...] = ()
+    """Git pathspecs, from the repository's root."""
+    exclude: tuple[str, ...] = ()
+
+
+class Base(Struct, frozen=True):
+    commit: str
+    """The empty tree, in a repository with no commit."""
+    label: str
+    """How it was chosen, such as "merge base with main"."""
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    git: Git
+    scope: Scope
+    base: Base
+    tree: str
+    files: tuple[FileChange, ...]
+    old_texts: dict[str, str] = {}
+    new_texts: dict[str, str] = {}
+    """The changed text files by path, read in one go."""
+
+    def new_text(self, path: str) -> str | None:
+        """Any file of the snapshot, changed or not; None if it is absent, binary or huge."""
+        return self.new_texts[path] if path in self.new_texts else self.git.text(self.tree, path)
+
+    def old_text(self, path: str) -> str | None:
+        """Likewise, from the base."""
+        if path in self.old_texts:
+            return self.old_texts[path]
+        return self.git.text(self.base.commit, path)

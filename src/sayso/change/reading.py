@@ -1,0 +1,167 @@
+"""Reads a change out of git."""
+
+import fnmatch
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from sayso.change.base import choose_base
+from sayso.change.git import MAX_FILE_BYTES, Git, is_binary, path_name
+from sayso.change.model import Base, Change, FileChange, Hunk, Scope
+from sayso.change.patch import parse_diff, parse_hunks
+from sayso.change.skipping import skip_reason
+from sayso.change.snapshot import Snapshot, require_few_enough, take_snapshot, too_large
+from sayso.errors import InputError, SettingsError
+from sayso.text import MEBIBYTE, decode, marked_encoding
+
+MAX_CHANGE_BYTES = 1024 * MEBIBYTE
+
+_CONTEXT = "--unified=5"
+_SUBMODULE_MODE = "160000"
+# Past the size limit only the name can tell, since reading such a file is what the limit avoids.
+_BINARY_ENDINGS = (
+    *(".7z", ".a", ".avi", ".bin", ".bz2", ".db", ".dll", ".dmg", ".dylib", ".exe", ".gif"),
+    *(".gz", ".jar", ".jpeg", ".jpg", ".mov", ".mp3", ".mp4", ".npy", ".onnx", ".parquet"),
+    *(".pdf", ".png", ".psd", ".pt", ".safetensors", ".so", ".sqlite", ".tar", ".tgz", ".wasm"),
+    *(".wav", ".webm", ".whl", ".xz", ".zip", ".zst"),
+)
+
+
+def read_change(git: Git, scope: Scope | None = None, base: Base | None = None) -> Change:
+    scope = scope or Scope()
+    return compare(git, scope, base or choose_base(git, scope), take_snapshot(git, scope))
+
+
+def compare(git: Git, scope: Scope, base: Base, snapshot: Snapshot) -> Change:
+    """The change from `base` to `snapshot`, within `scope`'s paths."""
+    for path in scope.paths:
+        _require_known(git, path, (base.commit, snapshot.tree))
+    trees = (base.commit, snapshot.tree, "--", *scope.paths)
+    options = ("-r", "-z", "--raw", "--find-renames", "--ignore-submodules=none")
+    # Listing costs little, and lets a change past the limits be refused before it is diffed.
+    listed = parse_diff(git.run("diff-tree", *options, "--no-renames", *trees))
+    require_few_enough(len(listed))
+    sizes = git.sizes(blob for file in listed for blob in _blobs(file))
+    contents = _contents(git, listed, sizes)
+    threshold = f"core.bigFileThreshold={MAX_FILE_BYTES}"
+    diffed = parse_diff(git.run("-c", threshold, "diff-tree", *options, "-p", _CONTEXT, *trees))
+
+    texts = {blob: decode(data) for blob, data in contents.items() if not is_binary(data)}
+    old = {file.old_path: texts[file.old_blob] for file in diffed if file.old_blob in texts}
+    new = {file.path: texts[file.new_blob] for file in diffed if file.new_blob in texts}
+    files = {file.path: _with_content(git, file, sizes, contents, texts) for file in diffed}
+    files |= {file.path: file for file in snapshot.left_out if within(file.path, scope.paths)}
+    excluded, declared = _exclusion(scope.exclude), _declared_generated(git, files)
+
+    def sorted_out(file: FileChange) -> FileChange:
+        if excluded(file.path) and excluded(file.old_path):
+            return replace(file, skipped="excluded", unreadable=None, hunks=())
+        reason = file.skipped or skip_reason(file, old.get(file.old_path), new.get(file.path))
+        reason = reason or ("generated" if file.path in declared else None)
+        return replace(file, skipped=reason, unreadable=None) if reason else file
+
+    return Change(
+        git=git,
+        scope=scope,
+        base=base,
+        tree=snapshot.tree,
+        files=tuple(map(sorted_out, files.values())),
+        old_texts=old,
+        new_texts=new,
+    )
+
+
+def within(path: str, pathspecs: tuple[str, ...]) -> bool:
+    return not pathspecs or any(
+        spec == "."
+        or f"{path}/".startswith(f"{spec.rstrip('/')}/")
+        or fnmatch.fnmatchcase(path, spec)
+        for spec in pathspecs
+    )
+
+
+def _require_known(git: Git, path: str, trees: Iterable[str]) -> None:
+    """A mistyped path must not read as "nothing to verify"."""
+    if not git.bare and (git.root / path).exists():
+        return
+    empty = git.empty_tree()
+    if not any(git.run("diff-tree", "-r", "--name-only", empty, t, "--", path) for t in trees):
+        raise InputError(f"no file in the repository matches {path!r}")
+
+
+def _blobs(file: FileChange) -> list[str]:
+    sides = ((file.old_blob, file.old_mode), (file.new_blob, file.new_mode))
+    return [blob for blob, mode in sides if blob and mode != _SUBMODULE_MODE]
+
+
+def _contents(git: Git, files: list[FileChange], sizes: dict[str, int]) -> dict[str, bytes]:
+    blobs = {
+        blob for file in files for blob in _blobs(file) if sizes.get(blob, 0) <= MAX_FILE_BYTES
+    }
+    if sum(sizes.get(blob, 0) for blob in blobs) > MAX_CHANGE_BYTES:
+        raise InputError(
+            f"the changed files hold more than {MAX_CHANGE_BYTES // MEBIBYTE:,} MiB; "
+            "name the paths to verify, or choose a nearer --base"
+        )
+    return git.contents(blobs)
+
+
+def _with_content(
+    git: Git,
+    file: FileChange,
+    sizes: dict[str, int],
+    contents: dict[str, bytes],
+    texts: dict[str, str],
+) -> FileChange:
+    blobs = _blobs(file)
+    if not blobs or file.old_blob == file.new_blob:
+        return file
+    if (largest := max(sizes[blob] for blob in blobs)) > MAX_FILE_BYTES:
+        if file.status == "deleted":
+            return replace(file, hunks=())
+        if file.path.lower().endswith(_BINARY_ENDINGS):
+            return replace(file, hunks=(), skipped="binary")
+        return replace(file, hunks=(), unreadable=too_large(largest))
+    if blobs[-1] not in texts:
+        return replace(file, hunks=(), skipped="binary")
+    wide = any(marked_encoding(contents[blob]) in ("utf-16", "utf-32") for blob in blobs)
+    if file.hunks and not wide:
+        return file
+    old, new = (texts.get(blob or "", "") for blob in (file.old_blob, file.new_blob))
+    return replace(file, hunks=_diff_as_text(git, old, new))
+
+
+def _diff_as_text(git: Git, old: str, new: str) -> tuple[Hunk, ...]:
+    """For text that git takes for binary: UTF-16, or hidden by `.gitattributes`."""
+    if old == new:
+        return ()
+    blobs = [git.line("hash-object", "-w", "--stdin", stdin=text.encode()) for text in (old, new)]
+    plain = ("--text", "--no-ext-diff", "--no-textconv", "--no-color", _CONTEXT)
+    return tuple(parse_hunks(git.run("diff", *plain, *blobs)))
+
+
+def _exclusion(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    if not patterns:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except ValueError as error:
+        raise SettingsError(f"`verify.exclude`: {error}") from error
+
+
+def _declared_generated(git: Git, paths: Iterable[str]) -> set[str]:
+    """Paths marked `linguist-generated`, unless this very change may have marked them."""
+    names = list(paths)
+    if git.bare or not names or any(name.endswith(".gitattributes") for name in names):
+        return set()
+    listing = "".join(f"{name}\0" for name in names).encode()
+    fields = git.run("check-attr", "-z", "--stdin", "linguist-generated", stdin=listing).split(
+        b"\0"
+    )
+    return {
+        path_name(path)
+        for path, value in zip(fields[::3], fields[2::3], strict=False)
+        if value in (b"set", b"true")
+    }

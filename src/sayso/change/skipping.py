@@ -1,0 +1,43 @@
+"""Which files no reviewer needs to read."""
+
+import re
+
+from sayso.change.model import FileChange
+
+_LOCK_FILES = frozenset(
+    {
+        "bun.lockb",
+        "go.sum",
+        "go.work.sum",
+        "gradle.lockfile",
+        "npm-shrinkwrap.json",
+        "package-lock.json",
+        "package.resolved",
+        "packages.lock.json",
+        "pnpm-lock.yaml",
+        "pylock.toml",
+        ".terraform.lock.hcl",
+    }
+)
+_GENERATED_ENDINGS = (
+    *(".min.js", ".min.css", ".js.map", ".css.map"),
+    *("_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".pb.go", ".pb.cc", ".pb.h"),
+    *(".g.dart", ".freezed.dart", ".designer.cs"),
+)
+_GENERATED_FOLDERS = frozenset({"node_modules", "__pycache__"})
+_GENERATED_MARK = (
+    r"(?im)^\W{1,8}(?:@generated\b|.{0,80}\b(?:auto-?)?generated\b.{0,120}do not edit)"
+)
+
+
+def skip_reason(file: FileChange, old: str | None, new: str | None) -> str | None:
+    *folders, name = file.path.lower().split("/")
+    if name in _LOCK_FILES or name.endswith(".lock"):
+        return "lock file"
+    if name.endswith(_GENERATED_ENDINGS) or not _GENERATED_FOLDERS.isdisjoint(folders):
+        return "generated"
+    # On both sides, or adding the mark to a file would take it out of review.
+    versions = [text for text in (old, new) if text is not None]
+    if versions and all(re.search(_GENERATED_MARK, text[:1000]) for text in versions):
+        return "generated"
+    return None
