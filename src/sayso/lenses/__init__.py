@@ -7,9 +7,20 @@ from msgspec.structs import replace
 
 from sayso.config.lens import Lens
 from sayso.lenses.causes import short_cause
-from sayso.lenses.model import LensError, Reply, Request, Route, Thread, Usage
+from sayso.lenses.model import Account, LensError, Reply, Request, Route, Thread, Usage
 
-__all__ = ["LensError", "Reply", "Request", "Thread", "Usage", "ask", "missing", "payer"]
+__all__ = [
+    "LensError",
+    "Reply",
+    "Request",
+    "Thread",
+    "Usage",
+    "account",
+    "ask",
+    "missing",
+    "payer",
+    "setup",
+]
 
 
 def ask(lens: Lens, request: Request) -> Reply:
@@ -36,7 +47,19 @@ def missing(lens: Lens) -> str | None:
 
 def payer(lens: Lens) -> str:
     """The login or key that a call would be billed to. Starts no program."""
-    return _route(lens).account(lens).payer
+    return account(lens).payer
+
+
+def account(lens: Lens) -> Account:
+    try:
+        return _route(lens).account(lens)
+    except LensError as error:
+        return Account("unknown", short_cause(str(error), lens), ready=False)
+
+
+def setup(lens: Lens) -> str:
+    """How a person gets `lens` to work."""
+    return _route(lens).SETUP
 
 
 def _route(lens: Lens) -> Route:

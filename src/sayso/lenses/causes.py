@@ -3,7 +3,10 @@
 import os
 
 from sayso.config.lens import Lens
+from sayso.scan.secrets import mask
 from sayso.text import one_line
+
+CUT_OFF = "the reply was cut off by the limit on its length"
 
 _MAX_CAUSE = 300
 _MAX_MASKED = 10_000
@@ -17,4 +20,4 @@ def short_cause(text: str, lens: Lens) -> str:
         is_key = name == lens.key_env or name.upper().endswith(_KEY_WORDS)
         if is_key and len(value) >= _SHORTEST_KEY:
             text = text.replace(value, f"${name}")
-    return one_line(text[:_MAX_MASKED], _MAX_CAUSE)
+    return one_line(mask(text[:_MAX_MASKED]), _MAX_CAUSE)

@@ -1,23 +1,30 @@
 """Starts a lens's program."""
 
+import contextlib
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from sayso import process
 from sayso.lenses.model import LensError, Request, Usage
 from sayso.text import MEBIBYTE, decode, split_lines
 
+_Event = TypeVar("_Event")
+
 _MAX_OUTPUT = 64 * MEBIBYTE
 _LAST_LINES = 3
-# Git sets these for its hooks. They would lead a reviewer's git back to the real repository.
+# Git, agents and editors set these for what they start. They lead back to the real repository.
 _REPOSITORY_VARIABLES = frozenset(
     {
         *("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"),
         *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"),
         *("GIT_NAMESPACE", "GIT_CONFIG", "GIT_CONFIG_PARAMETERS", "GIT_IMPLICIT_WORK_TREE"),
         *("GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE", "OLDPWD"),
+        *("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CLI_IDE_WORKSPACE_PATH"),
     }
 )
 
@@ -67,15 +74,27 @@ def failure(program: str, finished: process.Finished) -> str:
     return f"{program} {ending}: {said}" if said else f"{program} {ending}"
 
 
+def temporary_folder(request: Request) -> Path:
+    """The caller removes the scratch folder, and with it any error report left here."""
+    folder = request.scratch / "tmp"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def events(stdout: bytes, kind: type[_Event]) -> Iterator[_Event]:
+    """The lines of `stdout` that are JSON of this shape. Programs print others as well."""
+    decoder = msgspec.json.Decoder(kind)
+    for line in stdout.split(b"\n"):
+        with contextlib.suppress(ValueError, RecursionError):
+            yield decoder.decode(line)
+
+
 def _environment(request: Request, cwd: Path) -> dict[str, str]:
-    # The caller removes the scratch folder, and with it any error report or temporary file.
-    temporary = request.scratch / "tmp"
-    temporary.mkdir(exist_ok=True)
     return {
         **{name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES},
         "SAYSO_TASK": request.task,
         "PWD": str(cwd),
-        "TMPDIR": str(temporary),
+        "TMPDIR": str(temporary_folder(request)),
         "GIT_CEILING_DIRECTORIES": str(request.copy.parent),
         "NO_COLOR": "1",
     }

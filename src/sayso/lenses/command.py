@@ -9,6 +9,8 @@ from sayso.lenses.files import packaged
 from sayso.lenses.model import Account, LensError, Reply, Request, Usage
 from sayso.text import decode
 
+SETUP = "Install the program, or correct `cmd` in the settings."
+
 
 def ask(lens: Lens, request: Request) -> Reply:
     prompt = _replayed(request)

@@ -1,7 +1,67 @@
-"""The files packaged with the lenses."""
+"""The files that lenses read: sayso's packaged ones, and the person's settings for each program."""
 
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
 from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from sayso.errors import InputError
+from sayso.lenses.model import LensError
+from sayso.text import MEBIBYTE, decode, read_bytes
+
+Table = dict[str, Any]
+
+_MAX_SETTINGS_BYTES = 16 * MEBIBYTE
+# An unclosed string or comment runs to the end, so that the search never starts over.
+_STRING_OR_COMMENT = r'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\n]*+|/\*.*?(?:\*/|\Z)'
 
 
 def packaged(name: str) -> str:
     return (resources.files(__package__) / "data" / name).read_text(encoding="utf-8")
+
+
+def home_folder(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or os.path.expanduser(default)).absolute()
+
+
+def read_json(path: Path) -> Table:
+    """The object in a JSON file that may hold comments; empty if there is no such file."""
+    return _read(path, _parse_json)
+
+
+def read_toml(path: Path) -> Table:
+    return _read(path, lambda text: tomllib.loads(re.sub(r"\r\n?", "\n", text)))
+
+
+def table(within: Mapping[str, Any], *keys: str) -> Table:
+    """The table at `keys`, or an empty one if something else is there."""
+    for key in keys:
+        found = within.get(key)
+        within = found if isinstance(found, dict) else {}
+    return dict(within)
+
+
+def only(within: Mapping[str, Any], keys: Iterable[str]) -> Table:
+    return {key: within[key] for key in keys if key in within}
+
+
+def _parse_json(text: str) -> Table:
+    bare = re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " ", text)
+    return msgspec.json.decode(bare.strip() or "{}", type=Table)
+
+
+def _read(path: Path, parse: Callable[[str], Table]) -> Table:
+    # Going on without a broken file could send the code to another provider than the one it names.
+    if not os.path.isfile(path):
+        return {}
+    try:
+        return parse(decode(read_bytes(path, limit=_MAX_SETTINGS_BYTES)))
+    except InputError as error:
+        raise LensError(str(error)) from error
+    except (ValueError, RecursionError) as error:
+        raise LensError(f"cannot read {path}: {error}") from error

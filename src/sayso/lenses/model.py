@@ -11,6 +11,9 @@ from sayso.errors import IncompleteError
 
 Task = Literal["review", "verdict", "fix"]
 
+MAX_TURNS = 60
+"""Model requests in one call, for the lenses that can count them."""
+
 _CHARACTERS_PER_TOKEN = 4
 
 
@@ -96,10 +99,15 @@ class Account(Struct, frozen=True):
     payer: str
     warning: str | None = None
     """What the person may not expect, and how to mend it."""
+    ready: bool = True
+    """False if a call is sure to fail, which `warning` then explains."""
 
 
 class Route(Protocol):
     """What the module of each `via` holds."""
+
+    SETUP: str
+    """How a person gets this kind of lens to work."""
 
     def ask(self, lens: Lens, request: Request) -> Reply: ...
 
