@@ -41,9 +41,10 @@ class Git(Struct, frozen=True):
         where = ("--git-dir", "--git-common-dir", "--git-path", "index", "--show-toplevel")
         query = ("rev-parse", "--is-bare-repository", "--path-format=absolute", *where)
         done = _start(query, Path(folder), {}, b"")
-        bare, *paths = os.fsdecode(done.stdout).removesuffix("\n").split("\n")
+        bare, *lines = os.fsdecode(done.stdout).removesuffix("\n").split("\n")
+        paths = [Path(line) for line in lines]
         if bare == "true":  # it has no top level, which git counts as a failure
-            return cls(Path(paths[0]), *map(Path, paths[:3]), bare=True)
+            return cls(paths[0], paths[0], paths[1], paths[2], bare=True)
         if b"not a git repository" in done.stderr:
             raise GitError(
                 f"{Path(folder).resolve()} is not a git repository, nor inside one; "
@@ -53,7 +54,8 @@ class Git(Struct, frozen=True):
             raise _failure(query, done)
         if len(paths) != 4:
             raise GitError("sayso needs git 2.31 or newer")
-        return cls(Path(paths[3]), *map(Path, paths[:3]))
+        git_dir, common_dir, index, root = paths
+        return cls(root, git_dir, common_dir, index)
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         done = _start(args, self.root, {**self._location, **(env or {})}, stdin)

@@ -1,0 +1,144 @@
+"""What the ledger holds. These are stored as JSON: add fields with defaults, rename none."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from sayso.config import Lens
+from sayso.findings import Finding
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Tracked(Struct, frozen=True, kw_only=True):
+    """A finding, with what it takes to follow it from one snapshot to the next."""
+
+    uid: str = ""
+    finding: Finding
+    code: str = ""
+    """The whole lines that it quotes, masked."""
+    in_diff: bool = False
+    """The change adds or removes one of those lines."""
+    in_changed_file: bool = False
+    base: str = ""
+    tree: str = ""
+    """Where it was last raised."""
+    branch: str | None = None
+    fingerprint: str = ""
+    """Of the change, when it was last raised."""
+    code_changed: bool = False
+    """`code` no longer stands in the snapshot."""
+    from_fix: bool = False
+    """A built-in check raised it on a fixer's edit, not on the change as a whole."""
+    reproduction: str = ""
+    """What its reproducer printed, for a judge."""
+
+
+class Result(StrEnum):
+    DISMISS_VERIFIED = "DISMISS_VERIFIED"
+    FIX_REQUIRED = "FIX_REQUIRED"
+    NEED_HUMAN = "NEED_HUMAN"
+    WAIVED = "WAIVED"
+
+
+class Ground(Struct, frozen=True):
+    """Code that a ruling rests on."""
+
+    path: str
+    code: str
+    side: Literal["new", "old"] = "new"
+
+
+class Hearing(Struct, frozen=True, kw_only=True):
+    """One exchange with a judge, with what it takes to continue it."""
+
+    judge: Lens
+    same_family: bool
+    thread: str
+    folder: str
+    """Agent programs find a thread again only from the folder where it began."""
+    prompt: str
+    reply: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = None
+
+
+class Ruling(Struct, frozen=True, kw_only=True):
+    """A judge's verdict after policy, or a person's waiver."""
+
+    result: Result
+    finding: Finding
+    code: str
+    grounds: tuple[Ground, ...]
+    timestamp: str
+    audit: str
+    reason: str
+    external: bool = False
+    """The finding came from a file, so this excuses nothing in the ledger."""
+    confidence: float = 0.0
+    evidence: tuple[str, ...] = ()
+    rejected_evidence: tuple[str, ...] = ()
+    said: str = ""
+    """The judge's own word, before policy."""
+    policy: str = ""
+    """Why policy reached `result`."""
+    warning: bool = False
+    rebuttal: bool = False
+    hearing: Hearing | None = None
+
+
+class Verification(Struct, frozen=True, kw_only=True):
+    base: str
+    tree: str
+    outcome: str
+    timestamp: str
+    reviewed_by: tuple[str, ...] = ()
+    findings: tuple[Tracked, ...] = ()
+    incomplete: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    """Empty if it covered the whole change."""
+    fail_on: str = "any"
+    base_settings: bool = False
+    """It ran with the settings of the base commit, and no flag weakened them."""
+    report: str = ""
+    """The whole report, as JSON."""
+
+
+class Call(Struct, frozen=True, kw_only=True):
+    """What one use of a lens cost."""
+
+    model: str
+    task: str
+    failed: bool = False
+    tokens: int = 0
+    cost_usd: float | None = None
+    seconds: float = 0.0
+
+
+class Entry(Struct, frozen=True):
+    """One line of the audit trail."""
+
+    number: int
+    timestamp: str
+    kind: str
+    key: str | None
+    line: str
+
+
+class LensStats(Struct, kw_only=True):
+    model: str
+    calls: int = 0
+    errors: int = 0
+    findings: int = 0
+    agreed: int = 0
+    fixed: int = 0
+    dismissed: int = 0
+    waived: int = 0
+    tokens: int = 0
+    cost_usd: float | None = None
+    seconds: float = 0.0
