@@ -11,7 +11,7 @@ from sayso.runners.lines import Line, find
 from sayso.runners.model import Kind, Reading
 
 
-def tests(
+def counted_run(
     runner: str, line: Line, *, passed: int = 0, failed: int = 0, skipped: int = 0, **more: Any
 ) -> Reading:
     """A test run that `line` sums up. `more` sets any other field."""

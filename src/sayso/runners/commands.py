@@ -18,6 +18,19 @@ def kinds_of(command: str) -> set[Kind]:
     return _of_script(command[:MAX_COMMAND], _MAX_NESTING)
 
 
+def only_shows_source(command: str) -> bool:
+    """Whether `command` just prints code, docs or history, and no saved log."""
+    shown = False
+    for words in filter(None, _simple_commands(command[:MAX_COMMAND])):
+        if words[0] == "git" and words[1:2] and words[1] in programs.GIT_VIEWS:
+            shown = True
+        elif words[0] not in programs.VIEWERS or any(w.endswith(programs.LOGS) for w in words):
+            return False
+        else:
+            shown = shown or words[-1].endswith(programs.SOURCES)
+    return shown
+
+
 def _of_script(script: str, depth: int) -> set[Kind]:
     return {kind for words in _simple_commands(script) for kind in _of_words(words, depth)}
 
@@ -51,6 +64,8 @@ def _of_words(words: list[str], depth: int) -> set[Kind]:
     if start is None or not depth or not programs.ONLY_ASKING.isdisjoint(words):
         return set()
     program, arguments = _program(words[start]), words[start + 1 :]
+    if (program, *arguments[:1]) == ("yarn", "workspace"):
+        arguments = arguments[2:]
     operands = _operands(arguments)
     if program in programs.SHELLS and arguments[:1] != operands[:1] and operands:
         return _of_script(operands[0], depth - 1)
@@ -58,30 +73,31 @@ def _of_words(words: list[str], depth: int) -> set[Kind]:
         skip = 0 if program in programs.WRAPPERS else arguments.index(operands[0]) + 1
         return _of_words(_wrapped(arguments[skip:]), depth - 1)
     if program in programs.TASK_RUNNERS:
-        return _of_tasks(program, operands, arguments)
+        return _of_task_runner(program, operands, arguments)
     return _of_tool(program, operands, arguments)
 
 
 def _of_tool(program: str, operands: list[str], arguments: list[str]) -> set[Kind]:
-    for name in (*(f"{program} {word}" for word in (*operands[:1], *arguments)), program):
+    options = [word for word in arguments if word.startswith("-")]
+    for name in (*(f"{program} {word}" for word in (*operands[:1], *options)), program):
         if name in programs.TOOLS:
             return set(programs.TOOLS[name])
     if program.endswith((".sh", ".py", ".js", ".mjs", ".ts")):
         if program == "manage.py":
-            return _of_name(operands[0]) if operands else set()
-        return _of_name(program) if program.rpartition(".")[0] in programs.SCRIPTS else set()
+            return kinds_of_task(operands[0]) if operands else set()
+        return kinds_of_task(program) if program.rpartition(".")[0] in programs.SCRIPTS else set()
     return set()
 
 
-def _of_tasks(program: str, operands: list[str], arguments: list[str]) -> set[Kind]:
+def _of_task_runner(program: str, operands: list[str], arguments: list[str]) -> set[Kind]:
     tasks = [word for word in operands if word not in programs.TASK_FILLERS and "=" not in word]
     if not tasks:
         return {"build"} if program in ("make", "ninja") else set()
     if program in programs.PACKAGE_MANAGERS:  # one script or program; the rest are its arguments
         if tasks[0] in programs.PACKAGE_COMMANDS:
             return set()
-        return _of_tool(tasks[0], tasks[1:], arguments) or _of_name(tasks[0])
-    kinds = {kind for task in tasks for kind in _of_name(task)}
+        return _of_tool(tasks[0], tasks[1:], arguments) or kinds_of_task(tasks[0])
+    kinds = {kind for task in tasks for kind in kinds_of_task(task)}
     if program in ("mvn", "mvnw") and not programs.MAVEN_PHASES.isdisjoint(tasks):
         kinds |= {"build", "test"}
     if any(word.startswith(("-DskipTests", "-Dmaven.test.skip")) for word in arguments):
@@ -89,7 +105,7 @@ def _of_tasks(program: str, operands: list[str], arguments: list[str]) -> set[Ki
     return kinds
 
 
-def _of_name(task: str) -> set[Kind]:
+def kinds_of_task(task: str) -> set[Kind]:
     """By the words of a task's name: `test:unit`, `type-check`, `spotlessCheck`."""
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z0-9]+", task)]
     kinds = [programs.TASK_WORDS[word] for word in words if word in programs.TASK_WORDS]

@@ -16,6 +16,7 @@ _MAX_PREFIXES = 4
 _ESCAPES = r"(?:\x1b|\^\[)\[[0-9;?]{0,40}[A-Za-z]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
 _PREFIX = (
     r"(?:(?:[^\t]*\t[^\t]*\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z"  # GitHub Actions
+    r"|\d+[-:\t→]"  # grep -n, cat -n
     r"|##\[\w+\]"
     r"|\[[^\]]{1,80}\]:?(?=\s)"  # mise, concurrently, Maven
     r"|[\w@/.-]+(?:[:#][A-Za-z][\w-]*)+:(?=\s)"  # turbo
@@ -23,10 +24,11 @@ _PREFIX = (
     r"|@[\w.-]+/[\w.-]+:(?=\s)"  # lerna, nx
     r"|[\w.-]+[-_]\d+ +\|"  # docker compose
     r"|#\d+ \d+\.\d+"  # docker build
-    r"|\d+[-:\t→]"  # grep -n, cat -n
     r"|remote:|│"
     r")\s*"
 )
+UNPREFIXED = f"(?!{_PREFIX})"
+"""Begins a pattern that could otherwise take a prefix for a part of a name."""
 
 
 class Line(Struct, frozen=True):

@@ -33,7 +33,7 @@ TOOLS = {name.strip(): kinds for kinds, names in _TOOLS.items() for name in name
 """A program, or a program with a subcommand or option."""
 
 _TASK_WORDS: dict[Kind, str] = {
-    "test": "test tests spec specs e2e pytest jest vitest unittest coverage",
+    "test": "test tests spec specs e2e runtests pytest jest vitest unittest coverage",
     "lint": "lint eslint clippy vet ruff checkstyle detekt ktlint",
     "format": "format fmt prettier spotless",
     "types": "typecheck type types typing tsc mypy pyright",
@@ -45,7 +45,7 @@ KEYWORDS = _words("if then else elif do while until ! {")
 SHELLS = _words("sh bash zsh dash")
 WRAPPERS = SHELLS | _words(
     "env time timeout gtimeout nice nohup sudo exec xargs xvfb-run cross-env dotenv npx bunx pnpx "
-    "uvx python c8 nyc"
+    "uvx python c8 nyc rtk"
 )
 WRAPPING = frozenset(
     [(name, "run") for name in ("uv", "poetry", "pdm", "pipenv", "pipx", "coverage", "conda")]
@@ -62,6 +62,10 @@ MAVEN_PHASES = _words("package verify install")
 SCRIPTS = _words("test tests runtests run_tests run-tests lint format build typecheck")
 OPTIONS_WITH_VALUE = _words(
     "-C -F -W -X -x -p -u -w -pl --cwd --dir --directory --extra --filter --from --group "
-    "--package --prefix --project --python --with --workspace workspace"
+    "--package --prefix --project --python --with --workspace"
 )
+VIEWERS = _words("cat head tail sed nl grep rg ls cd echo printf wc sort")
+GIT_VIEWS = _words("diff show log blame grep status")
+SOURCES = (".py", ".go", ".rs", ".js", ".mjs", ".jsx", ".ts", ".tsx", ".rb", ".java", ".md", ".rst")
+LOGS = (".log", ".txt", ".out", ".output")
 ONLY_ASKING = _words("--help -h --version --collect-only --listTests --list --dry-run")

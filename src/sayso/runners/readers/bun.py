@@ -1,6 +1,6 @@
 """`bun test`."""
 
-from sayso.runners.build import cut_short, tests, verdict, with_failures
+from sayso.runners.build import counted_run, cut_short, verdict, with_failures
 from sayso.runners.lines import Line, find, following, summed
 from sayso.runners.model import Reading
 
@@ -29,7 +29,7 @@ def _reading(lines: list[Line]) -> Reading:
             break
         block[line[2]] = line
     counts = {word: line.number(1) for word, line in block.items()}
-    return tests(
+    return counted_run(
         "bun",
         lines[0],
         passed=counts["pass"],

@@ -1,6 +1,6 @@
 """cargo test, nextest, build, check and clippy."""
 
-from sayso.runners.build import cut_short, diagnostics, names, tests, verdict, with_failures
+from sayso.runners.build import counted_run, cut_short, diagnostics, names, verdict, with_failures
 from sayso.runners.lines import Line, find, summed, tally
 from sayso.runners.model import Kind, Reading
 
@@ -29,7 +29,7 @@ def _libtest(text: str) -> list[Reading]:
     counts = tally(" ".join(line["counts"] for line in results))
     largest = max(results, key=lambda line: tally(line["counts"])["passed"])
     return [
-        tests(
+        counted_run(
             "cargo",
             red[0] if red else largest,
             passed=counts["passed"],
@@ -45,7 +45,7 @@ def _libtest(text: str) -> list[Reading]:
 
 def _nextest(line: Line) -> Reading:
     counts = tally(line["counts"])
-    return tests(
+    return counted_run(
         "nextest",
         line,
         passed=summed(counts, "passed"),

@@ -1,6 +1,6 @@
 """dotnet test and dotnet build."""
 
-from sayso.runners.build import Summary, summaries, tests, with_failures
+from sayso.runners.build import Summary, counted_run, summaries, with_failures
 from sayso.runners.lines import Line, find, following
 from sayso.runners.model import Reading
 
@@ -23,7 +23,7 @@ _BUILDS = (
 def read(text: str, command: str) -> list[Reading]:
     lines = find(text, "Test summary:", _TERMINAL) or find(text, "- Failed:", _VSTEST)
     readings = [
-        tests(
+        counted_run(
             "dotnet",
             line,
             passed=line.number("passed"),
@@ -32,14 +32,16 @@ def read(text: str, command: str) -> list[Reading]:
         )
         for line in lines
     ]
-    readings = readings or [
-        _verbose(line, counts)
-        for line in find(text, "Total tests:", r"Total tests: \d+$")
-        if (counts := following(text, line, 3, r"(Passed|Failed|Skipped): (\d+)$"))
-    ]
+    if not readings and "Test Run " in text:
+        readings = [
+            _verbose(text, line) for line in find(text, "Total tests:", r"Total tests: \d+$")
+        ]
     return [*with_failures(readings, find(text, "Failed ", _FAILURE)), *summaries(text, _BUILDS)]
 
 
-def _verbose(total: Line, counts: list[Line]) -> Reading:
+def _verbose(text: str, total: Line) -> Reading:
+    counts = following(text, total, 3, r"(Passed|Failed|Skipped): (\d+)$")
     summary = ", ".join(line.text for line in [total, *counts])
-    return tests("dotnet", total, summary=summary, **{c[1].lower(): c.number(2) for c in counts})
+    return counted_run(
+        "dotnet", total, summary=summary, **{c[1].lower(): c.number(2) for c in counts}
+    )

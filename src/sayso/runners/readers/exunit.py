@@ -1,6 +1,6 @@
 """Elixir's ExUnit."""
 
-from sayso.runners.build import tests, with_failures
+from sayso.runners.build import counted_run, with_failures
 from sayso.runners.lines import Line, find, summed, tally
 from sayso.runners.model import Reading
 
@@ -21,4 +21,6 @@ def _reading(line: Line) -> Reading:
     # Newer versions put the excluded tests in brackets, and leave them out of the total.
     ran = summed(counts, *_CASES) - (0 if "excluded)" in line.text else excluded)
     passed = max(ran - failed - skipped, 0)
-    return tests("exunit", line, passed=passed, failed=failed, skipped=skipped, deselected=excluded)
+    return counted_run(
+        "exunit", line, passed=passed, failed=failed, skipped=skipped, deselected=excluded
+    )

@@ -1,6 +1,6 @@
 """go test, gotestsum, the compiler, go vet and golangci-lint."""
 
-from sayso.runners.build import diagnostics, names, tests, verdict, with_failures
+from sayso.runners.build import counted_run, diagnostics, names, verdict, with_failures
 from sayso.runners.commands import kinds_of
 from sayso.runners.lines import Line, find, summed, tally
 from sayso.runners.model import Reading
@@ -16,21 +16,26 @@ _DIAGNOSTIC = r"(?:vet: )?\S+\.go:\d+:\d+: .+?(?P<linter> \([a-z][a-z0-9_]+\))?$
 
 
 def read(text: str, command: str) -> list[Reading]:
+    if '"Action":"output"' in text:
+        text = _from_json(text)
     done = [_gotestsum(line) for line in find(text, "DONE ", _DONE)]
     readings = with_failures(done, find(text, "=== FAIL: ", _GOTESTSUM_FAILURE)) or _go_test(text)
     return readings + _static(text, command)
 
 
+def _from_json(text: str) -> str:
+    """The plain output that `go test -json` wraps."""
+    lines = find(text, '"Action":"output"', r'\{.*"Output":"(.*)\\n"')
+    return "\n".join(line[1].replace("\\t", "\t") for line in lines)
+
+
 def _go_test(text: str) -> list[Reading]:
-    packages = find(text, ("ok ", "ok\t", "FAIL", "[no test files]"), _PACKAGE)
+    packages = find(text, ("ok  ", "FAIL", "[no test files]"), _PACKAGE)
     cases = find(text, ("--- PASS", "--- FAIL", "--- SKIP"), _TEST)
     if not packages and not cases:
         return []
     green, red = _having(packages, "ok"), _having(packages, "FAIL")
     passes, failures = _having(cases, "PASS"), _having(cases, "FAIL")
-    if green and not red and cases and cases[-1].offset < green[-1].offset:
-        # Where the package passed, a failing test's line is text that a test printed.
-        failures = failures if find(text, "FAIL", "FAIL$") else []
     ok = not red and not failures
     ran = [line for line in green if "[no tests to run]" not in line.text]
     return [
@@ -58,7 +63,7 @@ def _having(lines: list[Line], outcome: str) -> list[Line]:
 def _gotestsum(line: Line) -> Reading:
     counts = tally(line["counts"])
     failed, skipped = summed(counts, "failure", "failures"), summed(counts, "skipped")
-    return tests(
+    return counted_run(
         "gotestsum",
         line,
         passed=max(line.number(1) - failed - skipped, 0),

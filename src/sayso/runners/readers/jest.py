@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from sayso.runners.build import (
-    tests,
+    counted_run,
     verdict,
     with_failures,
 )
@@ -25,7 +25,7 @@ def read(text: str, command: str) -> list[Reading]:
     alone = [line for line in find(text, "Tests:", "Tests:" + _COUNTS) if line.offset not in paired]
     readings += [_counted(line) for line in alone]
     readings += [
-        tests("jest", line, ok=not line.number(1), ran_nothing=True)
+        counted_run("jest", line, ok=not line.number(1), ran_nothing=True)
         for line in find(text, "No tests found", _NONE)
     ]
     if readings:
@@ -51,7 +51,7 @@ def _reading(line: Line | None, suites: Line) -> Reading:
 
 def _counted(line: Line) -> Reading:
     counts = tally(line["counts"])
-    return tests(
+    return counted_run(
         "jest",
         line,
         passed=summed(counts, "passed"),

@@ -1,17 +1,15 @@
 """Maven and Gradle."""
 
-from sayso.runners.build import tests, verdict, with_failures
+from sayso.runners.build import counted_run, verdict, with_failures
 from sayso.runners.commands import kinds_of
-from sayso.runners.lines import Line, find, summed, tally
+from sayso.runners.lines import UNPREFIXED, Line, find, summed, tally
 from sayso.runners.model import Reading
 
 # The lines for single classes go on with ", Time elapsed".
 _MAVEN = r"Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$"
-_MAVEN_FAILURE = (
-    r"(?!Tests run)(?P<name>[\w.$]+\S*)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!"
-)
+_MAVEN_FAILURE = r"(?P<name>\S+)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!"
 _GRADLE = r"(\d+) tests? completed(?P<counts>(?:, \d+ [a-z]+)+)$"
-_GRADLE_FAILURE = r"(?P<name>[^>\s].* > .+) FAILED$"
+_GRADLE_FAILURE = UNPREFIXED + r"(?P<name>[^>\s].* > .+) FAILED$"
 _BUILD = r"BUILD (?P<outcome>SUCCESS|FAILURE|SUCCESSFUL|FAILED)(?: in [\dhms ]+)?$"
 _GRADLE_TEST_TASK = r"> Task \S*:\w*[tT]est(?: UP-TO-DATE| FROM-CACHE)?$"
 
@@ -40,11 +38,11 @@ def _tested(text: str, command: str) -> bool:
 def _maven(line: Line) -> Reading:
     failed, skipped = line.number(2) + line.number(3), line.number(4)
     passed = max(line.number(1) - failed - skipped, 0)
-    return tests("maven", line, passed=passed, failed=failed, skipped=skipped)
+    return counted_run("maven", line, passed=passed, failed=failed, skipped=skipped)
 
 
 def _gradle(line: Line) -> Reading:
     counts = tally(line["counts"])
     failed, skipped = summed(counts, "failed"), summed(counts, "skipped")
     passed = max(line.number(1) - failed - skipped, 0)
-    return tests("gradle", line, passed=passed, failed=failed, skipped=skipped)
+    return counted_run("gradle", line, passed=passed, failed=failed, skipped=skipped)

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from sayso.runners.build import (
-    tests,
+    counted_run,
     verdict,
 )
-from sayso.runners.lines import find, following, summed, tally
+from sayso.runners.lines import UNPREFIXED, find, following, summed, tally
 from sayso.runners.model import Reading
 
 _PASSING = r"(\d+) passing(?: \(\d+(?:ms|s|m|h)\))$"
@@ -20,7 +20,7 @@ def read(text: str, command: str) -> list[Reading]:
         summary = ", ".join([line.text, *(o.text for o in following(text, line, 2, _OTHERS))])
         counts = tally(summary)
         readings.append(
-            tests(
+            counted_run(
                 "mocha",
                 line,
                 passed=line.number(1),
@@ -45,7 +45,10 @@ def _failures(report: str) -> tuple[str, ...]:
     found = []
     for first in find(report, ") ", r"\d+\) (?P<name>.+)"):
         parts = []
-        for part in [first, *following(report, first, _MAX_TITLE_LINES, r"(?P<name>.+)")]:
+        for part in [
+            first,
+            *following(report, first, _MAX_TITLE_LINES, UNPREFIXED + "(?P<name>.+)"),
+        ]:
             parts.append(part["name"])
             if part["name"].endswith(":"):
                 found.append(" ".join(parts)[:-1])

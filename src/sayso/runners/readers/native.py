@@ -1,6 +1,6 @@
 """C and C++: GCC, Clang, CTest and GoogleTest."""
 
-from sayso.runners.build import diagnostics, tests, with_failures
+from sayso.runners.build import counted_run, diagnostics, with_failures
 from sayso.runners.lines import Line, find, following
 from sayso.runners.model import Reading
 
@@ -14,7 +14,7 @@ _GTEST_FAILURE = r"\[  FAILED  \] (?P<name>\S+\.[^\s,]+)"
 
 def read(text: str, command: str) -> list[Reading]:
     ctest = [
-        tests("ctest", line, passed=line.number(2) - line.number(1), failed=line.number(1))
+        counted_run("ctest", line, passed=line.number(2) - line.number(1), failed=line.number(1))
         for line in find(text, "% tests passed", _CTEST)
     ]
     gtest = [_gtest(text, line) for line in find(text, "[  PASSED  ]", _GTEST_PASSED)]
@@ -29,4 +29,4 @@ def read(text: str, command: str) -> list[Reading]:
 def _gtest(text: str, line: Line) -> Reading:
     red = following(text, line, 20, _GTEST_FAILED)[:1]
     failed = sum(found.number(1) for found in red)
-    return tests("googletest", (red or [line])[0], passed=line.number(1), failed=failed)
+    return counted_run("googletest", (red or [line])[0], passed=line.number(1), failed=failed)

@@ -1,6 +1,6 @@
 """`node --test`, and other runners that print TAP, such as tape."""
 
-from sayso.runners.build import cut_short, tests, verdict, with_failures
+from sayso.runners.build import counted_run, cut_short, verdict, with_failures
 from sayso.runners.lines import Line, find, summed
 from sayso.runners.model import Reading
 
@@ -30,7 +30,7 @@ def _reading(block: dict[str, Line]) -> Reading:
     if "pass" not in block:
         return verdict("node", "test", line, ok=not failed, failed=failed, partial=True)
     shown = [word for word in counts if counts[word] or word in ("pass", "fail")]
-    return tests(
+    return counted_run(
         "node",
         line,
         passed=counts["pass"],

@@ -22,6 +22,9 @@ _SUMMARIES = (
     Summary(
         "oxlint", "lint", "Found ", r"Found (?P<warnings>\d+) warnings? and (?P<failed>\d+) errors?"
     ),
+    Summary(
+        "markdownlint", "lint", "Summary: ", r"Summary: (?P<failed>\d+) (?:error\(|issues? in)"
+    ),
     Summary("prettier", "format", "Prettier", r"All matched files use Prettier code style!", True),
     Summary("prettier", "format", "Prettier", r"Code style issues found in ", False),
     Summary("vite", "build", "built in ", r"✓ built in [\d.]+ ?m?s", True),
@@ -38,6 +41,7 @@ _SUMMARIES = (
 )
 _TSC = r"(?:\S.*?(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: "
 _BIOME = r"Checked \d+ files? in [\d.]+ ?[µm]?s\."
+_MARKDOWNLINT = r"\S+:\d+ (?:error )?MD\d{3}/"
 _TOO_MANY_WARNINGS = "ESLint found too many warnings"
 
 
@@ -46,6 +50,8 @@ def read(text: str, command: str) -> list[Reading]:
     if _TOO_MANY_WARNINGS in text:
         readings = [replace(r, ok=False) if r.runner == "eslint" else r for r in readings]
     readings += [_biome(text, line) for line in find(text, "Checked ", _BIOME)]
+    if all(reading.runner != "markdownlint" for reading in readings):
+        readings += diagnostics("markdownlint", "lint", find(text, " MD0", _MARKDOWNLINT))
     if errors := find(text, "error TS", _TSC):
         kinds = kinds_of(command)
         building = "build" in kinds and "types" not in kinds

@@ -1,6 +1,6 @@
 """PHPUnit."""
 
-from sayso.runners.build import tests, with_failures
+from sayso.runners.build import counted_run, with_failures
 from sayso.runners.lines import Line, find, summed
 from sayso.runners.model import Reading
 
@@ -11,8 +11,11 @@ _FAILURE = r"\d+\) (?P<name>[\w\\]+::\w+.*)"
 
 def read(text: str, command: str) -> list[Reading]:
     readings = [
-        *(tests("phpunit", line, passed=line.number(1)) for line in find(text, "OK (", _OK)),
-        *(tests("phpunit", line) for line in find(text, "No tests ex", "No tests executed!$")),
+        *(counted_run("phpunit", line, passed=line.number(1)) for line in find(text, "OK (", _OK)),
+        *(
+            counted_run("phpunit", line)
+            for line in find(text, "No tests ex", "No tests executed!$")
+        ),
         *(_counted(line) for line in find(text, "Assertions: ", _COUNTS)),
     ]
     readings.sort(key=lambda reading: reading.offset)
@@ -24,4 +27,4 @@ def _counted(line: Line) -> Reading:
     counts = {word: int(number) for word, number in pairs}
     failed, skipped = summed(counts, "Failures", "Errors"), summed(counts, "Skipped", "Incomplete")
     passed = max(counts["Tests"] - failed - skipped, 0)
-    return tests("phpunit", line, passed=passed, failed=failed, skipped=skipped)
+    return counted_run("phpunit", line, passed=passed, failed=failed, skipped=skipped)

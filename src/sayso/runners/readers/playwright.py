@@ -1,6 +1,6 @@
 """Playwright Test."""
 
-from sayso.runners.build import tests, with_failures
+from sayso.runners.build import counted_run, with_failures
 from sayso.runners.lines import Line, find, summed
 from sayso.runners.model import Reading
 
@@ -24,7 +24,7 @@ def read(text: str, command: str) -> list[Reading]:
 
 def _reading(block: list[Line]) -> Reading:
     counts = {line[2]: line.number(1) for line in block}
-    return tests(
+    return counted_run(
         "playwright",
         block[-1],
         passed=summed(counts, "passed", "flaky"),

@@ -2,10 +2,10 @@
 
 from sayso.runners.build import verdict
 from sayso.runners.commands import kinds_of
-from sayso.runners.lines import find
+from sayso.runners.lines import UNPREFIXED, find
 from sayso.runners.model import Reading
 
-_HOOK = r"(?P<name>[^.].*?)\.{3,}(?P<outcome>Passed|Failed)$"
+_HOOK = UNPREFIXED + r"(?P<name>[^.].*?)\.{3,}(?P<outcome>Passed|Failed)$"
 
 
 def read(text: str, command: str) -> list[Reading]:

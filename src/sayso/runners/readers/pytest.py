@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from sayso.runners.build import (
+    counted_run,
     cut_short,
-    tests,
     with_failures,
 )
 from sayso.runners.lines import Line, find, summed, tally
@@ -21,11 +21,14 @@ _STOPPED = r"!+ (?:stopping after|Interrupted|KeyboardInterrupt|xdist)"
 
 def read(text: str, command: str) -> list[Reading]:
     readings = [_reading(line) for line in find(text, " in ", _SUMMARY)]
-    readings += [tests("pytest", line) for line in find(text, " collected", _COLLECTED)]
+    readings += [counted_run("pytest", line) for line in find(text, " collected", _COLLECTED)]
     verbose = find(text, (" PASSED", " FAILED", " ERROR"), _VERBOSE)
     failures = find(text, ("FAILED ", "ERROR "), _FAILURE)
     failures += [line for line in verbose if line["outcome"] != "PASSED"]
     if not readings:
+        failures = [
+            line for line in failures if "::" in line["name"]
+        ]  # a log says "ERROR a.py" too
         return cut_short("pytest", failures, [v for v in verbose if v["outcome"] == "PASSED"])
     if find(text, "!!! ", _STOPPED):
         readings = [replace(reading, stopped_early=not reading.ok) for reading in readings]
@@ -34,7 +37,7 @@ def read(text: str, command: str) -> list[Reading]:
 
 def _reading(line: Line) -> Reading:
     counts = tally(line["counts"].replace("subtests failed", "failed"))
-    return tests(
+    return counted_run(
         "pytest",
         line,
         passed=summed(counts, "passed", "xpassed"),

@@ -3,7 +3,7 @@
 import re
 
 from sayso.runners.build import (
-    tests,
+    counted_run,
     verdict,
     with_failures,
 )
@@ -30,7 +30,7 @@ def _counted(runner: str, line: Line) -> Reading:
     failed = summed(counts, "failure", "failures", "error", "errors")
     skipped = summed(counts, "pending", "skips")
     passed = max(line.number(1) - failed - skipped, 0)
-    return tests(runner, line, passed=passed, failed=failed, skipped=skipped)
+    return counted_run(runner, line, passed=passed, failed=failed, skipped=skipped)
 
 
 def _rubocop(line: Line) -> Reading:

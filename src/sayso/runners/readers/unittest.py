@@ -1,6 +1,6 @@
 """Python's unittest, and Django's runner, which is built on it."""
 
-from sayso.runners.build import cut_short, tests, verdict, with_failures
+from sayso.runners.build import counted_run, cut_short, verdict, with_failures
 from sayso.runners.lines import Line, find, following, summed
 from sayso.runners.model import Reading
 
@@ -26,7 +26,7 @@ def read(text: str, command: str) -> list[Reading]:
 def _reading(ran: Line, outcome: Line) -> Reading:
     counts = _counts(outcome)
     failed, skipped = _failed(counts), summed(counts, "skipped", "expected failures")
-    return tests(
+    return counted_run(
         "unittest",
         ran,
         passed=max(ran.number(1) - failed - skipped, 0),  # each failing subtest counts as one

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from sayso.runners.build import (
+    counted_run,
     cut_short,
-    tests,
     verdict,
     with_failures,
 )
@@ -26,7 +26,9 @@ def read(text: str, command: str) -> list[Reading]:
             reading = replace(reading, ok=False, summary=f"{reading.summary}; {errors[0].text}")
         by_offset[reading.offset] = reading
     for line in find(text, "No test files", _NONE):
-        by_offset[line.offset] = tests("vitest", line, ok=not line.number(1), ran_nothing=True)
+        by_offset[line.offset] = counted_run(
+            "vitest", line, ok=not line.number(1), ran_nothing=True
+        )
     failures = find(text, "FAIL  ", _FAILURE)
     readings = [by_offset[offset] for offset in sorted(by_offset)]
     return with_failures(readings, failures) or cut_short("vitest", failures)
@@ -34,7 +36,7 @@ def read(text: str, command: str) -> list[Reading]:
 
 def _counted(line: Line) -> Reading:
     counts = tally(line["counts"])
-    return tests(
+    return counted_run(
         "vitest",
         line,
         passed=summed(counts, "passed"),
