@@ -1,0 +1,57 @@
+"""Reads other tools' findings. A format is one module with `recognises` and `read`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from sayso.errors import InputError
+from sayso.review.imports import plain, rdjson, report, sarif
+from sayso.review.imports.model import Review
+from sayso.runs.decoding import decode_json
+from sayso.text import MEBIBYTE, decode, read_bytes, split_lines
+
+__all__ = ["Review", "read_review"]
+
+MAX_REVIEW_BYTES = 128 * MEBIBYTE
+
+_FORMATS = (sarif, rdjson, report, plain)
+
+
+def read_review(path: str | os.PathLike[str]) -> Review:
+    """The findings in a file, whose content tells its format. Raises `InputError`."""
+    text = decode(read_bytes(path, limit=MAX_REVIEW_BYTES))
+    file = Path(path)
+    if text.strip() == "NO ISSUES FOUND" or (file.suffix == ".rdjsonl" and not text.strip()):
+        return Review((file.stem,))
+    try:
+        document = _document(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    for form in _FORMATS:
+        if form.recognises(document):
+            review: Review = form.read(document, file.stem)
+            return review
+    raise InputError(
+        f"{path} is not a review that sayso knows. It reads SARIF 2.1, rdjson, rdjsonl, its own "
+        'JSON reports, and {"reviewer": "name", "findings": [{"title": "..."}]}'
+    )
+
+
+def _document(text: str) -> Any:
+    """One JSON document, or the list of those that stand one on each line."""
+    lines = [(number, line) for number, line in enumerate(split_lines(text), 1) if line.strip()]
+    if not lines:
+        raise InputError("it is empty, which is not a clean review")
+    try:
+        return decode_json(text)
+    except InputError:
+        if not (lines[0][1].lstrip().startswith("{") and lines[0][1].rstrip().endswith("}")):
+            raise
+    return [_record(number, line) for number, line in lines]
+
+
+def _record(number: int, line: str) -> Any:
+    try:
+        return decode_json(line)
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from error

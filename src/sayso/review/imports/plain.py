@@ -1,0 +1,62 @@
+"""`{"reviewer": ..., "findings": [...]}`, a bare list of findings, or one finding."""
+
+from typing import Any
+
+from sayso.review.imports.model import (
+    Entry,
+    Review,
+    entry,
+    line_number,
+    severity,
+    tidy_path,
+    unreadable,
+)
+from sayso.runs.decoding import Json, string, table
+
+
+def recognises(document: Any) -> bool:
+    fields = _lowered(document)
+    return type(document) is list or type(fields.get("findings")) is list or "title" in fields
+
+
+def read(document: Any, name: str) -> Review:
+    fields = _lowered(document)
+    reviewer = string(fields.get("reviewer")).strip() or name
+    items = document if isinstance(document, list) else fields.get("findings")
+    entries, failures = [], []
+    for number, item in enumerate(items if isinstance(items, list) else [document], 1):
+        if found := read_finding(item, number, reviewer):
+            entries.append(found)
+        else:
+            failures.append(unreadable(reviewer, number, item))
+    return Review((reviewer,), tuple(entries), tuple(failures))
+
+
+def read_finding(item: Any, number: int, reviewer: str, **known: Any) -> Entry | None:
+    fields = {"title": item} if isinstance(item, str) else _lowered(item)
+    title = _first(fields, "title", "message", "summary")
+    detail = _first(fields, "detail", "details", "description", "body")
+    if not title and not detail:
+        return None
+    given_id = fields.get("id")
+    return entry(
+        reviewer,
+        title or detail,
+        detail=title and detail,
+        id=str(number if given_id in (None, "") else given_id),
+        path=tidy_path(_first(fields, "path", "file", "filename")),
+        line=line_number(fields.get("line")),
+        severity=severity(fields.get("severity") or ""),
+        quote=_first(fields, "quote"),
+        suggestion=_first(fields, "suggestion"),
+        rule=_first(fields, "rule") or None,
+        **known,
+    )
+
+
+def _lowered(item: Any) -> Json:
+    return {key.strip().lower(): value for key, value in table(item).items()}
+
+
+def _first(fields: Json, *names: str) -> str:
+    return next((text for name in names if (text := string(fields.get(name))).strip()), "")
