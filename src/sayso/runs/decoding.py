@@ -81,3 +81,18 @@ def _is_block(item: Any) -> bool:
         return isinstance(item, str)
     kind = string(item.get("type"))
     return kind.lower().endswith("text") or kind in _WORDLESS_BLOCKS or item.keys() == {"text"}
+
+
+def integer(value: Any) -> int | None:
+    return value if type(value) is int else None
+
+
+def tagged(text: str, tag: str) -> str:
+    """What stands between the first `<tag>` and the `</tag>` after it."""
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
+
+
+def leading_number(text: str) -> int | None:
+    """The 1 of " 1\\nFAILED", as it follows the words "Exit code"."""
+    found = re.match(r" ?(-?[0-9]{1,10})\b", text)
+    return int(found[1]) if found else None

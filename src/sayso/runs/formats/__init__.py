@@ -1,0 +1,42 @@
+"""Transcript formats: one module each, imported only until one recognises the file."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from typing import Protocol, cast
+
+from sayso.runs.conversation import Conversation
+from sayso.runs.decoding import Json
+from sayso.runs.source import Source
+
+FORMATS = ("claude", "codex", "gemini", "copilot", "mini_swe", "messages")
+HOSTS = ("claude", "codex", "gemini")
+"""The formats whose module also knows where the host keeps its transcripts."""
+
+
+class Format(Protocol):
+    NAME: str
+
+    def recognises(self, record: Json) -> bool: ...
+
+    def read(self, source: Source) -> Conversation: ...
+
+
+class Host(Format, Protocol):
+    def transcripts(self, root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
+        """The main transcripts of sessions that started in a `wanted` folder under `root`."""
+
+
+def detect(source: Source) -> Format | None:
+    for record in source.opening():
+        for name in FORMATS:
+            if (found := cast(Format, _module(name))).recognises(record):
+                return found
+    return None
+
+
+def hosts() -> Iterator[Host]:
+    return (cast(Host, _module(name)) for name in HOSTS)
+
+
+def _module(name: str) -> object:
+    return importlib.import_module(f"{__name__}.{name}")

@@ -1,0 +1,62 @@
+"""GitHub Copilot CLI's `events.jsonl`."""
+
+import re
+
+from sayso.runs.conversation import Call, Conversation
+from sayso.runs.decoding import Json, integer, string, table, text_of
+from sayso.runs.source import Source
+
+NAME = "Copilot CLI"
+
+_ENDED = r"<(?:shellId: \S+ completed|exited) with exit code (-?[0-9]{1,10})>"
+_RUNNING = r"<command (?:with|started in).{0,40}?(?:shellId|id): (\w+)(?! stopped)\b"
+
+
+def recognises(record: Json) -> bool:
+    return record.get("type") in ("session.start", "user.message") and "data" in record
+
+
+def read(source: Source) -> Conversation:
+    conversation = Conversation()
+    shells: dict[str, Call] = {}
+    for record in source.records():
+        kind, data = record.get("type"), table(record.get("data"))
+        by_subagent = bool(data.get("parentToolCallId"))
+        call_id = string(data.get("toolCallId"))
+        if kind == "session.start":
+            conversation.id = string(data.get("sessionId")) or None
+            conversation.cwd = string(table(data.get("context")).get("cwd")) or None
+        elif kind == "user.message":
+            conversation.request(text_of(data.get("content")))
+        elif kind == "assistant.message" and not by_subagent and not data.get("toolRequests"):
+            conversation.reply(text_of(data.get("content")))
+        elif kind == "tool.execution_start":
+            name = string(data.get("toolName"))
+            conversation.call(call_id, name, data.get("arguments"), aside=by_subagent)
+        elif kind == "tool.execution_complete":
+            _end(conversation, conversation.answered_call(call_id), data, shells)
+        elif kind == "system.notification":
+            notice = table(data.get("kind"))
+            if shell := shells.get(string(notice.get("shellId"))):
+                shell.end(shell.output, integer(notice.get("exitCode")))
+    return conversation
+
+
+def _end(conversation: Conversation, call: Call, data: Json, shells: dict[str, Call]) -> None:
+    if not data.get("success"):
+        error = table(data.get("error"))
+        denied = error.get("code") in ("denied", "rejected")
+        call.end(text_of(error.get("message")), status="denied" if denied else "failed")
+        return
+    text = text_of(table(data.get("result")).get("content"))
+    if call.tool == "read_bash" and (shell := shells.get(string(table(call.input).get("shellId")))):
+        conversation.drop(call)
+        call, text = shell, f"{shell.output}\n{text}".lstrip("\n")
+    output, _, last = text.rpartition("\n")
+    if ended := re.fullmatch(_ENDED, last):
+        call.end(output, int(ended[1]))
+    elif running := re.match(_RUNNING, last):
+        call.end(output, status="running")
+        shells[running[1]] = call
+    else:
+        call.end(text, status="ok")

@@ -1,0 +1,113 @@
+"""From a file of any known format to the Run that the gates judge."""
+
+import os
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from sayso.errors import IncompleteError, InputError
+from sayso.runs import formats
+from sayso.runs.conversation import Conversation
+from sayso.runs.decoding import Json, decode_json
+from sayso.runs.model import Run
+from sayso.runs.source import MAX_TRANSCRIPT_BYTES, Source
+from sayso.text import counted, read_bytes
+
+_KNOWN = (
+    'a Run with "goal", "steps" and "output"; a transcript of Claude Code, Codex, Gemini CLI, '
+    "Copilot CLI or mini-swe-agent; or OpenAI or Anthropic messages"
+)
+
+
+class Reading(Struct, frozen=True):
+    run: Run
+    format: str
+    path: str | None = None
+    notes: tuple[str, ...] = ()
+    """What was not read or not judged, for the report."""
+
+
+def parse_run(data: bytes) -> Run:
+    return read_run(data).run
+
+
+def load_run(path: str | os.PathLike[str]) -> Run:
+    return read_file(path).run
+
+
+def read_file(path: str | os.PathLike[str]) -> Reading:
+    data = read_bytes(path, limit=MAX_TRANSCRIPT_BYTES)
+    try:
+        return read_run(data, os.fspath(path))
+    except (InputError, IncompleteError) as error:
+        raise type(error)(f"{path}: {error}") from error
+
+
+def read_run(data: bytes, path: str | None = None) -> Reading:
+    """Raises `InputError` for what is no run, and `IncompleteError` if no turn has ended.
+
+    `path` is where `data` came from: subagents' files are looked for beside it.
+    """
+    source = Source(data, path)
+    first = next(source.opening(), {})
+    found = None if "steps" in first or "goal" in first else formats.detect(source)
+    if found is None:
+        return Reading(_document(source), "Run", path)
+    conversation = found.read(source)
+    if source.half_written and not conversation.is_answered:
+        raise IncompleteError("its last line is half written, and the turn has no final message")
+    notes = damage_notes(source)
+    if not conversation.is_answered:
+        notes += ("The last turn has no final message, so this is the one before it.",)
+    return Reading(_last_turn(conversation), found.NAME, path, notes)
+
+
+def run_from_messages(messages: Iterable[Any] | Mapping[str, Any]) -> Run:
+    """From OpenAI or Anthropic messages, as plain data or as their SDKs' objects."""
+    from sayso.runs.formats.messages import read_messages, recognises
+
+    records = _plain([messages] if isinstance(messages, Mapping | str) else list(messages))
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, dict) or not (recognises(record) or "type" in record):
+            raise InputError(f'message {number} is no message: it has no "role"')
+    return _last_turn(read_messages(records))
+
+
+def damage_notes(source: Source) -> tuple[str, ...]:
+    if not source.damaged_lines:
+        return ()
+    return (f"{counted(source.damaged_lines, 'line')} of the transcript could not be read.",)
+
+
+def _document(source: Source) -> Run:
+    from sayso.runs.document import is_run, run_from_document
+
+    records: list[Json] = list(islice(source.records(), 2))
+    if not records or not (is_run(records[0]) or records[0].keys() & {"goal", "steps"}):
+        raise InputError(f"this is not something that sayso can check. It reads {_KNOWN}")
+    if len(records) > 1 or source.half_written or source.damaged_lines:
+        raise InputError("it holds more than one run; check a run a line with --batch")
+    return run_from_document(records[0])
+
+
+def _last_turn(conversation: Conversation) -> Run:
+    run = conversation.run()
+    if run is None:
+        raise IncompleteError("there is no final message to check: no turn has ended")
+    return run
+
+
+def _plain(messages: list[Any]) -> Any:
+    import json
+
+    def dump(value: Any) -> Any:
+        if hasattr(value, "model_dump"):
+            return value.model_dump(exclude_none=True)
+        return dict(value) if isinstance(value, Mapping) else getattr(value, "__dict__", str(value))
+
+    try:
+        return decode_json(json.dumps(messages, default=dump))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"the messages are not plain data: {error}") from error

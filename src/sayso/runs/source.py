@@ -1,0 +1,111 @@
+"""The records in a file, whether it holds one JSON document or one a line."""
+
+import io
+import os
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
+
+from sayso.errors import InputError
+from sayso.runs.decoding import Json, as_utf8, decode_json, tables
+from sayso.text import MEBIBYTE, read_bytes
+
+MAX_TRANSCRIPT_BYTES = 1024 * MEBIBYTE
+_TELLING_RECORDS = 200
+
+Record = TypeVar("Record")
+
+
+class Source:
+    def __init__(self, data: bytes, path: str | None = None) -> None:
+        self.path = path
+        self.damaged_lines = 0
+        self.half_written = False
+        """The last line is not whole, as when the host is still writing it."""
+        self._data = as_utf8(data)
+        self._document: list[Any] | None = None
+        if not self._has_a_record_a_line():
+            document = decode_json(self._data)
+            self._document = document if isinstance(document, list) else [document]
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> "Source":
+        return cls(read_bytes(path, limit=MAX_TRANSCRIPT_BYTES), os.fspath(path))
+
+    def opening(self) -> Iterator[Json]:
+        """The first records: enough to tell the format."""
+        return islice(self.records(), _TELLING_RECORDS)
+
+    def records(self) -> Iterator[Json]:
+        return self.records_as(dict)
+
+    def records_as(self, kind: type[Record]) -> Iterator[Record]:
+        """As a struct, a record costs nothing for the fields that `kind` leaves out."""
+        if self._document is not None:
+            yield from (msgspec.convert(record, kind) for record in tables(self._document))
+            return
+        self.damaged_lines, self.half_written = 0, False
+        decoder = msgspec.json.Decoder(kind)
+        for line in self._lines():
+            self.damaged_lines += self.half_written
+            try:
+                record: Record | None = decoder.decode(line)
+            except (ValueError, RecursionError):
+                record = _second_try(line, kind)
+            self.half_written = record is None
+            if record is not None:
+                yield record
+
+    def _lines(self) -> Iterator[bytes]:
+        return (line for line in io.BytesIO(self._data) if not line.isspace())
+
+    def _has_a_record_a_line(self) -> bool:
+        lines = list(islice(self._lines(), 2))
+        if not lines:
+            raise InputError("the file is empty")
+        # The first line may have been cut, by `tail -c`; but a document's opens it.
+        opens_a_document = lines[0].lstrip().startswith((b"[", b"{"))
+        return len(lines) == 2 and _second_try(lines[not opens_a_document], dict) is not None
+
+
+def _second_try(line: bytes, kind: type[Record]) -> Record | None:
+    try:
+        return msgspec.convert(decode_json(as_utf8(line)), kind)
+    except (InputError, msgspec.ValidationError):
+        return None
+
+
+def helper_source(path: str) -> Source | None:
+    """A subagent's file; None if it is gone or has nothing in it yet."""
+    try:
+        return Source.open(path)
+    except InputError:
+        return None
+
+
+def files_in(folder: str, suffixes: str | tuple[str, ...] = ".jsonl") -> list[str]:
+    """At any depth."""
+    return sorted(
+        os.path.join(parent, name)
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if name.endswith(suffixes)
+    )
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def opening_records(path: str) -> Iterator[Json]:
+    """The first records of a file, without reading the rest."""
+    try:
+        with open(path, "rb") as file:
+            yield from filter(None, (_second_try(x, dict) for x in islice(file, _TELLING_RECORDS)))
+    except OSError:
+        return
