@@ -1,0 +1,99 @@
+"""The graph's JSONL form. An edit leaves every line that it has no business with as it is."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from sayso.store.memory.graph import Entity, Graph, Relation
+from sayso.text import decode
+
+Record = Entity | Relation
+
+
+def parse(data: bytes) -> Graph:
+    records = _records(data.split(b"\n"))
+    return Graph(
+        tuple([record for record in records if type(record) is Entity]),
+        tuple([record for record in records if type(record) is Relation]),
+    )
+
+
+def with_added(data: bytes, addition: Graph) -> bytes:
+    lines = _split(data)
+    records = _records(lines)
+    entities: dict[str, int] = {}
+    for at, record in enumerate(records):
+        if isinstance(record, Entity):
+            entities.setdefault(record.name, at)
+    for entity in addition.entities:
+        at = entities.setdefault(entity.name, len(lines))
+        if at == len(lines):
+            lines.append(msgspec.json.encode(entity))
+        else:
+            lines[at] = _with_observations(lines[at], entity.observations)
+    present = set(addition.relations).intersection(r for r in records if type(r) is Relation)
+    missing = (r for r in dict.fromkeys(addition.relations) if r not in present)
+    return _join([*lines, *map(msgspec.json.encode, missing)])
+
+
+def without(data: bytes, names: frozenset[str]) -> bytes:
+    lines = _split(data)
+    kept = zip(lines, _records(lines), strict=True)
+    return _join([line for line, record in kept if names.isdisjoint(_names(record))])
+
+
+def _names(record: Record | None) -> tuple[str, ...]:
+    if isinstance(record, Relation):
+        return record.source, record.target
+    return (record.name,) if record else ()
+
+
+def _split(data: bytes) -> list[bytes]:
+    # Not `splitlines`: the server writes U+2028 and its like raw.
+    return data.removesuffix(b"\n").split(b"\n") if data else []
+
+
+def _join(lines: list[bytes]) -> bytes:
+    return b"\n".join([*lines, b""])
+
+
+def _records(lines: list[bytes]) -> list[Record | None]:
+    strict = msgspec.json.Decoder(Record).decode
+    records: list[Record | None] = []
+    for line in lines:
+        try:
+            records.append(strict(line))
+        except (ValueError, RecursionError):
+            records.append(_salvage(line))
+    return records
+
+
+def _salvage(line: bytes) -> Record | None:
+    """What can be read of a line in another encoding, or with odd or missing fields."""
+    try:
+        fields = json.loads(decode(line))
+        if fields["type"] == "entity":
+            fields["entityType"] = fields.get("entityType") or ""
+            fields["observations"] = [o for o in _observations(fields) if isinstance(o, str)]
+        whole_characters = json.dumps(fields, ensure_ascii=False).encode(errors="replace")
+        return msgspec.json.Decoder(Record).decode(whole_characters)
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None
+
+
+def _observations(fields: dict[str, Any]) -> list[Any]:
+    given = fields.get("observations")
+    return given if isinstance(given, list) else [] if given is None else [given]
+
+
+def _with_observations(line: bytes, observations: tuple[str, ...]) -> bytes:
+    fields = json.loads(decode(line))
+    old = _observations(fields)
+    new = [text for text in dict.fromkeys(observations) if text not in old]
+    if not new:
+        return line
+    text = json.dumps(
+        fields | {"observations": old + new}, ensure_ascii=False, separators=(",", ":")
+    )
+    return text.encode(errors="backslashreplace")  # which is JSON's spelling of half a character

@@ -1,0 +1,82 @@
+"""Chooses what reviewers are reminded of, and knows an old fault when it is back."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.change import Change
+from sayso.findings import Finding
+from sayso.matching import same_issue
+from sayso.scan.secrets import mask
+from sayso.text import one_line
+from sayso.verify.remembering.records import Record
+
+MAX_HINTS = 8
+MAX_CHARACTERS = 1_500
+_HINT_LENGTH = 240
+_LEARNING_LENGTH = 4_000
+
+
+class Hint(Struct, frozen=True):
+    path: str
+    """Empty for a learning that names no file."""
+    text: str
+    past: Finding | None = None
+    """What a recurrence must match. It is not for prompts."""
+
+
+def choose_hints(
+    change: Change, records: Sequence[Record], learnings: Sequence[str]
+) -> tuple[Hint, ...]:
+    """Findings in the touched files, then learnings that name them, then other learnings."""
+    paths = {path: file.path for file in change.files for path in (file.old_path, file.path)}
+    latest_first = sorted(records, key=lambda record: record.sightings[-1], reverse=True)
+    hints = [
+        _hint(replace(record.finding, path=paths[record.finding.path]))
+        for record in sorted(latest_first, key=lambda record: record.finding.severity.rank)
+        if record.finding.path in paths and not record.dismissed and _is_earlier(record, change)
+    ]
+    hints += sorted(_from_learnings(learnings, paths, change), key=lambda hint: not hint.path)
+    chosen: dict[tuple[str, str], Hint] = {}
+    room = MAX_CHARACTERS
+    for hint in hints:
+        room -= len(hint.path) + len(hint.text)
+        if room < 0 or len(chosen) == MAX_HINTS:
+            break
+        chosen.setdefault((hint.path, hint.text), hint)
+    return tuple(chosen.values())
+
+
+def mark_recurrences(findings: Sequence[Finding], hints: Sequence[Hint]) -> tuple[Finding, ...]:
+    past = [hint.past or Finding(path=hint.path or None, title=hint.text) for hint in hints]
+    return tuple(
+        replace(finding, recurrence=True) if any(same_issue(finding, p) for p in past) else finding
+        for finding in findings
+    )
+
+
+def _is_earlier(record: Record, change: Change) -> bool:
+    """Whether it was learnt from other work: a hint from this work would make agreement an echo."""
+    first = record.sightings[0]
+    return not change.base.commit.startswith(first.base) and not change.tree.startswith(first.tree)
+
+
+def _hint(past: Finding) -> Hint:
+    # Anybody may have written to the graph since, so it is masked again.
+    return Hint(past.path or "", one_line(mask(past.title), _HINT_LENGTH), past)
+
+
+def _from_learnings(
+    learnings: Sequence[str], paths: dict[str, str], change: Change
+) -> Iterator[Hint]:
+    by_name = {old.rpartition("/")[2]: new for old, new in paths.items()} | paths
+    for text in reversed(learnings):
+        text = text[:_LEARNING_LENGTH]
+        words = (word.removeprefix("./").rstrip(".") for word in re.findall(r"[\w./@+-]+", text))
+        names = [word for word in words if "." in word or "/" in word]
+        touched = next((by_name[name] for name in names if name in by_name), None)
+        if touched or not any(os.path.isfile(change.git.root / name) for name in names):
+            yield _hint(Finding(path=touched, title=text))
