@@ -6,18 +6,9 @@ import os
 from sayso.errors import InputError
 from sayso.runs import formats
 from sayso.runs.source import helper_source
+from sayso.worktrees import repository_root
 
 _REVIEWER_FOLDER = "sayso-"
-
-
-def repository_root(folder: str) -> str | None:
-    """The top of the work tree that holds `folder`, found without starting git."""
-    folder = os.path.realpath(folder)
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
 
 
 def latest_transcript(folder: str | os.PathLike[str] = ".") -> str:

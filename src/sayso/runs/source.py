@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
@@ -75,6 +75,14 @@ def _second_try(line: bytes, kind: type[Record]) -> Record | None:
         return msgspec.convert(decode_json(as_utf8(line)), kind)
     except (InputError, msgspec.ValidationError):
         return None
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    data = stream.read(MAX_TRANSCRIPT_BYTES + 1)
+    if len(data) > MAX_TRANSCRIPT_BYTES:
+        limit = MAX_TRANSCRIPT_BYTES // MEBIBYTE
+        raise InputError(f"the input is larger than the limit of {limit} MiB")
+    return data
 
 
 def helper_source(path: str) -> Source | None:

@@ -6,18 +6,19 @@ import os
 import select
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from io import BufferedReader
 
 from msgspec import Struct, structs
 
-from sayso.errors import INCOMPLETE, InputError, SaysoError
+from sayso.errors import FAILED, INCOMPLETE, PASSED, REFUSED, InputError, SaysoError
 from sayso.gates.results import CheckResult
 from sayso.runs import Run, parse_run
 from sayso.runs.decoding import decode_json
 from sayso.runs.document import run_id
 from sayso.text import MEBIBYTE, marked_encoding
+from sayso.verify.checking import Check
 
 MAX_LINE_BYTES = 256 * MEBIBYTE
 _BLOCK_BYTES = 256 * 1024
@@ -34,13 +35,34 @@ class BadLine(Struct, frozen=True, kw_only=True):
 
 
 Answer = CheckResult | BadLine
-Check = Callable[[Run], CheckResult]
 _Chunk = tuple[int, bytes | None]
 """The number of its first line, and whole lines; or None for one line that is too long."""
 
 
+class Tally(Struct):
+    passed: int = 0
+    failed: int = 0
+    refused: int = 0
+    incomplete: int = 0
+
+    def count(self, answer: Answer) -> None:
+        if isinstance(answer, BadLine):
+            self.refused += answer.exit_code == REFUSED
+            self.incomplete += answer.exit_code != REFUSED
+        else:
+            self.passed += answer.passed
+            self.failed += not answer.passed
+
+    @property
+    def exit_code(self) -> int:
+        if self.refused:
+            return REFUSED
+        return FAILED if self.failed else INCOMPLETE if self.incomplete else PASSED
+
+
 def check_batch(stream: BufferedReader, check: Check) -> Iterator[Answer]:
     """An answer for each line that is not blank. `check` must be picklable."""
+    check(Run())  # wrong settings are refused once, not on every line
     work = functools.partial(_check_chunk, check)
     chunks = _chunks(_utf8_blocks(stream))
     # A small batch is done before a pool would have started.

@@ -1,39 +1,91 @@
 """`sayso check`: hold what an agent said against what its tools showed."""
 
-import functools
+import gc
+import os
 import sys
+from typing import TYPE_CHECKING, Literal
 
 import click
-import msgspec
 
 from sayso.cli.common import Common, common_options
+from sayso.errors import InputError
+
+if TYPE_CHECKING:
+    from sayso.verify.checking import Check, Checked
 
 
-@click.command("check")
+@click.command("check", short_help="Hold what an agent said against what its tools showed.")
 @click.argument("file", required=False)
-@click.option("--batch", metavar="FILE")
-@click.option("--tenant", metavar="ID")
-@click.option("--preset")
-@common_options("text", "json")
+@click.option("--batch", metavar="FILE", help="Check a run a line, and print an answer a line.")
+@click.option("--tenant", metavar="ID", help="Use this tenant's thresholds and signals.")
+@click.option(
+    "--preset",
+    type=click.Choice(["strict"], case_sensitive=False),
+    help="For answers that should hold nothing but what the tools returned.",
+)
+@common_options("text", "json", "markdown")
 def command(
-    common: Common, file: str | None, batch: str | None, tenant: str | None, preset: str | None
+    common: Common,
+    file: str | None,
+    batch: str | None,
+    tenant: str | None,
+    preset: Literal["strict"] | None,
 ) -> int:
-    """Hold what an agent said against what its tools showed."""
-    from sayso.config import folder_reader, load_settings
-    from sayso.gates.pipeline import check_run
-    from sayso.runs import parse_run
-    from sayso.verify.checking_batch import check_batch
+    """Hold what an agent said against what its tools showed. No model is called.
 
-    settings = load_settings(folder_reader("."), config=common.config).settings
-    check = functools.partial(check_run, settings=settings, tenant=tenant, preset=preset)
-    if not batch:
-        with open(file or 0, "rb") as stream:
-            result = check(parse_run(stream.read()))
-        common.emit_json(result)
-        return int(not result.passed)
-    passed = True
-    with open(batch, "rb") as stream:
+    FILE is a Run, an agent's transcript, or OpenAI or Anthropic messages; - is standard input.
+    Without FILE, the latest Claude Code, Codex or Gemini CLI transcript of this folder is checked.
+    """
+    if batch is None:
+        gc.disable()  # one run makes no garbage worth the search for it
+    elif file is not None:
+        raise InputError("give either FILE or --batch FILE, not both")
+    from sayso.verify.checking import check_file, checker, folder_settings
+
+    _keep_input(file or batch, common.output)
+    check = checker(folder_settings(common.config), tenant, preset)
+    if batch is not None:
+        return _stream(common, batch, check)
+    checked = check_file(file, check)
+    _emit(common, checked)
+    return checked.exit_code
+
+
+def _emit(common: Common, checked: "Checked") -> None:
+    from sayso.report.gates import check_json, check_markdown, check_text
+
+    match common.format:
+        case "json":
+            common.emit_json(check_json(checked))
+        case "markdown":
+            common.emit(check_markdown(checked))
+        case _:
+            plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+            common.emit(check_text(checked, color=common.to_terminal and not plain))
+
+
+def _stream(common: Common, batch: str, check: "Check") -> int:
+    from sayso.report.gates_batch import answer_json, answer_text, tally_text
+    from sayso.verify.checking_batch import Tally, check_batch
+
+    render = {"json": answer_json, "text": answer_text}.get(common.format)
+    if render is None:
+        raise InputError("--batch prints a line for each run: use --format json or text")
+    tally = Tally()
+    with (
+        open(sys.stdin.fileno() if batch == "-" else batch, "rb") as stream,
+        click.open_file(common.output or "-", "wb", lazy=True) as out,
+    ):
         for answer in check_batch(stream, check):
-            sys.stdout.buffer.write(msgspec.json.encode(answer) + b"\n")
-            passed &= answer.passed
-    return int(not passed)
+            tally.count(answer)
+            out.write(render(answer) + b"\n")
+            out.flush()
+    if tally == Tally():
+        raise InputError(f"{batch} holds no runs")
+    click.echo(tally_text(tally), err=True)
+    return tally.exit_code
+
+
+def _keep_input(given: str | None, output: str | None) -> None:
+    if given and output and os.path.realpath(given) == os.path.realpath(output):
+        raise InputError(f"--output {output} would overwrite the input")

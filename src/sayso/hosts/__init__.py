@@ -1,0 +1,1 @@
+"""Where sayso lives inside coding agents: their hooks, installers and skills."""

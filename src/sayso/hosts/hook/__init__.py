@@ -1,0 +1,29 @@
+"""`sayso hook HOST`: the five gates, run when an agent tries to finish.
+
+Any exit code but 0 makes some host block for ever, so nothing here may fail with one.
+"""
+
+import os
+import sys
+from collections.abc import Sequence
+
+
+def main(arguments: Sequence[str]) -> None:
+    """Answer the payload on standard input in the hosts' protocol."""
+    if os.environ.get("SAYSO_TASK"):  # one of sayso's own reviewers is finishing
+        return
+    try:
+        from sayso.hosts.hook.stop import answer
+
+        reply = answer(arguments)
+    except BaseException as error:  # even a broken installation must not trap the agent
+        import json
+
+        reply = json.dumps(
+            {"systemMessage": f"sayso could not check this turn: {error!r}"}
+        ).encode()
+    try:
+        sys.stdout.buffer.write(reply and reply + b"\n")
+        sys.stdout.buffer.flush()
+    except (OSError, AttributeError):  # the host has gone
+        return

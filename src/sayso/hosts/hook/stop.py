@@ -1,0 +1,120 @@
+"""One firing of the hook, from the payload to the reply."""
+
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from types import FrameType
+
+import msgspec
+from msgspec import structs
+
+from sayso.config.layers import user_file
+from sayso.errors import InputError, SaysoError
+from sayso.gates.pipeline import check_run
+from sayso.hosts.hook.call import Options, Stop, parse_options, parse_stop
+from sayso.hosts.hook.decision import (
+    Decision,
+    ask_for_review,
+    could_not_check,
+    decide,
+    may_block,
+    next_streak,
+)
+from sayso.hosts.hook.settings import hook_settings
+from sayso.hosts.hook.turn import read_turn, turn_name, working_folder
+from sayso.runs import Run
+from sayso.runs.source import read_stream
+from sayso.store.hook_activity import read_streak, record_firing, save_streak
+from sayso.text import printable
+
+TIME_LIMIT_SECONDS = 25
+"""Hosts end a slow hook without telling anyone, so it ends itself first."""
+
+
+class _OutOfTime(BaseException):
+    """Not an `Exception`, so that nothing on its way mistakes it for its own failure."""
+
+
+def answer(arguments: Sequence[str]) -> bytes:
+    """The reply, which all three hosts take in the same form; empty if there is nothing to say."""
+    host, folder, claims = "", ".", 0
+    try:
+        with _time_limit():
+            options = parse_options(arguments)
+            host = options.host
+            stop = _read_stop(options)
+            folder = stop.cwd
+            decision, folder, claims = _judge(options, stop)
+    except _OutOfTime:
+        decision = could_not_check(f"it took more than {TIME_LIMIT_SECONDS} seconds")
+    except (SaysoError, OSError) as error:
+        decision = could_not_check(str(error))
+    except Exception as error:
+        decision = could_not_check(f"internal error: {error!r}")
+    # The reply matters more than the record, and a streak that cannot be saved is reported.
+    with contextlib.suppress(OSError, ValueError):
+        problem = decision.to_person if decision.outcome == "error" else ""
+        record_firing(folder, host, decision.outcome, claims, problem)
+    reply = {"decision": "block", "reason": decision.to_agent} if decision.to_agent else {}
+    if decision.to_person:
+        reply["systemMessage"] = printable(decision.to_person)
+    return msgspec.json.encode(reply) if reply else b""
+
+
+def _read_stop(options: Options) -> Stop:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("`sayso hook` is for an agent to call; by hand, use `sayso check`")
+    stop = parse_stop(read_stream(sys.stdin.buffer))
+    return structs.replace(stop, cwd=os.path.abspath(options.folder or stop.cwd))
+
+
+def _judge(options: Options, stop: Stop) -> tuple[Decision, str, int]:
+    """The decision, the folder that it is about, and how many claims were checked."""
+    session = f"{options.host}:{stop.session}"
+    streak = read_streak(session)
+    reading = read_turn(stop)
+    run = reading.run if reading else Run()
+    folder = working_folder(run, stop.cwd)
+    loaded = hook_settings(folder, options.config)
+    hook, turn = loaded.settings.hook, turn_name(stop, run)
+    result = check_run(run, loaded.settings, tenant=options.tenant, mute=hook.mute)
+    blocking, allowed = hook.mode != "warn", may_block(streak, turn)
+    own_file = options.config or user_file()
+    decision = decide(result, blocking=blocking, allowed=allowed, own_file=own_file)
+    notes = [*(reading.notes if reading else ()), *loaded.notes]
+    if options.review and allowed and not decision.to_agent:
+        try:
+            if request := _review_request(folder, run, stop.session):
+                decision = ask_for_review(request, blocking=blocking, beside=decision)
+        except (SaysoError, ImportError) as error:
+            notes.append(f"Could not tell whether a review is due: {error}")
+    try:
+        if (after := next_streak(streak, turn, decision.outcome)) != streak:
+            save_streak(session, after)
+    except OSError as error:  # without a count, nothing would end the blocks
+        decision = decide(result, blocking=False, allowed=False, own_file=own_file)
+        notes.append(f"It cannot count its blocks, so it only warns: {error}")
+    said = [decision.to_person, *(f"sayso: {note}" for note in notes)]
+    decision = structs.replace(decision, to_person="\n".join(filter(None, said)))
+    return decision, folder, result.claims.supported + result.claims.refuted
+
+
+def _review_request(folder: str, run: Run, session: str) -> str | None:
+    from sayso.hosts.review_due import review_request
+
+    return review_request(folder, run, session)
+
+
+@contextlib.contextmanager
+def _time_limit() -> Iterator[None]:
+    def stop(number: int, frame: FrameType | None) -> None:
+        raise _OutOfTime
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(TIME_LIMIT_SECONDS)
+    try:
+        yield
+    finally:
+        signal.alarm(0)

@@ -1,0 +1,71 @@
+"""The turn that an agent is trying to finish, and the folder that it worked in."""
+
+import os
+import zlib
+
+from msgspec import structs
+
+from sayso.errors import IncompleteError
+from sayso.gates.evidence.actions import read_action
+from sayso.hosts.hook.call import Stop
+from sayso.runs import Reading, Run, formats
+from sayso.runs.conversation import Conversation
+from sayso.runs.decoding import string, table
+from sayso.runs.reading import damage_notes
+from sayso.runs.source import Source
+from sayso.worktrees import common_git_dir, repository_root
+
+
+def read_turn(stop: Stop) -> Reading | None:
+    """None if the agent finishes without a word. An earlier turn is never judged in its place."""
+    if not stop.transcript:
+        raise IncompleteError("the host keeps no transcript of this session")
+    path = os.path.join(stop.cwd, os.path.expanduser(stop.transcript))
+    source = Source.open(path)
+    found = formats.detect(source)
+    if found is None:
+        raise IncompleteError(f"{path} is no transcript that this version of sayso knows")
+    conversation = found.read(source)
+    # The transcript may lag behind the payload, or end in a half-written line.
+    conversation.reply(stop.message or _missing_words(conversation, stop.all_said))
+    run = conversation.run() if conversation.is_answered else None
+    if run is not None:
+        return Reading(structs.replace(run, cwd=stop.cwd), found.NAME, path, damage_notes(source))
+    if source.half_written or (stop.message is None and not stop.all_said):
+        raise IncompleteError("neither the transcript nor the payload holds the final message")
+    return None
+
+
+def _missing_words(conversation: Conversation, all_said: str) -> str:
+    if conversation.is_answered:
+        return ""
+    for text in conversation.said_this_turn():
+        before, found, after = all_said.partition(text)
+        all_said = after if found else before
+    return all_said
+
+
+def turn_name(stop: Stop, run: Run) -> str:
+    """The same for each attempt to finish one request."""
+    return f"{stop.turn}:{run.turn_start}:{zlib.crc32(run.goal.encode()):x}"
+
+
+def working_folder(run: Run, cwd: str) -> str:
+    """The worktree of the agent's last edit: the host reports where the session started."""
+    repository = common_git_dir(cwd)
+    if repository and not os.path.isdir(os.path.join(repository, "worktrees")):
+        return repository_root(cwd) or cwd
+    inside = os.path.join(os.path.realpath(cwd), "")
+    for index in reversed(range(len(run.steps))):
+        action = read_action(index, run.steps[index])
+        workdir = os.path.join(cwd, string(table(run.steps[index].input).get("workdir")))
+        for change in action.changes if action.status == "ok" else ():
+            root = repository_root(os.path.join(workdir, change.path).replace("\0", ""))
+            if root and (common_git_dir(root) == repository or _is_below(root, inside, repository)):
+                return root
+    return repository_root(cwd) or cwd
+
+
+def _is_below(root: str, folder: str, repository: str | None) -> bool:
+    """A session may start in a plain folder that holds several repositories."""
+    return repository is None and root.startswith(folder)

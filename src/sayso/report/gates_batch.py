@@ -1,0 +1,24 @@
+"""A batch's answers, each on a line."""
+
+import msgspec
+
+from sayso.report.gates import outcome_line
+from sayso.text import one_line
+from sayso.verify.checking_batch import Answer, BadLine, Tally
+
+
+def answer_json(answer: Answer) -> bytes:
+    return msgspec.json.encode(answer)
+
+
+def answer_text(answer: Answer) -> bytes:
+    if isinstance(answer, BadLine):
+        return f"line {answer.line}: ERROR  {one_line(answer.error, 400)}".encode()
+    names = (signal.name for gate in answer.gates if not gate.passed for signal in gate.signals)
+    signals = "".join(f" [{name}]" for name in dict.fromkeys(names))
+    return f"{one_line(answer.id or '')}: {outcome_line(answer)}{signals}".encode()
+
+
+def tally_text(tally: Tally) -> str:
+    unchecked = tally.refused + tally.incomplete
+    return f"{tally.passed:,} passed, {tally.failed:,} failed, {unchecked:,} could not be checked"

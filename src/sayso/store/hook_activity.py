@@ -1,0 +1,117 @@
+"""What the agent hook remembers: when it fired, and how often in a row it has blocked.
+
+It is a small file for each repository in the user's state folder, and not a table in the ledger,
+since the hook also runs outside repositories and cannot spend the time to open a database.
+"""
+
+import fcntl
+import os
+import time
+import zlib
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Struct, structs
+
+from sayso.worktrees import common_git_dir
+
+Outcome = Literal["passed", "warned", "blocked", "gave-up", "error"]
+
+_SESSIONS_KEPT = 200
+
+_Value = TypeVar("_Value")
+
+
+class HookActivity(Struct, frozen=True, kw_only=True):
+    last_fired: float
+    """In seconds since the epoch."""
+    last_host: str
+    last_outcome: Outcome
+    last_error: str = ""
+    fired: int = 0
+    claims_checked: int = 0
+    """Those found supported or refuted."""
+    blocks: int = 0
+
+
+class Streak(Struct, frozen=True):
+    """Where one session stands with the hook."""
+
+    blocks: int = 0
+    given_up_turn: str = ""
+
+
+def read_hook_activity(folder: str | os.PathLike[str] = ".") -> HookActivity | None:
+    """For the repository that holds `folder`, all worktrees together; None if it never fired."""
+    return _read(_activity_file(os.fspath(folder)), HookActivity)
+
+
+def record_firing(
+    folder: str, host: str, outcome: Outcome, claims_checked: int = 0, error: str = ""
+) -> None:
+    """Raises `OSError` if the state folder cannot be written."""
+
+    def count(before: HookActivity | None) -> HookActivity:
+        now = HookActivity(
+            last_fired=time.time(), last_host=host, last_outcome=outcome, last_error=error
+        )
+        before = before or now
+        return structs.replace(
+            now,
+            fired=before.fired + 1,
+            claims_checked=before.claims_checked + claims_checked,
+            blocks=before.blocks + (outcome == "blocked"),
+        )
+
+    _update(_activity_file(folder), HookActivity, count)
+
+
+def read_streak(session: str) -> Streak:
+    return (_read(_state_file("streaks"), dict[str, Streak]) or {}).get(session, Streak())
+
+
+def save_streak(session: str, streak: Streak) -> None:
+    """Raises `OSError` if the state folder cannot be written."""
+
+    def replace(before: dict[str, Streak] | None) -> dict[str, Streak]:
+        others = [pair for pair in (before or {}).items() if pair[0] != session]
+        return dict(others[-_SESSIONS_KEPT:]) | ({} if streak == Streak() else {session: streak})
+
+    _update(_state_file("streaks"), dict[str, Streak], replace)
+
+
+def _activity_file(folder: str) -> str:
+    place = os.fsencode(common_git_dir(folder) or os.path.realpath(folder))
+    return _state_file(f"activity-{zlib.crc32(place):08x}{zlib.adler32(place):08x}")
+
+
+def _state_file(name: str) -> str:
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return os.path.join(state, "sayso", "hook", f"{name}.json")
+
+
+def _read(path: str, kind: type[_Value]) -> _Value | None:
+    try:
+        with open(path, "rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH)
+            return _decode(file.read(), kind)
+    except OSError:
+        return None
+
+
+def _update(path: str, kind: type[_Value], change: Callable[[_Value | None], _Value]) -> None:
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    with open(path, "a+b") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)  # several agents may stop at once
+        file.seek(0)
+        data = msgspec.json.encode(change(_decode(file.read(), kind)))
+        file.truncate(0)
+        file.write(data)
+
+
+def _decode(data: bytes, kind: type[_Value]) -> _Value | None:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except ValueError:  # new, or cut short by a crash: the counts start again
+        return None

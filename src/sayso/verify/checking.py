@@ -1,0 +1,50 @@
+"""Joins the reading of a run and the five gates."""
+
+import functools
+import sys
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from sayso.config import Settings, folder_reader, load_settings
+from sayso.errors import FAILED, PASSED
+from sayso.gates.gate import Preset
+from sayso.gates.pipeline import check_run
+from sayso.gates.results import CheckResult
+from sayso.runs import Reading, Run, read_file, read_run
+from sayso.runs.latest import latest_transcript
+from sayso.runs.source import read_stream
+from sayso.worktrees import repository_root
+
+STANDARD_INPUT = "-"
+
+Check = Callable[[Run], CheckResult]
+
+
+class Checked(Struct, frozen=True):
+    """A result beside the run that it is about."""
+
+    reading: Reading
+    result: CheckResult
+
+    @property
+    def exit_code(self) -> int:
+        return PASSED if self.result.passed else FAILED
+
+
+def folder_settings(config: str | None = None) -> Settings:
+    """The settings as they stand in the current work tree, or in the file `config`."""
+    return load_settings(folder_reader(repository_root(".") or "."), config=config).settings
+
+
+def checker(settings: Settings, tenant: str | None = None, preset: Preset | None = None) -> Check:
+    return functools.partial(check_run, settings=settings, tenant=tenant, preset=preset)
+
+
+def check_file(file: str | None, check: Check) -> Checked:
+    """Check `file`; for "-" standard input, and for None the current folder's latest transcript."""
+    if file == STANDARD_INPUT:
+        reading = read_run(read_stream(sys.stdin.buffer))
+    else:
+        reading = read_file(latest_transcript() if file is None else file)
+    return Checked(reading, check(reading.run))
