@@ -75,6 +75,12 @@ class Conversation:
     def context(self, text: str) -> None:
         self._add(_Context, text)
 
+    def withdraw_command(self) -> None:
+        """The last request, if it was a slash command, was answered by the host itself."""
+        last = self._events[-1] if self._events else None
+        if isinstance(last, _Request) and last.text.startswith("/"):
+            self._events.pop()
+
     def send_back(self) -> None:
         self._events.append(_SentBack(self.now, ""))
 

@@ -68,7 +68,8 @@ def run_from_messages(messages: Iterable[Any] | Mapping[str, Any]) -> Run:
     """From OpenAI or Anthropic messages, as plain data or as their SDKs' objects."""
     from sayso.runs.formats.messages import read_messages, recognises
 
-    records = _plain([messages] if isinstance(messages, Mapping | str) else list(messages))
+    is_list = isinstance(messages, Iterable) and not isinstance(messages, Mapping | str)
+    records = _plain(list(messages) if is_list else [messages])
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict) or not (recognises(record) or "type" in record):
             raise InputError(f'message {number} is no message: it has no "role"')

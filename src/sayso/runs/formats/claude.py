@@ -31,6 +31,7 @@ _HOOK_FEEDBACK = ("Stop hook feedback:", "SubagentStop hook feedback:")
 _NOBODYS_WORDS = ("[Request interrupted", "<local-command-", "Caveat: The messages below")
 _CONTEXT = ("<system-reminder>", "<ide_", "<teammate-message", "This session is being continued")
 _TASK_ENDS: dict[str, StepStatus] = {"completed": "ok", "failed": "failed", "killed": "failed"}
+_LAUNCHES = ("Command running in background", "Command did not complete", "Command was manually")
 _LONGEST_SLUG = 200
 
 
@@ -185,6 +186,8 @@ class _Reader:
         elif text.startswith(("<bash-stdout>", "<bash-stderr>")):
             output = tagged(text, "bash-stdout") + "\n" + tagged(text, "bash-stderr")
             self.conversation.answered_call("", "Bash").end(output.strip())
+        elif text.startswith("<local-command-stdout>"):  # such as /cost: the agent never saw it
+            self.conversation.withdraw_command()
         else:
             return text.startswith(_NOBODYS_WORDS)
         return True
@@ -269,4 +272,4 @@ def _background_task(call: Call, text: str, detail: _Detail | None) -> str:
 
 def _is_launch(task: Call) -> bool:
     """Its output is still the host's word that it has started."""
-    return not task.output or "background" in task.output[:400]
+    return not task.output or task.output.startswith(_LAUNCHES)

@@ -161,7 +161,8 @@ class _Reader:
         if cwd := string(event.get("cwd")):
             given["workdir"] = cwd.removeprefix("file://")
         call = self._processes.get(str(event.get("process_id")))
-        call = call or self._call_of(event, "exec_command", given)
+        if call is None or call.id in self._ended:
+            call = self._call_of(event, "exec_command", given)
         code = integer(event.get("exit_code"))
         streams = string(event.get("stdout")) + string(event.get("stderr"))
         output = string(event.get("aggregated_output")) or streams
