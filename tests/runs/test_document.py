@@ -64,6 +64,11 @@ def test_files_as_people_save_them(encoding, indent):
     assert (run.output, run.steps) == ("Déjà fait", (STEP,))
 
 
+def test_a_document_as_people_type_and_paste_it():
+    typed = b'```json\n// a run\n{"goal": "see http://a, ]", // why\n "output": "x",\n}\n```\n'
+    assert parse_run(typed) == Run(goal="see http://a, ]", output="x")
+
+
 def test_half_an_emoji_becomes_text_that_can_be_encoded():
     assert parse_run(b'{"output": "cut \\ud83d"}').output == "cut \ufffd"
 

@@ -142,7 +142,9 @@ def test_the_sdks_own_objects():
         assert run_from_messages([asked, answer]).output == "Done"
 
 
-@pytest.mark.parametrize("messages", ["All tests pass", [{"content": "x"}], [1], None])
+@pytest.mark.parametrize(
+    "messages", ["All tests pass", [{"content": "x"}], [{"role": "tol"}], [1], None]
+)
 def test_what_is_no_message_is_refused(messages):
     with pytest.raises(InputError):
         run_from_messages(messages)

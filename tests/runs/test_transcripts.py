@@ -61,6 +61,7 @@ def test_saved_on_windows_cut_at_both_ends_or_as_a_list(host):
     data = sample(host, "false-claim").read_bytes()
     run = parse_run(data)
     assert parse_run(data.decode().replace("\n", "\r\n\r\n").encode("utf-16")) == run
+    assert parse_run(data.replace(b"\n", b"\r")) == run
     assert parse_run(b'cut"}\n' + data + b'{"type": "assistant", "mess') == run
     assert parse_run(json.dumps(list(map(json.loads, data.splitlines())), indent=1).encode()) == run
 

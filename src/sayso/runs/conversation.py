@@ -95,11 +95,11 @@ class Conversation:
             self._events.append(_Reply(self.now, text, message_id))
 
     def call(self, call_id: str, tool: str, given: Any, *, aside: bool = False) -> Call:
-        call = self.calls[call_id] = Call(self.now, call_id, tool, given, aside=aside)
+        call = self.calls[call_id] = Call(self.now, call_id, tool or "unknown", given, aside=aside)
         self._events.append(call)
         return call
 
-    def answered_call(self, call_id: str, tool: str = "unknown") -> Call:
+    def answered_call(self, call_id: str, tool: str = "") -> Call:
         """The call that a result belongs to. A result whose call was cut off is evidence too."""
         return self.calls.get(call_id) or self.call(call_id, tool, None, aside=True)
 

@@ -38,6 +38,19 @@ def _decode_loosely(text: str) -> Any:
     return json.loads(re.sub("[\ud800-\udfff]", "\ufffd", whole), parse_constant=str)
 
 
+def decode_written_json(data: bytes) -> Any:
+    """A document that a person may have typed or pasted: with comments, spare commas or a fence."""
+    try:
+        return decode_json(data)
+    except InputError:
+        text = decode(data).strip()
+    if text.startswith("```"):
+        text = text.partition("\n")[2].removesuffix("```")
+    for spare in (r"//[^\n]*+", r",(?=\s*+[\]}])"):
+        text = re.sub(rf'(?s)("(?:[^"\\]++|\\.)*+"?)|{spare}', r"\1", text)
+    return decode_json(text)
+
+
 def json_or_text(value: Any) -> Any:
     """The object that a string of JSON holds, as OpenAI's `arguments` do; else `value`."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
@@ -84,7 +97,11 @@ def _is_block(item: Any) -> bool:
 
 
 def integer(value: Any) -> int | None:
-    return value if type(value) is int else None
+    """Also from 1.0 and "1"."""
+    if type(value) is int or value is None:
+        return value
+    found = re.fullmatch(r"(-?[0-9]{1,18})(?:\.0+)?", str(value).strip())
+    return int(found[1]) if found else None
 
 
 def tagged(text: str, tag: str) -> str:

@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 from sayso.errors import InputError
-from sayso.runs.decoding import Json, json_or_text, string, table, text_of
+from sayso.runs.decoding import Json, integer, json_or_text, string, table, text_of
 from sayso.runs.model import Run, Step, StepStatus
 
 # Each field's names without case and separators; the first that is present wins.
@@ -121,11 +121,8 @@ def _turn_start(value: Any, steps: int) -> int | None:
 def _whole_number(value: Any, name: str) -> int | None:
     if value is None or value in ("", "NaN"):
         return None
-    try:
-        if not isinstance(value, bool) and float(value).is_integer():
-            return int(float(value))
-    except (TypeError, ValueError, OverflowError):
-        pass
+    if (number := integer(value)) is not None:
+        return number
     raise InputError(f"{name} must be a whole number, not {text_of(value)[:40]!r}")
 
 

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, TypeVar
 import msgspec
 
 from sayso.errors import InputError
-from sayso.runs.decoding import Json, as_utf8, decode_json, tables
+from sayso.runs.decoding import Json, as_utf8, decode_json, decode_written_json, tables
 from sayso.text import MEBIBYTE, read_bytes
 
 MAX_TRANSCRIPT_BYTES = 1024 * MEBIBYTE
@@ -24,10 +24,11 @@ class Source:
         self.damaged_lines = 0
         self.half_written = False
         """The last line is not whole, as when the host is still writing it."""
-        self._data = as_utf8(data)
+        data = as_utf8(data)
+        self._data = data if b"\n" in data else data.replace(b"\r", b"\n")
         self._document: list[Any] | None = None
         if not self._has_a_record_a_line():
-            document = decode_json(self._data)
+            document = decode_written_json(self._data)
             self._document = document if isinstance(document, list) else [document]
 
     @classmethod
@@ -66,7 +67,7 @@ class Source:
         if not lines:
             raise InputError("the file is empty")
         # The first line may have been cut, by `tail -c`; but a document's opens it.
-        opens_a_document = lines[0].lstrip().startswith((b"[", b"{"))
+        opens_a_document = lines[0].lstrip().startswith((b"[", b"{", b"//", b"```"))
         return len(lines) == 2 and _second_try(lines[not opens_a_document], dict) is not None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from sayso.errors import InputError
 from sayso.runs.conversation import Call, Conversation
 from sayso.runs.decoding import (
     Json,
@@ -19,7 +20,13 @@ from sayso.runs.source import Source
 
 NAME = "messages"
 
-_ROLES = {"human": "user", "ai": "assistant", "developer": "system", "function": "tool"}
+_ROLES = {
+    "human": "user",
+    "ai": "assistant",
+    "model": "assistant",
+    "developer": "system",
+    "function": "tool",
+}
 _ITEMS = ("message", "reasoning", "function_call", "function_call_output")
 
 
@@ -75,12 +82,14 @@ def _take(conversation: Conversation, message: Json) -> None:
         _assistant(conversation, message)
     elif role == "tool":
         name = string(message.get("name"))
-        call = conversation.answered_call(string(message.get("tool_call_id")), name or "unknown")
+        call = conversation.answered_call(string(message.get("tool_call_id")), name)
         _end(call, content, failed=message.get("status") == "error")
     elif role.endswith("_call_output"):
         _end(conversation.answered_call(string(message.get("call_id"))), message.get("output"))
     elif role.endswith("_call"):
         _responses_call(conversation, message, role.removesuffix("_call"))
+    elif message.get("role"):
+        raise InputError(f"a message has the unknown role {role[:40]!r}")
 
 
 def _user(conversation: Conversation, content: Any) -> None:
