@@ -18,7 +18,7 @@ class Dialect(Struct, frozen=True):
         return _compiled(self.name, (field,))
 
     def blank(self, text: str) -> str:
-        """`text` with spaces for its comments and the insides of its strings, in the same places."""
+        """`text` with spaces in place of its comments and of what its strings say."""
         return _compiled(self.name, ("comment", "string")).sub(_blanked, text)
 
     def blank_strings(self, text: str) -> str:
