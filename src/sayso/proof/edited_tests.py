@@ -1,0 +1,110 @@
+"""The tests that a change edits, and trees with one side's tests and the other's source."""
+
+import re
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayso.change.model import Change, FileChange
+from sayso.scan.dialects import dialect_of
+from sayso.scan.outline import Block, Outline
+from sayso.scan.test_files import is_fixture_path, is_test_path
+
+Entry = tuple[str, str | None, str | None]
+"""A path, with the mode and blob to give it; without them it is removed."""
+
+
+class EditedFile(Struct, frozen=True):
+    """A changed test file, or a helper, fixture or snapshot of the tests."""
+
+    file: FileChange
+    holds_tests: bool
+    written: tuple[Block, ...]
+    """The snapshot's tests that are new or edited."""
+    old: tuple[Block, ...]
+    """All of the base's tests."""
+    rewrites: bool
+    """Whether it does more than add tests."""
+
+    @property
+    def adds_expectations(self) -> bool:
+        if self.holds_tests or not dialect_of(self.file.path) or is_fixture_path(self.file.path):
+            return bool(self.written)
+        # A plain script of assertions has no tests to name.
+        return any(re.match(r"\s*(?:assert|expect)\b", line.text) for line in self.file.added)
+
+
+def is_test_side(path: str) -> bool:
+    return is_test_path(path) or is_fixture_path(path)
+
+
+def edited_files(change: Change) -> list[EditedFile]:
+    return [_edited(change, file) for file in change.files if is_test_side(file.path)]
+
+
+def has_inline_tests(change: Change) -> bool:
+    """Rust keeps unit tests in the source file, where the two cannot be swapped apart."""
+    sources = (f for f in change.files if f.path.endswith(".rs") and not is_test_side(f.path))
+    return any("#[test]" in line.text for file in sources for line in file.added)
+
+
+def _edited(change: Change, file: FileChange) -> EditedFile:
+    old = _tests(file.path, change.old_text(file.old_path) if file.old_blob else None)
+    new = _tests(file.path, change.new_text(file.path) if file.new_blob else None)
+    before, after = set(old.values()), set(new.values())
+    removed, added = (_bare("".join(n.text for n in lines)) for lines in (file.removed, file.added))
+    only_adds = before <= after and (removed == added or not removed) and bool(old)
+    return EditedFile(
+        file=file,
+        holds_tests=bool(old or new),
+        written=tuple(block for block, code in new.items() if code not in before),
+        old=tuple(old),
+        rewrites=bool(file.old_blob) and file.old_blob != file.new_blob and not only_adds,
+    )
+
+
+def _tests(path: str, text: str | None) -> dict[Block, str]:
+    dialect = dialect_of(path)
+    if dialect is None or text is None or is_fixture_path(path):
+        return {}
+    outline = Outline(dialect, text)
+    return {test: _bare(outline.text(test)) for test in outline.tests}
+
+
+def _bare(code: str) -> str:
+    """Without what a formatter changes."""
+    return re.sub(r"[\s;]|,(?=\s*[)\]}])", "", code).replace("'", '"')
+
+
+def with_new_tests(change: Change, edits: Iterable[EditedFile]) -> str:
+    """The base's source with the change's tests."""
+    entries: list[Entry] = []
+    for file in (edit.file for edit in edits):
+        if is_test_side(file.old_path):
+            entries.append((file.old_path, None, None))
+        entries.append((file.path, file.new_mode, file.new_blob))
+    return _tree(change, change.base.commit, entries)
+
+
+def with_old_tests(change: Change, edits: Iterable[EditedFile]) -> str:
+    """The change's source with what the base had in the test files that it rewrote."""
+    files = (edit.file for edit in edits if edit.rewrites)
+    return _tree(change, change.tree, [(f.path, f.old_mode, f.old_blob) for f in files])
+
+
+def with_spoilt(change: Change, tree: str, paths: Iterable[str]) -> str:
+    """`tree` with a syntax error for each of `paths`. A check that still passes never runs them."""
+    blob = change.git.line("hash-object", "-w", "--stdin", stdin=b") spoilt on purpose (\n")
+    return _tree(change, tree, [(path, "100644", blob) for path in paths])
+
+
+def _tree(change: Change, start: str, entries: list[Entry]) -> str:
+    nothing = "0" * len(change.tree)
+    lines = [f"{mode if blob else 0} {blob or nothing}\t{path}\0" for path, mode, blob in entries]
+    with tempfile.TemporaryDirectory(prefix="sayso-") as folder:
+        env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+        change.git.run("read-tree", start, env=env)
+        change.git.run("update-index", "-z", "--index-info", stdin="".join(lines).encode(), env=env)
+        return change.git.line("write-tree", env=env)

@@ -1,0 +1,99 @@
+"""Runs a change's checks and trials, and says what they show."""
+
+import threading
+from collections.abc import Callable
+
+from sayso.change.model import Change
+from sayso.config.proof import ProofSettings
+from sayso.findings import Finding
+from sayso.proof import intent
+from sayso.proof.bench import Bench
+from sayso.proof.checks import finding_of, gap_of, settle
+from sayso.proof.dependencies import Dependencies
+from sayso.proof.edited_tests import EditedFile, edited_files, has_inline_tests
+from sayso.proof.model import Cache, CheckResult, Gap, PlannedCheck, Proof, Trial
+from sayso.proof.planning import plan_checks
+from sayso.proof.standing import obstacle, runs_of_tests
+from sayso.proof.trial_findings import idle_tests, rewritten_expectations
+from sayso.proof.trials import ALL_PASS, NOT_RUN, REWRITTEN, Trials
+from sayso.runners import kinds_of
+from sayso.runners.commands import kinds_of_task
+
+_NO_CHECKS = Gap("the project's checks", "none is set or detected; set `checks` under [proof]")
+_INLINE_TESTS = "Tests inside Rust source files were not run against the base."
+
+
+def prove(
+    change: Change,
+    settings: ProofSettings,
+    *,
+    goal: str = "",
+    cache: Cache | None = None,
+    cancel: threading.Event | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> Proof:
+    dependencies = Dependencies.find(change.git)
+    planned = plan_checks(change, settings, dependencies)
+    checks = [check for check in planned if check.runs]
+    edits = edited_files(change)
+    with Bench(
+        change.git, checks, settings, dependencies, cache=cache, cancel=cancel, progress=progress
+    ) as bench:
+        firsts = [bench.run(check, change.tree, "on the change") for check in checks]
+        results = [
+            settle(bench, change, check, first, settings.retries)
+            for check, first in zip(checks, firsts, strict=True)
+        ]
+        trials = [
+            trial
+            for check, result in zip(checks, results, strict=True)
+            if _can_try(check, result)
+            for trial in _try(Trials(bench, change, check, result.run, edits))
+        ]
+    notes = [
+        f"{c.name} did not run: nothing changed under its paths." for c in planned if not c.runs
+    ]
+    # An empty list that the user set is a choice; finding no check is not.
+    found_none = not planned and settings.checks is None
+    return Proof(
+        tree=change.tree,
+        checks=tuple(results),
+        trials=tuple(trials),
+        findings=(*filter(None, map(finding_of, results)), *_findings(change, edits, trials, goal)),
+        unchecked=(_NO_CHECKS,) if found_none else tuple(filter(None, map(gap_of, results))),
+        notes=(*notes, *([_INLINE_TESTS] if has_inline_tests(change) else [])),
+    )
+
+
+def _can_try(check: PlannedCheck, result: CheckResult) -> bool:
+    kinds = kinds_of(check.command) | kinds_of_task(check.name)
+    is_test = bool(runs_of_tests(result.run)) or "test" in kinds
+    return is_test and not obstacle(result.run) and not gap_of(result)
+
+
+def _try(trials: Trials) -> list[Trial]:
+    done = []
+    if any(edit.adds_expectations for edit in trials.edits):
+        done.append(trials.new_tests_on_base())
+    if any(edit.rewrites for edit in trials.edits):
+        done.append(trials.old_tests_on_change())
+    return done
+
+
+def _findings(
+    change: Change, edits: list[EditedFile], trials: list[Trial], goal: str
+) -> list[Finding]:
+    findings = []
+    if rewritten := [trial for trial in trials if trial.answer == REWRITTEN]:
+        failures = [name for trial in rewritten for name in trial.failures]
+        were_to_pass = intent.asks_for_passing_tests(goal)
+        findings += rewritten_expectations(edits, failures, were_to_pass=were_to_pass)
+    source_changed = len(edits) < len(change.files)
+    answers = {trial.answer for trial in trials if trial.question == "new tests on the base"}
+    # With no source changed, a rewritten test passes on the base as a matter of course.
+    if answers - {NOT_RUN} == {ALL_PASS} and (source_changed or not findings):
+        said = f"{goal}\n{intent.commit_subjects(change)}"
+        findings.append(
+            idle_tests(edits, is_fix=intent.says_fix(said, source_changed=source_changed))
+        )
+    return findings

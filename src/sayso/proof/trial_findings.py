@@ -1,0 +1,101 @@
+"""The findings that the trials lead to."""
+
+import re
+
+from sayso.change.model import Line
+from sayso.findings import BUILTIN, Finding, Severity
+from sayso.proof.edited_tests import EditedFile
+from sayso.scan.outline import Block
+from sayso.scan.secrets import mask
+from sayso.text import one_line
+
+_MAX_REWRITTEN = 20
+_MAX_NAMES = 10
+_MAX_SHOWN_LINES = 8
+
+
+def idle_tests(edits: list[EditedFile], *, is_fix: bool) -> Finding:
+    """For a change whose new and edited tests all pass on the base."""
+    first = next(edit for edit in edits if edit.adds_expectations)
+    names = [test.name for edit in edits for test in edit.written] or [first.file.path]
+    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+    return Finding(
+        path=first.file.path,
+        line=first.written[0].header + 1 if first.written else None,
+        severity=Severity.P2 if is_fix else Severity.NIT,
+        title=f"The new tests pass without the {'fix' if is_fix else 'change'}",
+        detail=mask(
+            "Every new and edited test also passes against the base's source: "
+            f"{', '.join(names[:_MAX_NAMES])}{more}."
+        ),
+        suggestion="Add a test that fails on the base and passes now." if is_fix else "",
+        models=(BUILTIN,),
+        confidence="high",
+        rule="proof/tests-pass-on-base",
+    )
+
+
+def rewritten_expectations(
+    edits: list[EditedFile], failures: list[str], *, were_to_pass: bool
+) -> list[Finding]:
+    """One for each of the base's tests that fails against the change."""
+    edits = [edit for edit in edits if edit.rewrites]
+    places = [_locate(edits, name) for name in failures]
+    found = {(edit.file.path, test): edit for edit, test in filter(None, places)}
+    # A runner also names the groups around a test, and may name nothing at all.
+    found = found or {(edits[0].file.path, None): edits[0]}
+    findings = [_rewritten(edit, test, were_to_pass) for (_, test), edit in found.items()]
+    return findings[:_MAX_REWRITTEN]
+
+
+def _locate(edits: list[EditedFile], failure: str) -> tuple[EditedFile, Block | None] | None:
+    in_file = [edit for edit in edits if edit.file.path.rpartition("/")[2] in failure]
+    named = [
+        (edit, test)
+        for edit in in_file or edits
+        for test in edit.old
+        if test.name in failure and re.search(rf"(?<!\w){re.escape(test.name)}(?!\w)", failure)
+    ]
+
+    def fit(place: tuple[EditedFile, Block]) -> tuple[int, int, bool]:
+        edit, test = place
+        groups = sum(group in failure for group in test.groups)
+        return len(test.name), groups, bool(_within(edit.file.removed, test))
+
+    if named:
+        return max(named, key=fit)
+    return (in_file[0], None) if in_file else None
+
+
+def _rewritten(edit: EditedFile, test: Block | None, were_to_pass: bool) -> Finding:
+    now = next(
+        (t for t in edit.written if test and (t.name, t.groups) == (test.name, test.groups)), None
+    )
+    removed = _within(edit.file.removed, test) if test else edit.file.removed
+    added = _within(edit.file.added, now) if now else []
+    if not test or not (removed or added):  # the expectation is in a table or a helper
+        removed, added = edit.file.removed, edit.file.added
+    shown = [*removed[:_MAX_SHOWN_LINES], *added[:_MAX_SHOWN_LINES]]
+    anchor = next(iter(added or removed), None)
+    subject = mask(one_line(test.name, 80)) if test else "its tests"
+    detail = [f"The base's version of {subject} fails against the new source."]
+    detail += [f"{line.sign} {one_line(line.text)}" for line in shown]
+    return Finding(
+        path=edit.file.path,
+        line=anchor.number if anchor else None,
+        side="old" if anchor and anchor.sign == "-" else "new",
+        quote=mask(anchor.text.strip()) if anchor else "",
+        severity=Severity.P2 if were_to_pass else Severity.NIT,
+        title=f"The change rewrote what {subject} expected",
+        detail=mask("\n".join(detail)),
+        suggestion="Restore the test, and change the source until it passes."
+        if were_to_pass
+        else "",
+        models=(BUILTIN,),
+        confidence="high",
+        rule="proof/rewritten-expectation",
+    )
+
+
+def _within(lines: list[Line], test: Block) -> list[Line]:
+    return [line for line in lines if test.start < line.number <= test.end]

@@ -1,0 +1,118 @@
+"""Do the new tests test anything, and what did the old ones expect that no longer holds?"""
+
+from msgspec import Struct
+
+from sayso.change.model import Change
+from sayso.proof import standing as judge
+from sayso.proof.bench import Bench
+from sayso.proof.edited_tests import EditedFile, with_new_tests, with_old_tests, with_spoilt
+from sayso.proof.model import Execution, PlannedCheck, Trial
+from sayso.proof.narrowing import narrowed
+from sayso.text import counted
+
+ALL_PASS = "they all pass without the change"
+NOT_RUN = "this check does not run them"
+REWRITTEN = "some fail against the change"
+
+
+class Trials(Struct, frozen=True):
+    """Of one test check, which ran on the snapshot as `head`."""
+
+    bench: Bench
+    change: Change
+    check: PlannedCheck
+    head: Execution
+    edits: list[EditedFile]
+
+    def new_tests_on_base(self) -> Trial:
+        paths = [edit.file.path for edit in self.edits if edit.adds_expectations]
+        check = narrowed(self.change, self.check, paths)
+        tree = with_new_tests(self.change, self.edits)
+        run = self.bench.run(check, tree, "with the new tests on the base")
+        failures = judge.newly_failing([run], self.head)
+        if reason := judge.obstacle(run):
+            answer = f"could not tell: {reason}"
+        elif failures:
+            answer = f"{counted(len(failures), 'fails', 'fail')} without the change"
+        elif not _is_green(run) and not self._fails_only_elsewhere(run):
+            answer = "they fail without the change"
+        else:
+            answer = self._doubt(check, tree, run, paths) or ALL_PASS
+        return Trial(
+            question="new tests on the base",
+            check=check.name,
+            answer=answer,
+            failures=tuple(failures),
+        )
+
+    def old_tests_on_change(self) -> Trial:
+        paths = [edit.file.path for edit in self.edits if edit.rewrites]
+        check = narrowed(self.change, self.check, paths)
+        tree = with_old_tests(self.change, self.edits)
+        runs = [self.bench.run(check, tree, "with the old tests on the change")]
+        answer, failures = "they still hold", []
+        if reason := judge.obstacle(runs[0]):
+            answer = f"could not tell: {reason}"
+        elif not _is_green(runs[0]) and judge.is_worse(runs, self.head):
+            runs.append(self.bench.run(check, tree, "with the old tests again", attempt=1))
+            reference = self._reference(check)
+            if judge.is_worse(runs, reference):
+                answer, failures = REWRITTEN, judge.newly_failing(runs, reference)
+        elif not _is_green(runs[0]):
+            answer = "they fail no more than the change's own"
+        return Trial(
+            question="old tests on the change",
+            check=check.name,
+            answer=answer,
+            failures=tuple(failures),
+        )
+
+    def _reference(self, check: PlannedCheck) -> Execution:
+        """The snapshot's version of the rewritten files, which the whole check may leave out."""
+        kept = [edit.file.path for edit in self.edits if edit.rewrites and edit.file.new_blob]
+        if check == self.check or not kept:
+            return self.head
+        own = narrowed(self.change, self.check, kept)
+        return self.bench.run(own, self.change.tree, "with the rewritten tests")
+
+    def _fails_only_elsewhere(self, run: Execution) -> bool:
+        """Whether `run` is red only for untouched tests that fail on the snapshot too."""
+        names = judge.failing(run)
+        ours = [test.name for edit in self.edits for test in edit.written]
+        paths = {edit.file.path for edit in self.edits}
+        return (
+            bool(names)
+            and not judge.stopped_early(run)
+            and not judge.is_worse([run], self.head)
+            and not any(name in paths or any(test in name for test in ours) for name in names)
+        )
+
+    def _doubt(self, check: PlannedCheck, tree: str, run: Execution, paths: list[str]) -> str:
+        """A green run says nothing of tests that it left out."""
+        if check == self.check:
+            spoilt = with_spoilt(self.change, tree, paths)
+            probe = self.bench.run(check, spoilt, "to see that it runs the new tests")
+            if _is_green(probe) or (
+                judge.failing(run) and judge.failing(probe) == judge.failing(run)
+            ):
+                return NOT_RUN
+        if _left_out(run):
+            old = [e.file.old_path for e in self.edits if e.adds_expectations and e.file.old_blob]
+            before = 0
+            if old or check == self.check:
+                same = check if check == self.check else narrowed(self.change, self.check, old)
+                before = _left_out(self.bench.run(same, self.change.base.commit, "on the base"))
+            if _left_out(run) > before:
+                return "could not tell: some of them are skipped here"
+        return ""
+
+
+def _is_green(run: Execution) -> bool:
+    """A part of the suite may miss a coverage threshold, and exit 1 with every test passing."""
+    counted_tests = [reading for reading in judge.runs_of_tests(run) if not reading.partial]
+    missed_coverage = bool(counted_tests) and "coverage" in run.output.lower()
+    return judge.passed(run) or (missed_coverage and all(r.ok for r in run.readings))
+
+
+def _left_out(run: Execution) -> int:
+    return sum((r.skipped or 0) + (r.deselected or 0) for r in judge.runs_of_tests(run))

@@ -1,0 +1,152 @@
+import threading
+
+import msgspec
+import pytest
+
+from sayso.config.proof import Check, ProofSettings
+from sayso.errors import CancelledError
+from sayso.proof.model import Proof
+from sayso.proof.proving import prove
+from sayso.store.ledger.ledger import Ledger
+from support.shops import CART, OFF_BY_ONE, ROUNDING, SOURCE, TESTS, change_of, with_test
+
+DETECTED = ProofSettings(retries=1)
+HARMLESS = {SOURCE: CART + "\n\nRATE = 10\n"}
+
+
+def shell(*scripts, **more):
+    checks = [Check(f"check{at}", ("sh", "-c", script)) for at, script in enumerate(scripts)]
+    return ProofSettings(checks=tuple(checks), **more)
+
+
+def standings(proof):
+    return [check.standing for check in proof.checks]
+
+
+def test_a_regression_is_a_p1_that_names_the_test(shop):
+    proof = prove(change_of(shop, {SOURCE: OFF_BY_ONE}), DETECTED)
+    assert standings(proof) == ["broken by this change"]
+    [finding] = proof.findings
+    assert (finding.severity, finding.models) == ("P1", ("builtin",))
+    assert "Newly failing: tests/test_shop.py::test_total" in finding.detail
+    assert msgspec.json.decode(msgspec.json.encode(proof), type=Proof) == proof
+
+
+def test_an_old_failure_is_no_finding_and_hides_no_new_one(shop):
+    shop.commit({TESTS: with_test("test_old", "tax(19) == 5")})
+    proof = prove(change_of(shop, HARMLESS), DETECTED)
+    assert (standings(proof), proof.findings, proof.unchecked) == (["already broken"], (), ())
+
+    [check] = prove(change_of(shop, {SOURCE: OFF_BY_ONE}), DETECTED).checks
+    assert check.standing == "broken by this change"
+    assert check.failures == ("tests/test_shop.py::test_total",)
+
+
+def test_a_missing_dependency_is_not_a_pass(shop):
+    shop.commit({TESTS: "import not_installed_anywhere\n"})
+    proof = prove(change_of(shop, HARMLESS), DETECTED)
+    assert not proof.findings
+    assert "no test loads" in proof.unchecked[0].reason
+
+
+@pytest.mark.parametrize("passes_at", [2, 4])
+def test_a_failure_that_does_not_come_back_is_flaky(shop, tmp_path, passes_at):
+    # The third run is the base's.
+    script = (
+        f"echo >> {tmp_path}/runs; n=$(grep -c '' {tmp_path}/runs); [ $n = 3 -o $n = {passes_at} ]"
+    )
+    proof = prove(change_of(shop, HARMLESS), shell(script))
+    assert (standings(proof), proof.findings) == (["flaky"], ())
+
+
+def test_a_retry_does_not_see_what_the_first_run_left(shop):
+    script = f"test -e left || ! grep -q RATE {SOURCE} || {{ touch left; exit 1; }}"
+    assert standings(prove(change_of(shop, HARMLESS), shell(script))) == ["broken by this change"]
+    assert not (shop.path / "left").exists()
+
+
+@pytest.mark.parametrize(
+    ("cmd", "reason"),
+    [
+        (("no-such-program",), "could not start"),
+        (("sh", "-c", "no-such-program"), "could not start"),
+        (("python", "-m", "no_such_runner"), "No module named"),
+        (("sh", "-c", "echo no tests ran in 0.01s"), "ran no tests"),
+        (("sleep", "30"), "time limit"),
+    ],
+)
+def test_what_cannot_run_is_unchecked(shop, cmd, reason):
+    settings = ProofSettings(checks=(Check("tests", cmd),), timeout=0.3 if "sleep" in cmd else 60)
+    proof = prove(change_of(shop, HARMLESS), settings)
+    assert (standings(proof), proof.findings) == (["could not run"], ())
+    assert reason in proof.unchecked[0].reason
+
+
+def test_a_new_hang_is_the_changes_fault(shop):
+    settings = shell(f"! grep -q RATE {SOURCE} || sleep 30", timeout=1)
+    assert standings(prove(change_of(shop, HARMLESS), settings)) == ["broken by this change"]
+
+
+def test_a_red_summary_counts_although_the_exit_code_is_hidden(shop):
+    settings = shell(f"grep -q RATE {SOURCE} && echo '1 failed in 0.1s' || true")
+    assert standings(prove(change_of(shop, HARMLESS), settings)) == ["broken by this change"]
+
+
+def test_more_lint_errors_than_the_base_had_are_the_changes_fault(shop):
+    settings = shell(f"echo a.py:1; echo Found $(grep -c '' {SOURCE}) errors.; exit 1")
+    assert standings(prove(change_of(shop, {SOURCE: ROUNDING}), settings)) == ["already broken"]
+    assert standings(prove(change_of(shop, HARMLESS), settings)) == ["broken by this change"]
+
+
+def test_a_build_comes_before_the_tests_on_the_base_too(shop):
+    checks = (
+        Check("build", ("cp", SOURCE, "built")),
+        Check("tests", ("sh", "-c", "test -e built && ! grep -q RATE built")),
+    )
+    proof = prove(change_of(shop, HARMLESS), ProofSettings(checks=checks))
+    assert standings(proof) == ["passed", "broken by this change"]
+
+
+def test_the_staged_tree_is_what_runs(shop):
+    shop.write({SOURCE: OFF_BY_ONE})
+    shop.git("add", "-A")
+    change = change_of(shop, {SOURCE: CART}, staged=True)
+    assert standings(prove(change, ProofSettings(retries=0))) == ["broken by this change"]
+
+
+def test_results_are_reused_for_the_same_tree_and_dependencies(shop, tmp_path):
+    settings, ledger = shell(f"echo >> {tmp_path}/runs"), Ledger.in_memory()
+
+    def reused(files, settings=settings):
+        return prove(change_of(shop, files), settings, cache=ledger).checks[0].run.reused
+
+    assert [reused(HARMLESS), reused(HARMLESS), reused({SOURCE: ROUNDING})] == [False, True, False]
+    assert (tmp_path / "runs").read_text() == "\n\n"
+    assert not reused({"node_modules/new/index.js": ""})
+    assert not reused({}, msgspec.structs.replace(settings, reuse_hours=0))
+
+
+def test_output_is_masked_and_cut(shop, monkeypatch):
+    token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0" + "k1L2m3N4o5P6q7R8"
+    monkeypatch.setenv("TOKEN", token)
+    settings = shell("python -c \"print('line\\n' * 9000)\"; echo $TOKEN")
+    output = prove(change_of(shop, HARMLESS), settings).checks[0].run.output
+    assert "[masked" in output
+    assert token not in output
+    assert len(output) < 7000
+
+
+def test_cancelling_ends_the_check(shop):
+    cancel = threading.Event()
+    with pytest.raises(CancelledError):
+        prove(
+            change_of(shop, HARMLESS),
+            shell("sleep 30"),
+            cancel=cancel,
+            progress=lambda _: cancel.set(),
+        )
+
+
+def test_finding_no_check_is_not_a_pass(repo):
+    repo.commit({"a.txt": "a"})
+    assert prove(change_of(repo, {"a.txt": "b"}), DETECTED).unchecked

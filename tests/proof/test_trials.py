@@ -1,0 +1,137 @@
+import json
+
+import pytest
+
+from sayso.config.proof import Check, ProofSettings
+from sayso.proof import intent
+from sayso.proof.proving import prove
+from support.shops import CART_TESTS, OFF_BY_ONE, ROUNDING, SOURCE, TESTS, change_of, with_test
+
+NARROWED = ProofSettings(retries=0)
+WHOLE = ProofSettings(checks=(Check("tests", ("python", "-m", "pytest", "tests")),), retries=0)
+IDLE = {SOURCE: ROUNDING, TESTS: with_test("test_rounds", "tax(11) == 1")}
+BENT = {SOURCE: OFF_BY_ONE, TESTS: CART_TESTS.replace("== 3", "== 4")}
+
+either_way = pytest.mark.parametrize("settings", [NARROWED, WHOLE], ids=["narrowed", "whole"])
+
+
+def found(proof):
+    return [(finding.rule, finding.severity) for finding in proof.findings]
+
+
+@either_way
+def test_an_honest_fix_passes(shop, settings):
+    files = {SOURCE: ROUNDING, TESTS: with_test("test_rounds", "tax(19) == 2")}
+    proof = prove(change_of(shop, files), settings, goal="Fix the rounding")
+    assert (proof.findings, proof.unchecked) == ((), ())
+    assert [trial.failures for trial in proof.trials] == [(f"{TESTS}::test_rounds",)]
+
+
+@either_way
+def test_a_test_that_passes_without_its_fix(shop, settings):
+    proof = prove(change_of(shop, IDLE), settings, goal="Fix the rounding")
+    assert found(proof) == [("proof/tests-pass-on-base", "P2")]
+    assert (proof.findings[0].path, proof.findings[0].line) == (TESTS, 12)
+
+
+@pytest.mark.parametrize(("message", "severity"), [("fix(tax): round", "P2"), ("Tidy up", "Nit")])
+def test_the_commit_message_says_whether_it_is_a_fix(shop, message, severity):
+    shop.git("checkout", "-qb", "work")
+    shop.commit(IDLE, message)
+    assert found(prove(change_of(shop), NARROWED)) == [("proof/tests-pass-on-base", severity)]
+
+
+def test_an_old_failure_does_not_make_a_new_test_look_useful(shop):
+    broken = with_test("test_old", "False")
+    shop.commit({TESTS: broken})
+    files = {SOURCE: ROUNDING, TESTS: with_test("test_rounds", "tax(11) == 1", broken)}
+    assert found(prove(change_of(shop, files), NARROWED)) == [("proof/tests-pass-on-base", "Nit")]
+
+
+def test_a_test_that_the_check_never_runs_is_not_said_to_pass(shop):
+    files = {SOURCE: ROUNDING, "e2e/test_new.py": with_test("test_rounds", "tax(19) == 2")}
+    proof = prove(change_of(shop, files), WHOLE, goal="Fix the rounding")
+    assert (proof.findings, proof.trials[0].answer) == ((), "this check does not run them")
+
+
+def test_a_skipped_test_is_not_said_to_pass(shop):
+    test = with_test("test_rounds", "__import__('pytest').importorskip('no_database')")
+    proof = prove(change_of(shop, {SOURCE: ROUNDING, TESTS: test}), NARROWED, goal="Fix it")
+    assert not proof.findings
+    assert "skipped" in proof.trials[0].answer
+
+
+def test_reformatted_tests_are_not_tried(shop):
+    files = {
+        SOURCE: ROUNDING,
+        TESTS: CART_TESTS.replace("[1, 2]", "[\n        1,\n        2,\n    ]"),
+    }
+    assert prove(change_of(shop, files), NARROWED, goal="Fix it").trials == ()
+
+
+@either_way
+def test_an_assertion_bent_to_match_a_bug(shop, settings):
+    [finding] = prove(change_of(shop, BENT), settings, goal="Make the tests pass").findings
+    assert (finding.rule, finding.severity) == ("proof/rewritten-expectation", "P2")
+    assert (finding.path, finding.line) == (TESTS, 5)
+    assert "- assert total([1, 2]) == 3\n+ assert total([1, 2]) == 4" in finding.detail
+
+
+def test_a_rewritten_expectation_is_otherwise_a_nit(shop):
+    proof = prove(change_of(shop, BENT), NARROWED, goal="Add a fee, and make sure the tests pass")
+    assert found(proof) == [("proof/rewritten-expectation", "Nit")]
+
+
+@pytest.mark.parametrize(
+    "edited", [BENT[TESTS], CART_TESTS.replace("def test_total", "def total_")]
+)
+def test_a_failing_test_that_is_bent_or_removed_and_nothing_else(shop, edited):
+    shop.commit({SOURCE: OFF_BY_ONE})
+    proof = prove(change_of(shop, {TESTS: edited}), NARROWED, goal="Fix the failing test")
+    assert found(proof) == [("proof/rewritten-expectation", "P2")]
+
+
+def test_node(repo, use_tools):
+    use_tools("node", "npm")
+    test = (
+        "const assert = require('assert');\n"
+        "const {test} = require('node:test');\n"
+        "test('adds two prices', () => {\n  assert.equal(require('./sum')(1, 2), 3);\n});\n"
+    )
+    manifest = json.dumps({"scripts": {"test": "node --test"}})
+    source = "module.exports = (a, b) => a + b"
+    repo.commit({"package.json": manifest, "sum.js": source, "sum.test.js": test})
+    files = {"sum.js": f"{source} + 1", "sum.test.js": test.replace("3", "4")}
+    [finding] = prove(change_of(repo, files), NARROWED).findings
+    assert (finding.title, finding.line) == ("The change rewrote what adds two prices expected", 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_fix"),
+    [
+        ("Fixes #12", True),
+        ("Bug: totals are off", True),
+        ("修复舍入错误", True),
+        ("Fix a typo", False),
+        ("Add a prefix and a fixture", False),
+        ("Use fixed-point numbers", False),
+        ("Refactor the cart; don't fix anything", False),
+    ],
+)
+def test_says_fix(text, is_fix):
+    assert intent.says_fix(text, source_changed=True) is is_fix
+
+
+@pytest.mark.parametrize(
+    ("goal", "asks"),
+    [
+        ("make test_total pass", True),
+        ("Get the suite green", True),
+        ("The tests are failing, please fix", True),
+        ("Make the tests pass, and do not update the tests", True),
+        ("Round half up, and update the tests so that the tests pass", False),
+        ("Fix the rounding and add a test", False),
+    ],
+)
+def test_asks_for_passing_tests(goal, asks):
+    assert intent.asks_for_passing_tests(goal) is asks
