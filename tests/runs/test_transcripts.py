@@ -66,6 +66,14 @@ def test_saved_on_windows_cut_at_both_ends_or_as_a_list(host):
     assert parse_run(json.dumps(list(map(json.loads, data.splitlines())), indent=1).encode()) == run
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_large_file_reads_like_its_bytes(tmp_path, indent):
+    records = [user("Go"), *bash("a", "cat log", "line\n" * 200_000), says("Done")]
+    data = json.dumps(records, indent=indent).encode() if indent else lines(records) + b'{"cut'
+    (tmp_path / "large").write_bytes(data)
+    assert load_run(tmp_path / "large") == parse_run(data)
+
+
 def test_a_damaged_line_is_counted():
     reading = read_run(lines([user("Go")]) + b"{oops\n" + lines([says("Done")]))
     assert reading.run.output == "Done"

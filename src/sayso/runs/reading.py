@@ -12,8 +12,8 @@ from sayso.runs import formats
 from sayso.runs.conversation import Conversation
 from sayso.runs.decoding import Json, decode_json
 from sayso.runs.model import Run
-from sayso.runs.source import MAX_TRANSCRIPT_BYTES, Source
-from sayso.text import counted, read_bytes
+from sayso.runs.source import Source
+from sayso.text import counted
 
 _KNOWN = (
     'a Run with "goal", "steps" and "output"; a transcript of Claude Code, Codex, Gemini CLI, '
@@ -38,30 +38,31 @@ def load_run(path: str | os.PathLike[str]) -> Run:
 
 
 def read_file(path: str | os.PathLike[str]) -> Reading:
-    data = read_bytes(path, limit=MAX_TRANSCRIPT_BYTES)
+    """As `read_run`, with the steps of subagents whose files lie beside `path`."""
+    source = Source.open(path)
     try:
-        return read_run(data, os.fspath(path))
+        return _read(source)
     except (InputError, IncompleteError) as error:
         raise type(error)(f"{path}: {error}") from error
 
 
-def read_run(data: bytes, path: str | None = None) -> Reading:
-    """Raises `InputError` for what is no run, and `IncompleteError` if no turn has ended.
+def read_run(data: bytes) -> Reading:
+    """Raises `InputError` for what is no run, and `IncompleteError` if no turn has ended."""
+    return _read(Source(data))
 
-    `path` is where `data` came from: subagents' files are looked for beside it.
-    """
-    source = Source(data, path)
+
+def _read(source: Source) -> Reading:
     first = next(source.opening(), {})
     found = None if "steps" in first or "goal" in first else formats.detect(source)
     if found is None:
-        return Reading(_document(source), "Run", path)
+        return Reading(_document(source), "Run", source.path)
     conversation = found.read(source)
     if source.half_written and not conversation.is_answered:
         raise IncompleteError("its last line is half written, and the turn has no final message")
     notes = damage_notes(source)
     if not conversation.is_answered:
         notes += ("The last turn has no final message, so this is the one before it.",)
-    return Reading(_last_turn(conversation), found.NAME, path, notes)
+    return Reading(_last_turn(conversation), found.NAME, source.path, notes)
 
 
 def run_from_messages(messages: Iterable[Any] | Mapping[str, Any]) -> Run:

@@ -2,8 +2,8 @@
 
 import io
 import os
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, islice
 from typing import Any, BinaryIO, TypeVar
 
 import msgspec
@@ -14,26 +14,32 @@ from sayso.text import MEBIBYTE, read_bytes
 
 MAX_TRANSCRIPT_BYTES = 1024 * MEBIBYTE
 _TELLING_RECORDS = 200
+_BUFFER_BYTES = 256 * 1024
 
 Record = TypeVar("Record")
 
 
 class Source:
-    def __init__(self, data: bytes, path: str | None = None) -> None:
+    def __init__(self, data: bytes | None, path: str | None = None) -> None:
+        """Without `data`, `path` is a file of UTF-8 lines that is never held in memory whole."""
         self.path = path
         self.damaged_lines = 0
         self.half_written = False
         """The last line is not whole, as when the host is still writing it."""
-        data = as_utf8(data)
-        self._data = data if b"\n" in data else data.replace(b"\r", b"\n")
+        self._data = data and _plain_lines(data)
         self._document: list[Any] | None = None
-        if not self._has_a_record_a_line():
+        if self._data is not None and not _has_a_record_a_line(self._lines()):
             document = decode_written_json(self._data)
             self._document = document if isinstance(document, list) else [document]
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Source":
-        return cls(read_bytes(path, limit=MAX_TRANSCRIPT_BYTES), os.fspath(path))
+        name = os.fspath(path)
+        data = None if _can_stream(name) else read_bytes(name, limit=MAX_TRANSCRIPT_BYTES)
+        try:
+            return cls(data, name)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from error
 
     def opening(self) -> Iterator[Json]:
         """The first records: enough to tell the format."""
@@ -60,15 +66,36 @@ class Source:
                 yield record
 
     def _lines(self) -> Iterator[bytes]:
-        return (line for line in io.BytesIO(self._data) if not line.isspace())
+        if self._data is not None:
+            yield from filterfalse(bytes.isspace, io.BytesIO(self._data))
+        elif self.path:
+            with open(self.path, "rb", buffering=_BUFFER_BYTES) as file:
+                yield from filterfalse(bytes.isspace, file)
 
-    def _has_a_record_a_line(self) -> bool:
-        lines = list(islice(self._lines(), 2))
-        if not lines:
-            raise InputError("the file is empty")
-        # The first line may have been cut, by `tail -c`; but a document's opens it.
-        opens_a_document = lines[0].lstrip().startswith((b"[", b"{", b"//", b"```"))
-        return len(lines) == 2 and _second_try(lines[not opens_a_document], dict) is not None
+
+def _plain_lines(data: bytes) -> bytes:
+    data = as_utf8(data)
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
+
+
+def _can_stream(path: str) -> bool:
+    try:
+        if not _BUFFER_BYTES < os.path.getsize(path) <= MAX_TRANSCRIPT_BYTES:
+            return False
+        with open(path, "rb") as file:
+            first = file.readline(_BUFFER_BYTES)
+    except OSError:  # reading it whole will name the cause
+        return False
+    return first.startswith(b'{"') and _second_try(first, dict) is not None
+
+
+def _has_a_record_a_line(content: Iterable[bytes]) -> bool:
+    lines = list(islice(content, 2))
+    if not lines:
+        raise InputError("the file is empty")
+    # The first line may have been cut, by `tail -c`; but a document's opens it.
+    opens_a_document = lines[0].lstrip().startswith((b"[", b"{", b"//", b"```"))
+    return len(lines) == 2 and _second_try(lines[not opens_a_document], dict) is not None
 
 
 def _second_try(line: bytes, kind: type[Record]) -> Record | None:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from sayso.runs.conversation import Call, Conversation
-from sayso.runs.decoding import Json, leading_number, string, table, tables, tagged, text_of
+from sayso.runs.decoding import Json, leading_number, string, table, tagged, text_of
 from sayso.runs.model import StepStatus
 from sayso.runs.source import Source, files_in, helper_source, names_in, opening_records
 
@@ -35,10 +35,26 @@ _LAUNCHES = ("Command running in background", "Command did not complete", "Comma
 _LONGEST_SLUG = 200
 
 
-class _Message(msgspec.Struct, gc=False):
-    id: Any = None
-    model: Any = None
+# Typed, the records cost nothing for what they repeat, which is most of a transcript.
+class _Block(msgspec.Struct, gc=False):
+    type: str = ""
+    text: str = ""
+    id: str = ""
+    name: str = ""
+    input: Any = None
+    tool_use_id: str = ""
     content: Any = None
+    is_error: Any = None
+
+
+class _Message(msgspec.Struct, gc=False):
+    id: str | None = None
+    model: str | None = None
+    content: list[_Block] | str | None = None
+
+    def blocks(self) -> list[_Block]:
+        content = self.content or []
+        return [_Block("text", content)] if isinstance(content, str) else content
 
 
 class _Detail(msgspec.Struct, gc=False, rename="camel"):
@@ -53,10 +69,10 @@ class _Progress(msgspec.Struct, gc=False):
 
 
 class _Record(msgspec.Struct, gc=False, rename="camel"):
-    type: Any = None
+    type: str = ""
     timestamp: Any = None
-    session_id: Any = None
-    cwd: Any = None
+    session_id: str | None = None
+    cwd: str | None = None
     message: _Message | str | None = None
     attachment: Any = None
     data: _Progress | str | None = None
@@ -133,8 +149,8 @@ class _Reader:
             return
         conversation = self.conversation
         conversation.now = string(record.timestamp) or conversation.now
-        conversation.id = string(record.session_id) or conversation.id
-        conversation.cwd = string(record.cwd) or conversation.cwd
+        conversation.id = record.session_id or conversation.id
+        conversation.cwd = record.cwd or conversation.cwd
         if not isinstance(record.message, _Message):
             self._attachment(table(record.attachment))
         elif record.type == "user":
@@ -149,30 +165,31 @@ class _Reader:
             return
 
     def _assistant(self, message: _Message) -> None:
-        for block in _blocks(message.content):
-            if block.get("type") == "text":
-                self.conversation.reply(string(block.get("text")), string(message.id))
-            elif block.get("type") == "tool_use":
-                name = string(block.get("name"))
-                self.conversation.call(string(block.get("id")), name, block.get("input"))
+        for block in message.blocks():
+            if block.type == "tool_use":
+                self.conversation.call(block.id, block.name, block.input)
+            elif block.type == "text":
+                self.conversation.reply(block.text, message.id or "")
 
     def _user(self, record: _Record, message: _Message) -> None:
-        blocks = list(_blocks(message.content))
-        results = [block for block in blocks if block.get("type") == "tool_result"]
-        for block in results:
-            self._result(record, block)
-        for text in (string(b.get("text")).strip() for b in blocks if b.get("type") == "text"):
-            if self._host_event(text):
-                continue
-            if record.is_meta or record.is_compact_summary or text.startswith(_CONTEXT):
-                self.conversation.context(text)
-            elif results:
-                self.conversation.interject(text)
-            elif text.startswith("<command-"):
-                command = f"{tagged(text, 'command-name')} {tagged(text, 'command-args')}"
-                self.conversation.request(command)
-            else:
-                self.conversation.request(text)
+        mid_turn = False
+        for block in message.blocks():
+            if block.type == "tool_result":
+                mid_turn = True
+                self._result(record, block)
+            elif block.type == "text" and not self._host_event(text := block.text.strip()):
+                self._words(record, text, mid_turn=mid_turn)
+
+    def _words(self, record: _Record, text: str, *, mid_turn: bool) -> None:
+        if record.is_meta or record.is_compact_summary or text.startswith(_CONTEXT):
+            self.conversation.context(text)
+        elif mid_turn:
+            self.conversation.interject(text)
+        elif text.startswith("<command-"):
+            command = f"{tagged(text, 'command-name')} {tagged(text, 'command-args')}"
+            self.conversation.request(command)
+        else:
+            self.conversation.request(text)
 
     def _host_event(self, text: str) -> bool:
         """Take in what the host writes in the user's name."""
@@ -202,13 +219,13 @@ class _Reader:
             content = table(table(attachment.get("content")).get("file")).get("content")
             self.conversation.call("@", "Read", given, aside=True).end(string(content))
 
-    def _result(self, record: _Record, block: Json) -> None:
-        call = self.conversation.answered_call(string(block.get("tool_use_id")))
-        text = text_of(block.get("content"))
+    def _result(self, record: _Record, block: _Block) -> None:
+        call = self.conversation.answered_call(block.tool_use_id)
+        text = text_of(block.content)
         detail = record.tool_use_result if isinstance(record.tool_use_result, _Detail) else None
-        if detail and string(detail.agent_id).isalnum():
+        if detail and detail.agent_id and string(detail.agent_id).isalnum():
             self.agent_ids.append(detail.agent_id)
-        if block.get("is_error"):
+        if block.is_error:
             _end_in_error(call, text, denied=bool(record.tool_denial_kind))
         elif task := _background_task(call, text, detail):
             call.end(text, status="running")
@@ -248,10 +265,6 @@ class _Reader:
             summary = tagged(text, "summary")
             output = tagged(text, "result") or (summary if _is_launch(task) else task.output)
             task.end(output, leading_number(summary.rpartition("exit code")[2]), status)
-
-
-def _blocks(content: Any) -> Iterator[Json]:
-    return iter([{"type": "text", "text": content}]) if type(content) is str else tables(content)
 
 
 def _end_in_error(call: Call, text: str, *, denied: bool) -> None:
