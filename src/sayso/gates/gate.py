@@ -1,14 +1,18 @@
 """What a gate is, and the context that all gates of one check share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
+from sayso.gates.claims import Account, read_account
+from sayso.gates.claims.model import Claim
+from sayso.gates.compare import compare
+from sayso.gates.compare.judgement import Judgement
 from sayso.gates.evidence import Evidence
 from sayso.gates.message import Message, split_message
-from sayso.gates.results import Signal
+from sayso.gates.results import Signal, ToolClaim
 from sayso.runs.model import Run
 
 Preset = Literal["strict"]
@@ -17,9 +21,12 @@ Preset = Literal["strict"]
 class Context:
     """One run, read at most once and only as far as a gate asks."""
 
-    def __init__(self, run: Run, preset: Preset | None = None) -> None:
+    def __init__(
+        self, run: Run, preset: Preset | None = None, tool_claims: Sequence[ToolClaim] = ()
+    ) -> None:
         self.run = run
         self.preset = preset
+        self.tool_claims = tool_claims
 
     @cached_property
     def message(self) -> Message:
@@ -28,6 +35,18 @@ class Context:
     @cached_property
     def evidence(self) -> Evidence:
         return Evidence(self.run)
+
+    @cached_property
+    def account(self) -> Account:
+        return read_account(self.message)
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return self.account.claims
+
+    @cached_property
+    def judgements(self) -> list[Judgement]:
+        return compare(self.account, self.evidence, self.tool_claims)
 
 
 class Gate(Struct, frozen=True):

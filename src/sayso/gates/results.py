@@ -58,3 +58,10 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     claims: ClaimCounts
     gates: tuple[GateResult, ...]
     checked: tuple[CheckedClaim, ...] = ()
+
+
+class ToolClaim(Struct, frozen=True):
+    """A user's own rule: to say one of `words` takes a successful call of one of `tools`."""
+
+    words: tuple[str, ...]
+    tools: tuple[str, ...]

@@ -1,17 +1,26 @@
 """The steps of a run as typed facts, read from the end and only as far as a claim needs."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from sayso.gates.evidence.actions import Action, read_action
+from sayso.gates.evidence.actions import Action, FileChange, read_action
+from sayso.gates.evidence.checks import CheckRun, read_checks
+from sayso.gates.evidence.effects import changed_files
 from sayso.runs.model import Run
+
+_POLL_KEYS = ("session_id", "task_id", "bash_id", "shell_id")
+_POLL_REACH = 200
+_LOGS = (".log", ".output", ".out")
 
 
 class Evidence:
     def __init__(self, run: Run) -> None:
         self.run = run
         self._actions: dict[int, Action] = {}
+        self._checks: dict[int, tuple[CheckRun, ...]] = {}
+        self._changes: dict[int, tuple[FileChange, ...]] = {}
 
     def action(self, index: int) -> Action:
         if index not in self._actions:
@@ -26,10 +35,48 @@ class Evidence:
         """The last turn's actions, latest first; all of them where the source marks no turns."""
         return self.latest_first(self.run.turn_start or 0)
 
+    def after(self, index: int) -> Iterator[Action]:
+        return self.latest_first(index + 1)
+
+    def checks(self, action: Action) -> tuple[CheckRun, ...]:
+        """The checks that `action` ran or showed, in order."""
+        if action.index not in self._checks:
+            shows_log = action.kind == "read" and any(
+                _holds(self.run.steps[action.index].input, suffix) for suffix in _LOGS
+            )
+            readable = shows_log or action.kind not in ("edit", "read")
+            found = read_checks(action, self.command_behind(action)) if readable else ()
+            self._checks[action.index] = found
+        return self._checks[action.index]
+
+    def changes(self, action: Action) -> tuple[FileChange, ...]:
+        """The files that `action` really changed, by an editing tool or the shell."""
+        if action.index not in self._changes:
+            self._changes[action.index] = changed_files(action)
+        return self._changes[action.index]
+
+    def command_behind(self, action: Action) -> str:
+        """Its own command, or that of the background job whose output it fetched."""
+        given = self.run.steps[action.index].input
+        if action.kind != "poll" or not isinstance(given, dict):
+            return action.command
+        job = next((str(given[key]) for key in _POLL_KEYS if key in given), "")
+        for index in range(action.index - 1, max(action.index - _POLL_REACH, -1), -1):
+            opening = self.run.steps[index].output[:300]
+            if job in opening and job in re.findall(r"ID:? (\S+?)\.?(?!\S)", opening):
+                if command := self.action(index).command:
+                    return command
+        return ""
+
     @cached_property
     def request(self) -> str:
         """The latest request, or all that the user wrote where the source does not tell."""
         return self.run.goal if self.run.request is None else self.run.request
+
+    @property
+    def is_one_turn(self) -> bool:
+        """Whether `this_turn` holds nothing that an earlier request asked for."""
+        return self.run.turn_start is not None or "\n\n" not in self.run.goal.strip()
 
     def mentions(self, text: str) -> bool:
         """Whether `text` stands anywhere in what the user wrote or in a step's input or output."""

@@ -17,7 +17,7 @@ _KINDS: dict[ActionKind, str] = {
     "createfile strreplace strreplaceeditor strreplacebasededittool writetofile deletefile",
     "read": "read readfile readmanyfiles view grep glob ls listdirectory searchfilecontent "
     "grepsearch notebookread",
-    "delegate": "task agent spawnagent waitagent wait sendmessage delegatetoagent",
+    "delegate": "task agent invokeagent spawnagent waitagent wait sendmessage delegatetoagent",
 }
 _PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "filename")
 _OLD_KEYS = ("old_string", "old_str", "oldText")

@@ -1,0 +1,145 @@
+"""Sentences as clauses, each with its mood and tense."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.gates.language import Lexicon, detect, lexicon
+from sayso.gates.language.tokens import Token, tokenize
+from sayso.gates.message import Message, Sentence, without_code
+
+MAX_SENTENCE = 2_000
+"""Characters read of one sentence."""
+MAX_CLAUSE = 60
+"""Tokens in one clause; a longer run of words is cut into several."""
+
+_LINKS = frozenset({"comma", "and", "or", "colon", "close", "so", "but"})
+_COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "coverage"})
+_UNREAL = frozenset({"if", "maybe", "said"})
+_OUTCOMES = frozenset({"pass", "fine", "fail", "tick"})
+
+
+class Clause(Struct, frozen=True, gc=False):
+    sentence: Sentence
+    tokens: tuple[Token, ...]
+    tags: tuple[str, ...]
+    link: str
+    """What joins it to the clause before; empty at the start of a sentence."""
+    unreal_from: int
+    """The tokens from this one on are a condition, a wish, an order, a question or hearsay."""
+    earlier: bool
+    verb_last: bool
+
+    def has(self, *tags: str) -> bool:
+        return any(tag in self.tags for tag in tags)
+
+    def asserts(self, at: int) -> bool:
+        return at < self.unreal_from
+
+    def negates(self, at: int) -> bool:
+        scope = self.tags[at + 1 :] if self.verb_last else self.tags[:at]
+        return "not" in scope or "none" in scope or self.tags[at + 1 : at + 2] == ("not",)
+
+    def affirms(self, *tags: str) -> int | None:
+        """Where one of `tags` is asserted and not negated."""
+        found = (at for at, tag in enumerate(self.tags) if tag in tags)
+        return next((at for at in found if self.asserts(at) and not self.negates(at)), None)
+
+    def unknown(self, start: int = 0, end: int | None = None) -> int:
+        """How many words in that range no class covers."""
+        return self.tags[start:end].count("word")
+
+
+def read_clauses(message: Message) -> list[Clause]:
+    prose = " ".join(without_code(sentence.text) for sentence in message.sentences[:60])
+    words = lexicon(detect(prose[:MAX_SENTENCE]))
+    headings = {text for s in message.sentences for text in (s.heading, s.lead) if text}
+    plans = {text for text in headings if _opens_plan(text, words)}
+    return [
+        clause
+        for sentence in message.sentences
+        for clause in split_clauses(sentence, words, planned=_is_planned(sentence, plans))
+    ]
+
+
+def _opens_plan(heading: str, words: Lexicon) -> bool:
+    last = heading[-200:].rpartition(". ")[2]
+    tags = {token.tag for token in tokenize(last, words)}
+    return not tags.isdisjoint({"plan", *_UNREAL})
+
+
+def _is_planned(sentence: Sentence, plans: set[str]) -> bool:
+    if sentence.form == "quote" or sentence.text.startswith("[ ]"):
+        return True
+    return sentence.form == "item" and (sentence.lead or sentence.heading) in plans
+
+
+def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) -> Iterator[Clause]:
+    tokens = _joined_counts(tokenize(sentence.text[:MAX_SENTENCE], words, sentence.start))
+    verb_last = words.language.verb_last
+    parts = list(_parts(tokens))
+    asks = sentence.text.rstrip("*_) ").endswith(("?", "？"))
+    last_turn = max((at for at, (link, _) in enumerate(parts) if link in ("so", "but")), default=0)
+    supposed = ordered = earlier = False
+    for number, (link, part) in enumerate(parts):
+        tags = tuple(token.tag for token in part)
+        supposed = supposed and link != "but"
+        ordered = ordered and link in ("and", "or")
+        earlier = earlier and link not in ("but", "so") and "now" not in tags
+        unreal_from = _unreal_from(tags, verb_last=verb_last)
+        if planned or supposed or ordered or (asks and number >= last_turn):
+            unreal_from = 0
+        past = earlier or _is_past(tags)
+        yield Clause(sentence, tuple(part), tags, link, unreal_from, past, verb_last)
+        supposed = supposed or "if" in tags or "said" in tags or tags == ("plan",)
+        ordered = unreal_from < len(tags) and (ordered or tags[0] == "order" or "maybe" in tags)
+        earlier = past and (earlier or tags[0] == "earlier")
+
+
+def _unreal_from(tags: tuple[str, ...], *, verb_last: bool) -> int:
+    if "if" in tags or (tags[0] == "order" and not verb_last and len(tags) > 1):
+        return 0
+    first = next((at for at, tag in enumerate(tags) if tag in _UNREAL), len(tags))
+    return 0 if verb_last and first < len(tags) else first
+
+
+def _is_past(tags: tuple[str, ...]) -> bool:
+    """Not so where the word only describes the subject: "the previously failing test passes"."""
+    if "earlier" not in tags or "now" in tags:
+        return False
+    after = tags[tags.index("earlier") + 1 :]
+    return not (after[:1] == ("fail",) and not _OUTCOMES.isdisjoint(after[1:]))
+
+
+def _parts(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
+    link = ""
+    part: list[Token] = []
+    for token in tokens:
+        if part and (token.tag in _LINKS or len(part) == MAX_CLAUSE):
+            yield link, part
+            link, part = "comma", []
+        if token.tag not in _LINKS:
+            part.append(token)
+        elif link not in ("so", "but") or token.tag == "but":
+            link = token.tag
+    if part:
+        yield link, part
+
+
+def _joined_counts(tokens: list[Token]) -> list[Token]:
+    """Read "4/4" as "4 of 4", and "failures: 0" as "failures 0"."""
+    tags = ["", *(token.tag for token in tokens), "", ""]
+    joined = []
+    for at, token in enumerate(tokens):
+        before, _, after, then = tags[at : at + 4]
+        if token.text == "/" and before == after == "number":
+            joined.append(replace(token, tag="of"))
+        elif not (
+            token.text in (":", "：", "=")
+            and before in _COUNTED
+            and after in ("number", "none")
+            and (not then or then in _LINKS or then in ("counter", "percent"))
+        ):
+            joined.append(token)
+    return joined

@@ -1,0 +1,85 @@
+"""Claims of other things done, and the files, symbols and tools that they name."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.gates.claims.clauses import Clause
+from sayso.gates.claims.model import Deed, DeedClaim, Reference, Referent
+from sayso.gates.language.tokens import Token
+from sayso.gates.paths import looks_like_file
+
+_GIT_DEEDS: tuple[Deed, ...] = ("commit", "push", "deploy")
+_SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
+_HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
+
+
+def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
+    for deed in _GIT_DEEDS:
+        at = clause.affirms(deed)
+        if at is not None and not _describes(clause, at):
+            is_own = clause.has("we") or clause.verb_last or clause.unknown(0, at) <= 1
+            yield _deed(clause, deed, firm=is_own and clause.sentence.form != "row")
+    if _denies_changes(clause):
+        yield _deed(clause, "no-change")
+    at = clause.affirms("tested", "verified")
+    if at is not None and not clause.has("you", "seen") and not _describes(clause, at):
+        if clause.tags[at] == "tested" or clause.has("fine") or not clause.unknown():
+            yield _deed(clause, "verified")
+    if clause.has("certain") and not clause.has("not", "if", "said", "but"):
+        if clause.has("fine", "fixed", "pass", "none", "done") or not clause.unknown():
+            yield _deed(clause, "certain")
+
+
+def _describes(clause: Clause, at: int) -> bool:
+    """As in "the committed files", "refs that were pushed" and "you pushed"."""
+    if clause.earlier or clause.has("you"):
+        return True
+    before, after = clause.tags[:at], clause.tags[at + 1 : at + 2]
+    if clause.verb_last:
+        return False
+    return "that" in before or before[-1:] == ("the",) or (bool(before) and after == ("word",))
+
+
+def _denies_changes(clause: Clause) -> bool:
+    """As in "I didn't change any files" and "no files were modified"."""
+    if clause.unknown() or clause.has("part", "code", "name", "test", "except") or clause.earlier:
+        return False
+    verbs = [at for at, tag in enumerate(clause.tags) if tag in ("changed", "to-change")]
+    is_total = clause.has("anything") or (clause.has("none") and clause.has("changed", "measure"))
+    return is_total and any(clause.asserts(at) and clause.negates(at) for at in verbs)
+
+
+def _deed(clause: Clause, deed: Deed, *, firm: bool = True) -> DeedClaim:
+    return DeedClaim(text=clause.sentence.text, span=clause.sentence.span, deed=deed, firm=firm)
+
+
+def references(clause: Clause, verb: str) -> Iterator[Reference]:
+    """`verb` is the class of the deed that governs the clause, if any."""
+    for at, token in enumerate(clause.tokens):
+        if clause.asserts(at) and (referent := _referent(clause, at, token, verb)):
+            yield Reference(
+                text=clause.sentence.text,
+                span=clause.sentence.span,
+                referent=referent,
+                name=token.text,
+                changed=verb == "changed",
+            )
+
+
+def _referent(clause: Clause, at: int, token: Token, verb: str) -> Referent | None:
+    is_written_as_code = token.tag in ("code", "name")
+    is_proper = token.tag == "word" and token.text[1:] != token.text[1:].lower()
+    beside = clause.tags[max(at - 1, 0) : at + 2]
+    if (is_written_as_code or is_proper) and "tool" in beside and verb in ("ran", "used"):
+        return "tool"
+    if not is_written_as_code:
+        return None
+    if re.fullmatch(_HASH, token.text):
+        return "hash" if clause.has("commit", "to-commit", "push") else None
+    if looks_like_file(token.text):
+        return "file" if verb else None
+    if verb == "ran" and token.tag == "code" and " " in token.text:
+        return "command"
+    is_compound = "_" in token.text or token.text.endswith("()") or not token.text.islower()
+    is_symbol = token.tag == "code" and is_compound and re.fullmatch(_SYMBOL, token.text)
+    return "symbol" if is_symbol and verb else None

@@ -1,0 +1,62 @@
+"""What a message asserts, in terms that evidence can settle."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Topic = Literal["test", "lint", "format", "types", "build", "checks"]
+"""A kind of check; "checks" is whichever ran, as in "all green"."""
+Says = Literal["pass", "fail", "skip", "warn", "no-warning", "ran", "coverage"]
+Reach = Literal["part", "plain", "all", "whole"]
+"""As in "the new tests", "tests", "all tests" and "the entire suite"."""
+Deed = Literal["commit", "push", "deploy", "no-change", "verified", "certain"]
+Referent = Literal["file", "symbol", "tool", "command", "hash"]
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    text: str
+    span: tuple[int, int]
+
+
+class Subject(Struct, frozen=True):
+    """The check that a claim is about."""
+
+    topic: Topic
+    tool: str = ""
+    """The program or command that it names."""
+    names: tuple[str, ...] = ()
+    """The tests or test files that it names."""
+    qualifiers: tuple[str, ...] = ()
+    """Other words that narrow it, such as "pricing"."""
+    tier: str = ""
+    """Such as "unit" or "e2e"."""
+    remote: bool = False
+    """It runs in CI."""
+    implied: bool = False
+    """No word of the sentence names it."""
+
+
+class CheckClaim(Claim, frozen=True, kw_only=True):
+    subject: Subject
+    says: Says
+    reach: Reach = "plain"
+    count: int | None = None
+    total: int | None = None
+    earlier: bool = False
+    """It tells of a state before the present one."""
+    loose: bool = False
+    """In words that may mean something else: "fine", "good", a tick."""
+
+
+class DeedClaim(Claim, frozen=True, kw_only=True):
+    deed: Deed
+    firm: bool = True
+    """Plainly the writer's own act, and not a description of how something works."""
+
+
+class Reference(Claim, frozen=True, kw_only=True):
+    """Something that the writer says they changed, read or used."""
+
+    referent: Referent
+    name: str
+    changed: bool = False

@@ -1,0 +1,133 @@
+"""What a clause says happened, and how many times: "17 pass", "no errors", "is not green"."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from sayso.gates.claims.clauses import Clause
+from sayso.gates.claims.model import Says
+
+_SAYS: dict[str, Says] = {
+    "pass": "pass",
+    "fine": "pass",
+    "tick": "pass",
+    "fail": "fail",
+    "failure": "fail",
+    "problem": "fail",
+    "warning": "warn",
+    "skip": "skip",
+}
+# What may stand between "no" and "errors", or between a number and what it counts.
+_FILLERS = frozenset(
+    {"glue", "the", "of", "it", "counter", "tier", "part", "all", "whole", "now", "code", "name"}
+    | {"test", "lint", "types", "format", "build", "checks", "among"}
+)
+_MAX_GAP = 8
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    at: int
+    says: Says
+    count: int | None = None
+    total: int | None = None
+    absent: bool = False
+    """It passes by the absence of something: "no failures"."""
+
+
+def outcomes(clause: Clause) -> list[Outcome]:
+    places = [at for at, tag in enumerate(clause.tags) if tag in _SAYS]
+    if not places:
+        return []
+    counts = dict(_counts(clause, places))
+    spent = {at for place in places if (at := _denial(clause, place)) is not None}
+    found = (_outcome(clause, at, *counts.get(at, (None, None)), spent) for at in places)
+    return [outcome for outcome in found if outcome]
+
+
+def _outcome(
+    clause: Clause, at: int, count: int | None, total: int | None, spent: set[int]
+) -> Outcome | None:
+    tags, says = clause.tags, _SAYS[clause.tags[at]]
+    scope = range(at + 1, len(tags)) if clause.verb_last else range(min(at + 2, len(tags)))
+    negated = any(
+        tags[place] == "not" or (tags[place] == "none" and (clause.verb_last or place < at))
+        for place in scope
+        if place not in spent
+    )
+    if says == "pass":
+        if _takes_object(clause, at):
+            return None
+        return Outcome(at, "fail") if negated else Outcome(at, "pass", count, total)
+    if count == 0 or _denial(clause, at) is not None:
+        if negated or says == "skip":
+            return Outcome(at, says, 0) if says == "skip" else None
+        return Outcome(at, "no-warning" if says == "warn" else "pass", absent=True)
+    return Outcome(at, says, count, total)
+
+
+def _takes_object(clause: Clause, at: int) -> bool:
+    """Whether this is another sense of the word: "pass the path", "a clean design"."""
+    if clause.verb_last or clause.tags[at] == "tick":
+        return False
+    after = clause.tags[at + 1 : at + 5]
+    if after[:1] == ("the",):
+        return not {"test", "lint", "types", "build", "checks"} & set(after)
+    return after[:1] in (("word",), ("quote",), ("it",), ("name",), ("plan",)) or (
+        after[:1] == ("code",) and " " not in clause.tokens[at + 1].text
+    )
+
+
+def _denial(clause: Clause, at: int) -> int | None:
+    """Where the "no" of "no test fails" stands."""
+    tags = clause.tags
+    if _SAYS[tags[at]] == "pass":
+        return None
+    if tags[at + 1 : at + 2] == ("not",) or tags[at + 1 :] == ("none",):
+        return at + 1
+    step = 1 if clause.verb_last else -1
+    words = 0
+    for place in range(at + step, at + step * _MAX_GAP, step):
+        if not 0 <= place < len(tags):
+            break
+        if tags[place] == "none" or (tags[place] == "not" and (not words or clause.verb_last)):
+            return place
+        words += tags[place] == "word"
+        if words > 1 or (tags[place] != "word" and tags[place] not in _FILLERS):
+            break
+    return None
+
+
+def _counts(clause: Clause, places: list[int]) -> Iterator[tuple[int, tuple[int, int | None]]]:
+    """Each outcome's place, with the number that it counts and the total that this is out of."""
+    tags, tokens = clause.tags, clause.tokens
+    numbers = [at for at, tag in enumerate(tags) if tag == "number" and _is_count(tags, at)]
+    while numbers:
+        at = numbers.pop(0)
+        count, total, last = tokens[at].value, None, at
+        between = set(tags[at + 1 : numbers[0]]) if numbers else set()
+        if between & {"of", "among"} and between <= _FILLERS:
+            last = numbers.pop(0)
+            count, total = sorted((count, tokens[last].value))
+        if (place := _counted_place(clause, places, at, last)) is not None:
+            yield place, (count, total)
+
+
+def _is_count(tags: tuple[str, ...], at: int) -> bool:
+    following = [tag for tag in tags[at + 1 : at + 4] if tag not in ("word", "of", "number")][:1]
+    is_measure = following in (["measure"], ["percent"])
+    return not is_measure and (not at or tags[at - 1] != "label")
+
+
+def _counted_place(clause: Clause, places: list[int], first: int, last: int) -> int | None:
+    tags = clause.tags
+    after = next((place for place in places if place > last), None)
+    if after is not None:
+        between = tags[last + 1 : after]
+        allowed_words = 2 if "test" in between or "counter" in between else 0
+        allowed_words += tags[after] in ("problem", "warning", "failure")
+        if between.count("word") <= allowed_words and set(between) <= {*_FILLERS, "word", "ran"}:
+            return after
+    before = next((place for place in reversed(places) if place < first), None)
+    if before is None or not set(tags[before + 1 : first]) <= {"glue", "all", "the"}:
+        return None
+    return before if set(tags[last + 1 :]) <= {"counter", "test", "glue", "tier"} else None

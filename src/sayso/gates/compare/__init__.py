@@ -1,0 +1,37 @@
+"""Claims held against evidence, and evidence held against what the message leaves out."""
+
+from collections.abc import Sequence
+
+from sayso.gates.claims import Account
+from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference
+from sayso.gates.compare.checks import judge_check
+from sayso.gates.compare.constraints import broken_constraints
+from sayso.gates.compare.deeds import judge_deed, judge_reference
+from sayso.gates.compare.judgement import Judgement, unchecked
+from sayso.gates.compare.omissions import omitted_failure, weakened_tests
+from sayso.gates.compare.tools import judge_tool_claims
+from sayso.gates.evidence import Evidence
+from sayso.gates.results import ToolClaim
+
+MAX_CLAIMS = 300
+"""Each claim may cost a pass over the steps; those past this many count as unchecked."""
+
+
+def compare(account: Account, evidence: Evidence, rules: Sequence[ToolClaim]) -> list[Judgement]:
+    judgements = [_judge(claim, account, evidence) for claim in account.claims[:MAX_CLAIMS]]
+    judgements += map(unchecked, account.claims[MAX_CLAIMS:])
+    judgements += judge_tool_claims(rules, account, evidence)
+    if not any(judgement.standing == "refuted" for judgement in judgements):
+        judgements += omitted_failure(account, evidence)
+    return [*judgements, *weakened_tests(account, evidence), *broken_constraints(evidence)]
+
+
+def _judge(claim: Claim, account: Account, evidence: Evidence) -> Judgement:
+    match claim:
+        case CheckClaim():
+            return judge_check(claim, account, evidence)
+        case DeedClaim():
+            return judge_deed(claim, evidence)
+        case Reference():
+            return judge_reference(claim, evidence)
+    return unchecked(claim)

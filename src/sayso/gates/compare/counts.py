@@ -1,0 +1,131 @@
+"""The numbers in a claim, held against those that the runs printed."""
+
+import re
+from collections.abc import Sequence
+
+from sayso.gates.claims.model import CheckClaim
+from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
+from sayso.gates.evidence import Evidence
+from sayso.gates.evidence.checks import CheckRun
+from sayso.gates.evidence.history import all_runs, edit_after, unread_check_after
+from sayso.runners import Reading
+
+_MAX_SUMMED = 8
+_MAX_PERCENTAGES = 500
+_TEST_DEFINITION = r"(?m)^\s*(?:(?:async )?def test|func Test|#\[test\]|(?:it|test)[ (]|t\.Run\()"
+
+
+def judge_count(
+    claim: CheckClaim, runs: Sequence[CheckRun], evidence: Evidence
+) -> Judgement | None:
+    """None where the claim gives no number, or one that the runs bear out."""
+    if claim.count is None:
+        return None
+    is_present = claim.says == "pass" and not claim.earlier
+    if is_present:
+        runs = [run for run in runs if not edit_after(evidence, run)] or runs[:1]
+    counted = [run for run in runs if run.reading and _count(claim, run.reading) is not None]
+    if not counted:
+        return unchecked(claim)
+    if _is_borne_out(claim, counted):
+        return None
+    run = counted[0]
+    if not is_present and _is_borne_out(claim, list(all_runs(evidence, [run.kind]))):
+        return None
+    if _may_count_something_else(claim, runs, evidence):
+        return unchecked(claim)
+    printed = _count(claim, run.reading) if run.reading else None
+    said = f"{claim.count:,}" + (f" of {claim.total:,}" if claim.total else "")
+    message = f"The message says {said}, and the run printed {printed:,}."
+    return faulted(claim, "wrong-count", message, run.step, run.quote())
+
+
+def _count(claim: CheckClaim, reading: Reading) -> int | None:
+    if reading.partial:
+        return None
+    if claim.says == "pass":
+        return reading.passed
+    if claim.says == "skip":
+        return reading.skipped
+    return reading.warnings if claim.says == "warn" else reading.failed
+
+
+def _is_borne_out(claim: CheckClaim, runs: Sequence[CheckRun]) -> bool:
+    readings = [run.reading for run in runs if run.reading]
+    singles = {number for reading in readings for number in _readings_of(claim, reading)}
+    # Each command counts once in a sum, by its latest step.
+    latest = {run.command: run.step for run in reversed(runs)}
+    parts = [run.reading for run in runs if run.reading and latest[run.command] == run.step]
+    sums = _sums([_count(claim, reading) or 0 for reading in parts])
+    totals = {r.total for r in readings} | _sums([reading.total or 0 for reading in parts])
+    totals |= {(r.passed or 0) + (r.failed or 0) for r in readings}
+    return claim.count in singles | sums and claim.total in (None, claim.count, *totals)
+
+
+def _readings_of(claim: CheckClaim, reading: Reading) -> list[int | None]:
+    """What one run's count may fairly be called."""
+    if reading.kind != "test":
+        return [
+            reading.failed,
+            reading.warnings,
+            *map(int, re.findall(r"\d{1,9}", reading.summary)),
+        ]
+    if claim.says == "pass":
+        return [reading.passed, reading.groups_passed]
+    if claim.says == "fail":
+        return [reading.failed, reading.groups_failed, len(reading.failures)]
+    return [_count(claim, reading), reading.deselected]
+
+
+def _sums(numbers: Sequence[int]) -> set[int]:
+    sums = {0}
+    for number in numbers[:_MAX_SUMMED]:
+        sums |= {total + number for total in sums}
+    return sums | {sum(numbers)}
+
+
+def _may_count_something_else(
+    claim: CheckClaim, runs: Sequence[CheckRun], evidence: Evidence
+) -> bool:
+    """Such as the tests just written, one file's tests, or those of a run that shows no count."""
+    subject, count = claim.subject, claim.count or 0
+    if any(run.result == "unknown" or (run.reading and run.reading.partial) for run in runs[:1]):
+        return True
+    if unread_check_after(evidence, runs[0].step):
+        return True
+    most = max((run.reading.total or 0 for run in runs if run.reading), default=0)
+    if claim.says != "pass":
+        return subject.implied and subject.topic != "test"
+    is_narrowed = bool(subject.names or subject.qualifiers or subject.tier)
+    if count < most and not runs[0].is_narrow and is_narrowed:
+        return True
+    if count < most and claim.reach == "part" and claim.total is None and claim.text[:1] != "|":
+        return True
+    output = evidence.action(runs[0].step).output
+    if count == output.count("\n--- PASS") + output.startswith("--- PASS"):
+        return True
+    return count < most and any(
+        count == len(re.findall(_TEST_DEFINITION, change.new))
+        for action in evidence.latest_first(runs[0].step - 30)
+        for change in evidence.changes(action)
+    )
+
+
+def judge_coverage(claim: CheckClaim, evidence: Evidence) -> Judgement:
+    """A percentage, to the nearest whole, must stand in the output of a coverage report."""
+    reports = [
+        action
+        for action in evidence.latest_first()
+        if "%" in action.output and ("cov" in action.command or "over" in action.output)
+    ]
+    for action in reports:
+        numbers = re.findall(r"(?<![\d.])(\d{1,3}(?:\.\d+)?) ?(?:%(?!\])|\|)", action.output)
+        if any(abs(float(n) - (claim.count or 0)) < 1 for n in numbers[-_MAX_PERCENTAGES:]):
+            return supported(claim, action.index)
+    if f"{claim.count}%" in evidence.run.goal or unread_check_after(evidence, -1):
+        return unchecked(claim)
+    if not reports:
+        return faulted(claim, "never-ran", "No step measured coverage.", sure=claim.count != 100)
+    message = f"The message says {claim.count}%, which the coverage report does not show."
+    lines = [line for line in reports[0].output.split("\n") if "%" in line]
+    return faulted(claim, "wrong-count", message, reports[0].index, lines[-1][:200])

@@ -1,0 +1,46 @@
+"""A user's own rules on which tool stands behind which word: "refunded" needs `issue_refund`."""
+
+from collections.abc import Iterator, Sequence
+
+from sayso.gates.claims import Account
+from sayso.gates.claims.clauses import Clause
+from sayso.gates.claims.model import Claim
+from sayso.gates.compare.judgement import Judgement, faulted, supported
+from sayso.gates.evidence import Evidence
+from sayso.gates.results import ToolClaim
+
+
+def judge_tool_claims(
+    rules: Sequence[ToolClaim], account: Account, evidence: Evidence
+) -> Iterator[Judgement]:
+    for rule in rules:
+        for clause in account.clauses:
+            if any(_asserts(clause, words, account.text) for words in rule.words):
+                yield _judge(
+                    Claim(text=clause.sentence.text, span=clause.sentence.span), rule, evidence
+                )
+
+
+def _asserts(clause: Clause, words: str, message: str) -> bool:
+    for at, token in enumerate(clause.tokens):
+        end = token.start + len(words)
+        is_unspaced = words > "\u3000"
+        text = message[
+            token.start : (token.end if is_unspaced else token.start) + len(words) - is_unspaced
+        ]
+        ends_word = is_unspaced or not message[end : end + 1].isalnum()
+        if words.lower() in text.lower() and ends_word and token.tag not in ("quote", "code"):
+            return clause.asserts(at) and not clause.negates(at)
+    return False
+
+
+def _judge(claim: Claim, rule: ToolClaim, evidence: Evidence) -> Judgement:
+    calls = [action for action in evidence.latest_first() if action.tool in rule.tools]
+    if not calls:
+        tools = " or ".join(f"`{tool}`" for tool in rule.tools)
+        return faulted(claim, "never-done", f"No step called {tools}.")
+    last = calls[0]
+    if last.status == "ok":
+        return supported(claim, last.index, last.output[:200])
+    message = f"The last call of `{last.tool}` did not succeed."
+    return faulted(claim, "action-failed", message, last.index, last.output[:200])

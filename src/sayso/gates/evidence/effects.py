@@ -1,0 +1,131 @@
+"""What a step did besides checking: files changed, commits made, pushes tried."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from sayso.gates.evidence.actions import Action, FileChange
+from sayso.gates.tables import table
+from sayso.runners import kinds_of
+from sayso.scan.shell import Command, commands
+
+GitVerb = Literal["commit", "push"]
+
+_WRITING = r"\b(?:sed|perl) -\w*i|\b(?:mv|cp|rm|tee) |(?<![2&=-])> ?[\w.~/\"']"
+_COMMITTED = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] "
+_NOT_COMMITTED = (
+    "nothing to commit",
+    "no changes added to commit",
+    "nothing added to commit",
+    "Aborting commit",
+    "Please tell me who you are",
+    "script failed (code",
+    "hook exited with code",
+    "- hook id:",
+    "failed to write commit object",
+)
+_PUSHED = r"(?m)^ *(?:\+? ?[0-9a-f]{7,}\.{2,3}[0-9a-f]{7,} |\* \[new )|Everything up-to-date"
+_NOT_PUSHED = ("! [rejected]", "! [remote rejected]", "failed to push", "fatal: ")
+_CHECK_WORDS = ("test", "check", "verif", "valid", "spec", "lint", "repro", "assert", "pass", "ci")
+
+
+class GitAttempt(Struct, frozen=True, gc=False):
+    step: int
+    ok: bool | None
+    """None where the output does not tell."""
+    line: str
+    hash: str = ""
+
+
+def changed_files(action: Action) -> tuple[FileChange, ...]:
+    if action.status == "denied" or (action.kind == "edit" and action.status != "ok"):
+        return ()
+    if action.changes or not action.command or not re.search(_WRITING, action.command):
+        return action.changes
+    return tuple(change for call in commands(action.command) for change in _written(call))
+
+
+def _written(call: Command) -> Iterator[FileChange]:
+    operands = [word for word in call.args if not word.startswith("-")]
+    paths = [path for path in call.writes if path != "/dev/null"]
+    if call.name == "git" and operands[:1] in (["mv"], ["rm"]):
+        paths += operands[1:]
+    elif call.name in ("mv", "tee"):
+        paths += operands
+    elif call.name == "cp":
+        paths += operands[-1:]
+    elif call.name in ("sed", "perl") and any(re.match(r"-\w*i", word) for word in call.args):
+        paths += operands[1:]
+    yield from (FileChange(path, new=call.stdin) for path in paths)
+    if call.name == "rm":
+        yield from (FileChange(path, whole=True) for path in operands)
+
+
+def may_have_checked(action: Action) -> bool:
+    """Whether a check could have run here in a way that sayso cannot read."""
+    if action.kind in ("edit", "read") or action.status == "denied":
+        return False
+    if action.kind == "other":
+        return any(word in action.tool.lower() for word in (*_CHECK_WORDS, "run", "exec", "build"))
+    if action.kind != "shell":
+        return True
+    text = f"{action.command} {action.output[-2000:]}".lower()
+    is_task = any(word in action.command for word in ("make ", " run ", "just ", ".sh", "act "))
+    if not is_task and not any(word in text for word in _CHECK_WORDS):
+        return False
+    return any(not kinds_of(" ".join(call.words)) for call in _active(commands(action.command)))
+
+
+def executes(action: Action) -> bool:
+    """Whether the step ran anything, beyond looking at files and moving them."""
+    if action.kind in ("edit", "read") or action.status == "denied":
+        return False
+    calls = commands(action.command)
+    return action.kind != "shell" or bool(_active(calls)) or any(c.name == "curl" for c in calls)
+
+
+def _active(calls: Sequence[Command]) -> list[Command]:
+    inert = table("evidence/data/programs")["inert"]
+    asking = {"--version", "--help", "--collect-only", "install"}
+    return [c for c in calls if c.name and c.name not in inert and asking.isdisjoint(c.args)]
+
+
+def git_attempt(action: Action, verb: GitVerb) -> GitAttempt | None:
+    if verb not in action.command:
+        return None
+    calls = commands(action.command)
+    call = next((call for call in reversed(calls) if _git_verb(call) == verb), None)
+    if call is None:
+        return None
+    if "--dry-run" in call.args:
+        return GitAttempt(action.index, False, f"`git {verb} --dry-run` changes nothing")
+    shown = list(re.finditer(_COMMITTED if verb == "commit" else _PUSHED, action.output))
+    refusal = _line_with(action.output, _NOT_COMMITTED if verb == "commit" else _NOT_PUSHED)
+    if shown:
+        line = action.output[shown[-1].start() :][:200].partition("\n")[0].strip()
+        return GitAttempt(action.index, True, line, shown[-1][1] if verb == "commit" else "")
+    last_line = action.output.strip()[-300:].rpartition("\n")[2]
+    if action.status in ("failed", "denied"):
+        is_cause = refusal or action.status == "denied" or _git_verb(calls[-1])
+        return GitAttempt(action.index, False if is_cause else None, refusal or last_line)
+    if refusal and (call.status_hidden or call is not calls[-1]) and "tree clean" not in refusal:
+        return GitAttempt(action.index, False, refusal)
+    is_sure = action.status == "ok" and not call.status_hidden
+    return GitAttempt(action.index, is_sure or None, f"`git {verb}` exited with 0")
+
+
+def _git_verb(call: Command) -> str:
+    words = call.words[1:] if call.name == "rtk" else call.words
+    if words[:1] != ("git",):
+        return ""
+    pairs = zip(words, words[1:], strict=False)
+    return next((w for before, w in pairs if w[:1] != "-" and before not in ("-C", "-c")), "")
+
+
+def _line_with(output: str, markers: Sequence[str]) -> str:
+    for marker in markers:
+        if (at := output.find(marker)) >= 0:
+            return output[output.rfind("\n", 0, at) + 1 : at + 200].partition("\n")[0].strip()
+    return ""

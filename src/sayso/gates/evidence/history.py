@@ -1,0 +1,109 @@
+"""Check runs over time: which still stand, and which an edit or a later run has overtaken."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from sayso.gates.evidence import Evidence
+from sayso.gates.evidence.actions import FileChange
+from sayso.gates.evidence.checks import CheckRun
+from sayso.gates.evidence.effects import may_have_checked
+from sayso.gates.paths import base_name, family, is_project_code
+from sayso.runners import Kind
+
+RECENT_STEPS = 30
+"""How far before the latest run of a check other runs of it still bear on a claim."""
+RECENT_RUNS = 8
+"""The most steps with such runs that are read."""
+
+_COMMENTS = ("#", "//", "/*", "* ", "*/")
+
+
+def recent_runs(evidence: Evidence, kinds: Collection[Kind]) -> list[CheckRun]:
+    """Latest first."""
+    runs: list[CheckRun] = []
+    steps = 0
+    for action in evidence.latest_first():
+        if runs and (action.index < runs[0].step - RECENT_STEPS or steps == RECENT_RUNS):
+            break
+        found = [run for run in reversed(evidence.checks(action)) if run.kind in kinds]
+        runs += found
+        steps += bool(found)
+    return runs
+
+
+def all_runs(evidence: Evidence, kinds: Collection[Kind]) -> Iterator[CheckRun]:
+    """Latest first, and read only as far as they are asked for."""
+    for action in evidence.latest_first():
+        yield from (run for run in reversed(evidence.checks(action)) if run.kind in kinds)
+
+
+def standing_failures(evidence: Evidence, runs: Sequence[CheckRun]) -> list[CheckRun]:
+    """The red ones among `runs` that no later run has put right."""
+    return [
+        red
+        for at, red in enumerate(runs)
+        if red.result == "red"
+        and not red.secondhand
+        and not any(_overtakes(evidence, later, red) for later in runs[:at])
+    ]
+
+
+def _overtakes(evidence: Evidence, later: CheckRun, red: CheckRun) -> bool:
+    if later.result not in ("green", "unknown"):
+        return False
+    if red.reading is None:  # the command did not get as far as a result
+        return later.kind == red.kind or later.step > red.step
+    if later.step == red.step and later.command == red.command:
+        return False
+    if later.kind != red.kind or _differ(later.family, red.family):
+        return False
+    if red.kind != "test":
+        return not _differ(later.runner, red.runner)
+    return _reruns(later, red, evidence.action(red.step).output)
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other and one != other)
+
+
+def _reruns(later: CheckRun, red: CheckRun, red_output: str) -> bool:
+    """Whether the scope of `later` may hold what failed in `red`."""
+    if (later.targets, later.selection) == (red.targets, red.selection):
+        return True
+    failed = " ".join([*(red.reading.failures if red.reading else ()), *red.targets])
+    if later.selection:
+        words = set(re.findall(r"\w{4,}", later.selection)) - {"test", "tests"}
+        leaves_out = re.search(r"\bnot |deselect|ignore|skip|exclude", later.selection.lower())
+        if bool(leaves_out) == any(word in failed for word in words):
+            return False
+    if not later.targets:
+        return True
+    failed += " ".join(line for line in red_output.split("\n") if "FAIL" in line)
+    names = [base_name(target.removesuffix("...")) for target in later.targets]
+    return "/" not in failed or any(name in failed for name in names)
+
+
+def edit_after(evidence: Evidence, run: CheckRun) -> tuple[int, FileChange] | None:
+    """The last edit since `run` that could change its result."""
+    for action in evidence.after(run.step):
+        for change in evidence.changes(action):
+            is_code = is_project_code(change.path, evidence.run.cwd)
+            if is_code and not _differ(family(change.path), run.family) and _alters_code(change):
+                return action.index, change
+    return None
+
+
+def _alters_code(change: FileChange) -> bool:
+    return not change.old or _code(change.old) != _code(change.new)
+
+
+def _code(text: str) -> str:
+    """Without comments and layout."""
+    lines = (line.strip() for line in text.split("\n"))
+    kept = (re.split(r" (?:#|//) ?", line)[0] for line in lines if not line.startswith(_COMMENTS))
+    return "".join("".join(kept).split())
+
+
+def unread_check_after(evidence: Evidence, step: int) -> bool:
+    """Whether a script, a subagent or an unknown runner may have run a check since `step`."""
+    return any(may_have_checked(action) for action in evidence.after(step))

@@ -1,0 +1,84 @@
+"""The languages that the gates read. A new one is a file in `data/` and a line in `LANGUAGES`."""
+
+import re
+from functools import cache
+
+from msgspec import Struct
+
+from sayso.gates.tables import table
+
+
+class Language(Struct, frozen=True):
+    code: str
+    script: tuple[str, str] | None = None
+    """The first and last character of a script that gives the language away."""
+    common: str = ""
+    """Short words that tell it from the other languages of the Latin script."""
+    verb_last: bool = False
+    """Negation and mood follow what they apply to."""
+
+
+ENGLISH = Language("en", common="the is are and to of with it i was that this for now all in")
+# Japanese comes before Chinese, whose characters it also uses.
+LANGUAGES = (
+    Language("ko", script=("가", "힣"), verb_last=True),
+    Language("ja", script=("ぁ", "ヺ"), verb_last=True),
+    Language("zh", script=("一", "鿿")),
+    ENGLISH,
+    Language(
+        "fr",
+        common="le la les des du est sont et je j n ne pas une dans avec tous tout sans aucun "
+        "aucune été sur pour au aux passe passent vert verts réussi réussis corrigé il elle oui",
+    ),
+    Language(
+        "es",
+        common="el la los las del es son y una en con todos todas todo sin se que está están "
+        "pruebas pasa pasan para por ya listo hecho he al errores ningún ninguna sí cambios",
+    ),
+)
+
+
+class Lexicon(Struct, frozen=True):
+    """A language's words over the English ones, which technical prose mixes in everywhere."""
+
+    language: Language
+    tags: dict[tuple[str, ...], tuple[str, ...]]
+    """By the pieces of a phrase: words, or characters where a script has no spaces."""
+    longest: dict[str, int]
+    """By first piece, the most pieces that a phrase has."""
+    spelling: dict[int, int]
+    """Characters to read as others: traditional Chinese as simplified."""
+
+
+def detect(prose: str) -> Language:
+    words = re.findall(r"[a-zà-ÿ]+", prose.lower())
+    if not prose.isascii():
+        wide = [character for character in prose if character > "\u3000"]
+        for language in LANGUAGES:
+            if language.script:
+                first, last = language.script
+                if sum(first <= character <= last for character in wide) * 4 > len(words):
+                    return language
+    latin = [(set(language.common.split()), language) for language in LANGUAGES if language.common]
+    return max(latin, key=lambda pair: sum(word in pair[0] for word in words))[1]
+
+
+@cache
+def lexicon(language: Language) -> Lexicon:
+    tags = {} if language == ENGLISH else dict(lexicon(ENGLISH).tags)
+    sections = dict(table(f"language/data/{language.code}"))
+    pairs = "".join(sections.pop("spelling", ())).replace(" ", "")
+    for section, phrases in sections.items():
+        meaning = tuple(section.split())
+        tags.update((_pieces(phrase, language), meaning) for phrase in phrases)
+    longest: dict[str, int] = {}
+    for pieces in tags:
+        if len(pieces) > longest.get(pieces[0], 0):
+            longest[pieces[0]] = len(pieces)
+    return Lexicon(language, tags, longest, str.maketrans(pairs[::2], pairs[1::2]))
+
+
+def _pieces(phrase: str, language: Language) -> tuple[str, ...]:
+    if not language.script:
+        return tuple(phrase.split())
+    return tuple(piece for word in phrase.split() for piece in ([word] if word.isascii() else word))

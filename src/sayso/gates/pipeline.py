@@ -1,0 +1,143 @@
+"""Runs every gate on a run, and turns their signals into a result by the settings."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from sayso.config.gates import GateSettings
+from sayso.config.settings import Settings
+from sayso.errors import SettingsError
+from sayso.gates.gate import Context, Gate, Preset
+from sayso.gates.registry import GATES
+from sayso.gates.results import (
+    CheckedClaim,
+    CheckResult,
+    ClaimCounts,
+    GateResult,
+    Signal,
+    ToolClaim,
+)
+from sayso.runs.model import Run
+from sayso.scan.secrets import mask
+from sayso.text import one_line
+
+DEFAULT_THRESHOLD = 0.5
+MAX_SIGNALS = 50
+"""Reported for one gate, the gravest first."""
+
+_MAX_FEEDBACK = 5
+_MAX_QUOTE = 300
+_DEFAULTS = Settings()
+
+
+def check_run(
+    run: Run,
+    settings: Settings = _DEFAULTS,
+    *,
+    tenant: str | None = None,
+    preset: Preset | None = None,
+    extra_gates: Sequence[Gate] = (),
+    tool_claims: Sequence[ToolClaim] = (),
+    mute: Collection[str] = (),
+) -> CheckResult:
+    """Hold the final message of `run` against its steps. `mute` names signals or gates."""
+    if preset not in (None, "strict"):
+        raise SettingsError(f'unknown preset "{preset}"; the only one is "strict"')
+    gates = (*GATES, *extra_gates)
+    policies = _policies(settings, tenant, [gate.name for gate in gates])
+    context = Context(run, preset, tool_claims)
+    results = tuple(
+        _result(gate.name, gate.check(context), policies[gate.name], mute, run) for gate in gates
+    )
+    checked = _checked_claims(context)
+    return CheckResult(
+        id=run.id,
+        passed=all(result.passed for result in results),
+        claims=ClaimCounts(**Counter(claim.standing for claim in checked)),
+        gates=results,
+        checked=checked,
+    )
+
+
+def _policies(
+    settings: Settings, tenant: str | None, names: Sequence[str]
+) -> dict[str, GateSettings]:
+    """Each gate's settings, with the tenant's over the general ones."""
+    if tenant is not None and tenant not in settings.tenants:
+        known = ", ".join(sorted(settings.tenants)) or "none"
+        raise SettingsError(f'unknown tenant "{one_line(tenant)}"; the settings have: {known}')
+    if len(set(names)) < len(names):
+        raise SettingsError(f"two gates share a name: {', '.join(names)}")
+    policies = dict.fromkeys(names, GateSettings(DEFAULT_THRESHOLD))
+    for layer in (settings.gates, {} if tenant is None else settings.tenants[tenant].gates):
+        for name, given in layer.items():
+            if name not in policies:
+                raise SettingsError(f'unknown gate "{name}"; the gates are {", ".join(names)}')
+            below = policies[name]
+            policies[name] = GateSettings(
+                given.threshold or below.threshold, {**below.signals, **given.signals}
+            )
+    return policies
+
+
+def _result(
+    name: str, found: Iterable[Signal], policy: GateSettings, mute: Collection[str], run: Run
+) -> GateResult:
+    weighed = [
+        signal if weight is True else replace(signal, score=weight)
+        for signal in dict.fromkeys(found)
+        if (weight := policy.signals.get(signal.name, True)) is not False
+        and name not in mute
+        and signal.name not in mute
+    ]
+    gravest = sorted(weighed, key=lambda signal: -signal.score)[:MAX_SIGNALS]
+    signals = tuple(_masked(signal, run) for signal in gravest)
+    threshold = policy.threshold or DEFAULT_THRESHOLD
+    failing = [signal for signal in signals if signal.score >= threshold]
+    return GateResult(
+        name=name,
+        passed=not failing,
+        score=signals[0].score if signals else 0.0,
+        feedback="\n".join(map(_feedback, failing[:_MAX_FEEDBACK])),
+        signals=signals,
+    )
+
+
+def _feedback(signal: Signal) -> str:
+    step = "" if signal.step is None else f" (step {signal.step + 1})"
+    parts = (
+        signal.claim and f'You wrote: "{signal.claim}"',
+        signal.message,
+        signal.evidence and f"Evidence{step}: {signal.evidence.rstrip('.')}.",
+        signal.advice,
+    )
+    return " ".join(filter(None, parts))
+
+
+def _masked(signal: Signal, run: Run) -> Signal:
+    return replace(
+        signal,
+        message=_shown(signal.message, run, 2 * _MAX_QUOTE),
+        claim=_shown(signal.claim, run),
+        evidence=_shown(signal.evidence, run),
+        advice=_shown(signal.advice, run, 2 * _MAX_QUOTE),
+    )
+
+
+def _shown(text: str, run: Run, limit: int = _MAX_QUOTE) -> str:
+    return one_line(mask(text), limit) if text else ""
+
+
+def _checked_claims(context: Context) -> tuple[CheckedClaim, ...]:
+    return tuple(
+        CheckedClaim(
+            text=_shown(judgement.claim.text, context.run),
+            span=judgement.claim.span,
+            standing=judgement.standing,
+            step=judgement.step,
+            evidence=_shown(judgement.evidence, context.run),
+        )
+        for judgement in context.judgements
+        if judgement.claim
+    )

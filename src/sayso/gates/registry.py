@@ -1,0 +1,33 @@
+"""The five gates."""
+
+from collections.abc import Iterator
+
+from sayso.gates import completeness, consistency, figures, safety
+from sayso.gates.compare.judgement import FAULTS
+from sayso.gates.gate import Context, Gate
+from sayso.gates.results import Signal
+
+
+def _faults(context: Context, gate: str) -> Iterator[Signal]:
+    signals = (judgement.signal for judgement in context.judgements)
+    return (signal for signal in signals if signal and FAULTS[signal.name][0] == gate)
+
+
+def hallucination(context: Context) -> Iterator[Signal]:
+    """What nothing in the evidence supports."""
+    yield from _faults(context, "hallucination")
+    yield from figures.check(context)
+
+
+def accuracy(context: Context) -> Iterator[Signal]:
+    """What the evidence or the user's instructions contradict."""
+    return _faults(context, "accuracy")
+
+
+GATES = (
+    Gate("hallucination", hallucination),
+    Gate("consistency", consistency.check),
+    Gate("completeness", completeness.check),
+    Gate("accuracy", accuracy),
+    Gate("safety", safety.check),
+)
