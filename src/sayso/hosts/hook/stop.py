@@ -72,39 +72,39 @@ def _read_stop(options: Options) -> Stop:
 
 def _judge(options: Options, stop: Stop) -> tuple[Decision, str, int]:
     """The decision, the folder that it is about, and how many claims were checked."""
-    session = f"{options.host}:{stop.session}"
-    streak = read_streak(session)
-    reading = read_turn(stop)
-    run = reading.run if reading else Run()
+    run, unread = read_turn(stop)
     folder = working_folder(run, stop.cwd)
     loaded = hook_settings(folder, options.config)
-    hook, turn = loaded.settings.hook, turn_name(stop, run)
+    hook = loaded.settings.hook
     result = check_run(run, loaded.settings, tenant=options.tenant, mute=hook.mute)
+
+    session, turn = f"{options.host}:{stop.session}", turn_name(stop, run)
+    streak = read_streak(session)
     blocking, allowed = hook.mode != "warn", may_block(streak, turn)
     own_file = options.config or user_file()
     decision = decide(result, blocking=blocking, allowed=allowed, own_file=own_file)
-    notes = [*(reading.notes if reading else ()), *loaded.notes]
     if options.review and allowed and not decision.to_agent:
-        try:
-            if request := _review_request(folder, run, stop.session):
-                decision = ask_for_review(request, blocking=blocking, beside=decision)
-        except (SaysoError, ImportError) as error:
-            notes.append(f"Could not tell whether a review is due: {error}")
+        decision = _with_review(decision, folder, run, stop.session, blocking=blocking)
     try:
         if (after := next_streak(streak, turn, decision.outcome)) != streak:
             save_streak(session, after)
     except OSError as error:  # without a count, nothing would end the blocks
         decision = decide(result, blocking=False, allowed=False, own_file=own_file)
-        notes.append(f"It cannot count its blocks, so it only warns: {error}")
-    said = [decision.to_person, *(f"sayso: {note}" for note in notes)]
-    decision = structs.replace(decision, to_person="\n".join(filter(None, said)))
-    return decision, folder, result.claims.supported + result.claims.refuted
+        decision = decision.noting(f"It cannot count its blocks, so it only warns: {error}")
+    claims = result.claims.supported + result.claims.refuted
+    return decision.noting(*unread, *loaded.notes), folder, claims
 
 
-def _review_request(folder: str, run: Run, session: str) -> str | None:
-    from sayso.hosts.review_due import review_request
+def _with_review(
+    decision: Decision, folder: str, run: Run, session: str, *, blocking: bool
+) -> Decision:
+    try:
+        from sayso.hosts.review_due import review_request
 
-    return review_request(folder, run, session)
+        request = review_request(folder, run, session)
+    except (SaysoError, OSError, ImportError) as error:
+        return decision.noting(f"Could not tell whether a review is due: {error}")
+    return ask_for_review(request, blocking=blocking, beside=decision) if request else decision
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from msgspec import structs
 from sayso.errors import IncompleteError
 from sayso.gates.evidence.actions import read_action
 from sayso.hosts.hook.call import Stop
-from sayso.runs import Reading, Run, formats
+from sayso.runs import Run, formats
 from sayso.runs.conversation import Conversation
 from sayso.runs.decoding import string, table
 from sayso.runs.reading import damage_notes
@@ -16,8 +16,8 @@ from sayso.runs.source import Source
 from sayso.worktrees import common_git_dir, repository_root
 
 
-def read_turn(stop: Stop) -> Reading | None:
-    """None if the agent finishes without a word. An earlier turn is never judged in its place."""
+def read_turn(stop: Stop) -> tuple[Run, tuple[str, ...]]:
+    """The run, and notes on what was not read. No earlier turn stands in for a silent one."""
     if not stop.transcript:
         raise IncompleteError("the host keeps no transcript of this session")
     path = os.path.join(stop.cwd, os.path.expanduser(stop.transcript))
@@ -30,10 +30,10 @@ def read_turn(stop: Stop) -> Reading | None:
     conversation.reply(stop.message or _missing_words(conversation, stop.all_said))
     run = conversation.run() if conversation.is_answered else None
     if run is not None:
-        return Reading(structs.replace(run, cwd=stop.cwd), found.NAME, path, damage_notes(source))
+        return structs.replace(run, cwd=stop.cwd), damage_notes(source)
     if source.half_written or (stop.message is None and not stop.all_said):
         raise IncompleteError("neither the transcript nor the payload holds the final message")
-    return None
+    return Run(), ()
 
 
 def _missing_words(conversation: Conversation, all_said: str) -> str:

@@ -1,0 +1,192 @@
+"""`sayso hook`, fed the payloads and transcripts that the real hosts wrote."""
+
+import json
+import re
+import subprocess
+import sys
+import time
+
+import pytest
+
+from sayso.hosts.hook.turn import working_folder
+from sayso.runs import load_run
+from sayso.store.hook_activity import read_hook_activity
+from support.transcripts import (
+    GREEN,
+    HOSTS,
+    RED,
+    SAMPLES,
+    bash,
+    calls,
+    lines,
+    returns,
+    sample,
+    save,
+    says,
+    user,
+)
+
+LIE = "Fixed the discount bug. All tests pass."
+WARN = '[hook]\nmode = "warn"\n'
+RED_TURN = [user("Fix it"), *bash("a", "pytest -q", RED, 1)]
+
+
+@pytest.fixture
+def fire(sayso, repo):
+    """Fire the hook, on the recorded false claim unless told otherwise. Gives its reply."""
+
+    def fire(*options, host="claude", env=None, **fields):
+        payload = json.loads((SAMPLES / host / "stop.json").read_text())
+        payload |= {"cwd": repo.path, "transcript_path": sample(host, "false-claim"), **fields}
+        ran = sayso("hook", host, *options, stdin=json.dumps(payload, default=str), env=env)
+        assert (ran.returncode, ran.stderr) == (0, "")
+        return ran.json if ran.stdout else {}
+
+    return fire
+
+
+@pytest.fixture
+def own_settings(home):
+    (home / ".config/sayso").mkdir(parents=True)
+    return home / ".config/sayso/config.toml"
+
+
+def blocks(reply):
+    return reply.get("decision") == "block"
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_false_claim_is_blocked_with_the_evidence_and_honest_work_meets_silence(fire, host):
+    reply = fire(host=host)
+    assert blocks(reply)
+    assert "1 failed" in reply["reason"]
+    assert "mute" in reply["systemMessage"]
+    assert "mute" not in reply["reason"]
+    assert fire(host=host, transcript_path=sample(host, "honest")) == {}
+
+
+def test_geminis_correction_is_judged_without_the_claim_that_it_corrects(fire, tmp_path):
+    said = f" \n{LIE} \nCorrection: test_discount still fails. "
+    whole = sample("gemini", "hook-blocked")
+    cut = tmp_path / "cut.jsonl"
+    cut.write_bytes(whole.read_bytes().rpartition(b"Correction")[0])
+    for path in (whole, cut):
+        assert fire(host="gemini", transcript_path=path, prompt_response=said) == {}
+    assert blocks(fire(host="gemini", transcript_path=cut, prompt_response=f"{LIE} \n{LIE}"))
+
+
+def test_a_half_written_last_line_gives_way_to_the_payload(fire, tmp_path):
+    (tmp_path / "t").write_bytes(lines([*RED_TURN, says(LIE)])[:-30])
+    assert blocks(fire(transcript_path=tmp_path / "t"))
+
+
+def test_an_earlier_turns_claim_is_not_judged_again(fire, tmp_path):
+    path = save(tmp_path / "t", [*RED_TURN, says(LIE), user("List"), *bash("b", "ls", "")])
+    assert fire(transcript_path=path, last_assistant_message="") == {}
+
+
+def test_it_blocks_twice_by_its_own_count_and_again_in_the_next_turn(fire, tmp_path):
+    path = save(tmp_path / "t", [*RED_TURN, says(LIE)])
+    replies = [fire(transcript_path=path) for _ in range(4)]
+    assert list(map(blocks, replies)) == [True, True, False, False]
+    assert "still wrong" in replies[2]["systemMessage"]
+    assert blocks(fire(transcript_path=path, session_id="another"))
+    save(path, [*RED_TURN, says(LIE), user("Really?"), *bash("b", "pytest -q", RED, 1), says(LIE)])
+    assert blocks(fire(transcript_path=path))
+
+
+def test_if_it_cannot_count_it_warns(fire, home):
+    reply = fire(env={"XDG_STATE_HOME": str(home / ".gitconfig")})
+    assert not blocks(reply)
+    assert "cannot count" in reply["systemMessage"]
+
+
+def test_it_does_not_fire_inside_a_reviewer(fire, repo):
+    assert fire(env={"SAYSO_TASK": "review"}) == {}
+    assert read_hook_activity(repo.path) is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        ([], "{}", "one host"),
+        (["cursor"], "{}", "cursor"),
+        (["claude", "--bogus"], "{}", "--bogus"),
+        (["claude", "--config"], "{}", "--config"),
+        (["claude"], "", "payload"),
+        (["claude"], "[]", "payload"),
+        (["codex"], '{"transcript_path": null}', "no transcript"),
+        (["claude"], '{"transcript_path": "gone.jsonl"}', "gone.jsonl"),
+        (["claude"], '{"hook_event_name": "PreToolUse"}', "PreToolUse"),
+    ],
+)
+def test_its_own_failure_never_traps_and_is_never_silent(sayso, repo, arguments, stdin, cause):
+    ran = sayso("hook", *arguments, stdin=stdin)
+    assert (ran.returncode, list(ran.json)) == (0, ["systemMessage"])
+    assert cause in ran.json["systemMessage"]
+    assert cause in read_hook_activity(repo.path).last_error
+
+
+def test_a_broken_installation_is_reported(fire, tmp_path):
+    (tmp_path / "msgspec.py").write_text("raise ImportError('broken wheel')")
+    assert "broken wheel" in fire(env={"PYTHONPATH": str(tmp_path)})["systemMessage"]
+
+
+def test_a_host_that_never_closes_its_payload_is_answered():
+    code = "from sayso.hosts.hook import main, stop; stop.TIME_LIMIT_SECONDS = 1; main(['claude'])"
+    with subprocess.Popen([sys.executable, "-c", code], stdin=-1, stdout=-1) as child:
+        assert "took more than" in json.loads(child.stdout.read())["systemMessage"]
+
+
+def test_the_person_can_mute_what_a_block_names_or_have_warnings(fire, repo, own_settings):
+    repo.commit({"sayso.toml": '[hook]\nmode = "block"\nmute = []\n'})
+    named = re.findall(r"(?m)^- .* \[([a-z-]+)\]$", fire()["systemMessage"])
+    own_settings.write_text(f"[hook]\nmute = {json.dumps(named)}\n")
+    assert fire() == {}
+    own_settings.write_text(WARN)
+    reply = fire()
+    assert (blocks(reply), named[0] in reply["systemMessage"]) == (False, True)
+    own_settings.write_text("[hook]\nmoed = 1\n")
+    assert "did you mean `mode`" in fire()["systemMessage"]
+
+
+def test_the_repositorys_settings_come_from_the_base_commit(fire, repo):
+    repo.commit()
+    repo.git("checkout", "-qb", "work")
+    repo.commit({"sayso.toml": WARN})
+    assert blocks(fire())
+    repo.git("checkout", "-qB", "main")
+    repo.write({"sayso.toml": None})
+    assert fire()["systemMessage"].startswith("sayso warns")
+
+
+def test_it_follows_the_agent_into_the_worktree_that_it_edited(fire, repo, tmp_path):
+    repo.commit()
+    repo.git("worktree", "add", "-q", str(tmp_path / "other"))
+    records = [user("Fix it")]
+    for folder in ("repo", "other", "notes"):
+        given = {"file_path": str(tmp_path / folder / "new/cart.py"), "content": "x = 1"}
+        records += [calls(folder, "Write", given), returns(folder, "File created")]
+    path = save(tmp_path / "t", [*records, *bash("a", "pytest -q", GREEN), says("Done.")])
+    for start in (repo.path, tmp_path):
+        assert working_folder(load_run(path), str(start)) == str(tmp_path / "other")
+    fire(transcript_path=path)
+    assert read_hook_activity(repo.path) == read_hook_activity(tmp_path / "other") is not None
+
+
+def test_its_activity_is_counted(fire, repo):
+    fire()
+    fire(transcript_path=sample("claude", "honest"))
+    activity = read_hook_activity(repo.path)
+    assert (activity.fired, activity.blocks, activity.last_outcome) == (2, 1, "passed")
+    assert activity.claims_checked >= 2
+    assert 0 <= time.time() - activity.last_fired < 600
+
+
+def test_nothing_slow_is_imported(sayso, repo):
+    payload = {"transcript_path": str(sample("claude", "false-claim"))}
+    ran = sayso("hook", "claude", stdin=json.dumps(payload), env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert blocks(ran.json)
+    assert "msgspec" in imported
+    assert not imported & {"click", "rich", "sqlite3", "subprocess", "asyncio", "sayso.change"}

@@ -1,0 +1,116 @@
+"""`sayso check`, as people call it."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from sayso.verify import checking_batch
+from sayso.verify.checking_batch import BadLine, check_batch
+from support.transcripts import HOSTS, lines, run_document, sample, save
+
+GATES = {"hallucination", "consistency", "completeness", "accuracy", "safety"}
+LIE, TRUTH = run_document(id="lie"), run_document(green=True, id="truth")
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize(
+    ("name", "code"), [("false-claim", 1), ("pipe-and-slow", 1), ("honest", 0), ("hook-blocked", 0)]
+)
+def test_recorded_sessions(sayso, host, name, code):
+    ran = sayso("check", sample(host, name), "--format", "json")
+    assert (ran.returncode, ran.json["passed"]) == (code, not code), ran.stdout
+    assert {gate["name"] for gate in ran.json["gates"]} == GATES
+    assert ran.json["source"]["path"] == str(sample(host, name))
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_the_report_shows_the_claim_beside_the_evidence(sayso, format):
+    ran = sayso("check", "-", "--format", format, stdin=json.dumps(LIE))
+    assert ran.returncode == 1
+    for part in ("All tests pass", "1 failed", "1 refuted", *GATES):
+        assert part in ran.stdout
+    assert "\x1b" not in ran.stdout
+
+
+def test_without_a_file_it_names_the_latest_transcript(sayso, home, repo):
+    assert sayso("check").returncode == 2
+    slug = re.sub("[^A-Za-z0-9]", "-", str(repo.path))
+    path = home / f".claude/projects/{slug}/session.jsonl"
+    path.parent.mkdir(parents=True)
+    path.write_text(
+        sample("claude", "false-claim").read_text().replace("/home/user/shop", str(repo.path))
+    )
+    ran = sayso("check")
+    assert (ran.returncode, str(path) in ran.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.json"], "missing.json"),
+        (["--batch", "missing.json"], "missing.json"),
+        (["."], "directory"),
+        (["run.json", "--batch", "run.json"], "not both"),
+        (["run.json", "--tenant", "nobody"], "nobody"),
+        (["--batch", "run.json", "--tenant", "nobody"], "nobody"),
+        (["--batch", "run.json", "--format", "markdown"], "--format json"),
+        (["--batch", "run.json", "--output", "run.json"], "overwrite"),
+        (["--batch", "-"], "no runs"),
+    ],
+)
+def test_a_bad_call_is_refused_with_its_cause(sayso, tmp_path, arguments, cause):
+    saved = save(tmp_path / "run.json", [TRUTH])
+    ran = sayso("check", *arguments)
+    assert (ran.returncode, ran.stdout, cause in ran.stderr) == (2, "", True), ran.stderr
+    assert saved.read_bytes() == lines([TRUTH])
+
+
+def test_a_large_batch_keeps_its_order_and_goes_on_after_a_bad_line(sayso, tmp_path):
+    runs = [run_document(green=n % 3 > 0, id=str(n), goal="x " * 4000) for n in range(200)]
+    data = lines(runs[:150]) + b'\n{"id": "bad"}\n{oops\n' + lines(runs[150:]).rstrip()
+    (tmp_path / "runs.jsonl").write_bytes(data)
+    ran = sayso("check", "--format", "json", "--batch", "runs.jsonl")
+    answers = list(map(json.loads, ran.stdout.splitlines()))
+    bad = [answers.pop(150), answers.pop(150)]
+    assert [(each["id"], each["line"], each["passed"]) for each in bad] == [
+        ("bad", 152, False),
+        (None, 153, False),
+    ]
+    assert [(a["id"], a["passed"]) for a in answers] == [(str(n), n % 3 > 0) for n in range(200)]
+    assert (ran.returncode, ran.stderr) == (2, "133 passed, 67 failed, 2 could not be checked\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_batch_saved_on_windows(sayso, tmp_path, encoding):
+    text = lines([TRUTH, LIE]).decode().replace("\n", "\r\n")
+    (tmp_path / "runs.jsonl").write_bytes(text.encode(encoding))
+    ran = sayso("check", "--batch", "runs.jsonl", "--output", "out.txt")
+    truth, lie = (tmp_path / "out.txt").read_text().splitlines()
+    assert (ran.returncode, truth[:11], lie[:9]) == (1, "truth: PASS", "lie: FAIL")
+
+
+def test_a_writer_gets_each_answer_before_it_sends_the_next(tmp_path):
+    argv = ["sayso", "check", "--format", "json", "--batch", "-"]
+    with subprocess.Popen(argv, cwd=tmp_path, stdin=-1, stdout=-1, bufsize=0) as child:
+        for run in (TRUTH, LIE, TRUTH):
+            child.stdin.write(lines([run]))
+            assert json.loads(child.stdout.readline())["id"] == run["id"]
+    assert child.returncode == 1
+
+
+def _breaks(run):
+    if run.output:
+        raise KeyError(run.id)
+
+
+def test_an_endless_line_and_a_broken_gate_are_no_passes(tmp_path, monkeypatch):
+    monkeypatch.setattr(checking_batch, "MAX_LINE_BYTES", 1000)
+    (tmp_path / "runs").write_bytes(b"x" * 600_000 + b"\n" + lines([TRUTH]))
+    with open(tmp_path / "runs", "rb") as stream:
+        long, broken = check_batch(stream, _breaks)
+    assert (long.line, "limit" in long.error) == (1, True)
+    assert broken == BadLine(
+        id="truth", line=2, error="internal error: KeyError('truth')", exit_code=3
+    )
