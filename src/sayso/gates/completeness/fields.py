@@ -1,0 +1,179 @@
+"""Required fields, columns and sections that are absent or empty."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from sayso.errors import InputError
+from sayso.gates.completeness.request import sentences, split_list
+from sayso.gates.gate import Context
+from sayso.gates.results import FAIL, Signal
+from sayso.gates.wording import statements_of, vocabulary_of
+from sayso.scan.vocabulary import Wording, tokens
+from sayso.text import one_line
+
+MAX_FAULTS = 10
+
+_QUOTED = r"[\"'`“«「『] ?([^\"'`“”«»「」『』,]{1,40}?) ?[\"'`”»」』]"
+_ABSENT: Any = object()
+
+
+def check(context: Context, request: str) -> Iterator[Signal]:
+    run = context.run
+    named = list(_asked_fields(request))
+    if run.schema is None and not named and not run.required_outputs:
+        return
+    document = _json_in(context)
+    faults = list(_schema_faults(run.schema, document)) if run.schema is not None else []
+    states = {name: _state(context, document, name) for name in (*run.required_outputs, *named)}
+    if all(states[name] == "missing" for name in named) or any(
+        statement.has("owns-up") for statement in statements_of(context.message)
+    ):
+        # With none of them there, the list was about something else, or the reply declines.
+        states = {name: states[name] for name in run.required_outputs}
+    faults += [f'"{name}" is required and {state}' for name, state in states.items() if state]
+    for fault in faults[:MAX_FAULTS]:
+        yield Signal(
+            name="missing-field",
+            score=FAIL,
+            message=f"The reply is not in the required form: {one_line(fault)}.",
+            advice="Give every required part, with real content.",
+        )
+
+
+def _asked_fields(request: str) -> Iterator[str]:
+    """The names in "as JSON with the keys a, b and c" or "under the headings A and B"."""
+    vocabulary = vocabulary_of(request)
+    whole = Wording(request, vocabulary)
+    if not whole.has("field-words") or whole.has("edits-fields"):
+        return
+    for sentence in sentences(request):
+        wording = Wording(sentence, vocabulary)
+        if not wording.has("field-words") or wording.has("negates", "optional"):
+            continue
+        names = re.findall(_QUOTED, sentence)
+        if len(names) < 2:
+            names = _bare_names(sentence, wording)
+        if len(names) > 1:
+            yield from names
+
+
+def _bare_names(sentence: str, wording: Wording) -> list[str]:
+    braces = re.search(r"[{(（]([^{}()（）]+,[^{}()（）]+)[})）]", sentence)
+    listed = braces[1] if braces else re.split(r"[:：]\s*", sentence, maxsplit=1)[-1]
+    members = split_list(re.sub(r"\n[-*\d. ]*| / ", ", ", re.sub(r" \([^()]*\)", "", listed)))
+    names = []
+    for member in members:
+        part = Wording(member, wording.vocabulary)
+        cuts = part.spans("field-words")
+        text = part.folded
+        if cuts and not names:
+            text = text[cuts[-1][1] :] if text[cuts[-1][1] :].strip() else ""
+        elif cuts:
+            text = text[: cuts[0][0]]
+        elif not names and listed == sentence and text.isascii():
+            continue  # still before the list
+        words = [word for word in text.split() if word not in wording.vocabulary.words("articles")]
+        if latin := [word for word in words if word.isascii()]:
+            words = latin if max(member) > "\u3000" else words
+        if 0 < len(words) <= 3:
+            names.append(" ".join(words))
+    return names
+
+
+def _json_in(context: Context) -> Any:
+    text = context.run.output.strip()
+    braced = text[text.find("{") : text.rfind("}") + 1]
+    for candidate in (text, *(block.text for block in context.message.blocks), braced):
+        try:
+            return msgspec.json.decode(candidate.encode(errors="replace"))
+        except (msgspec.DecodeError, RecursionError):
+            continue
+    return _ABSENT
+
+
+def _schema_faults(schema: dict[str, Any], document: Any) -> Iterator[str]:
+    import jsonschema
+    import referencing.exceptions
+
+    kind = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
+    try:
+        kind.check_schema(schema)
+        if document is _ABSENT:
+            yield "it holds no JSON"
+            return
+        # An empty registry: a `$ref` must never make sayso fetch a URL.
+        for error in kind(schema, registry=referencing.Registry()).iter_errors(document):
+            yield f"{error.json_path}: {error.message}"
+    except jsonschema.SchemaError as error:
+        raise InputError(f"the run's schema is not a JSON Schema: {error.message}") from error
+    except referencing.exceptions.Unresolvable as error:
+        raise InputError(
+            f"the run's schema refers to {error.ref}, which it does not hold"
+        ) from error
+    except RecursionError as error:
+        raise InputError("the run's schema, or the reply, is nested too deeply") from error
+    for name in schema.get("required", ()) if isinstance(document, dict) else ():
+        if isinstance(document.get(name), str) and not document[name].strip():
+            yield f'"{name}" is required and empty'
+
+
+def _plain(text: str) -> str:
+    return " ".join(tokens(text.replace("_", " ").replace("-", " "))).rstrip(" :")
+
+
+def _state(context: Context, document: Any, name: str) -> str:
+    """ "missing", "empty", or nothing if all is well."""
+    key = _plain(name)
+    records = document if isinstance(document, list) else [document]
+    if records and all(isinstance(record, dict) for record in records):
+        values = [_lookup(record, key) for record in records]
+        if any(value is _ABSENT for value in values):
+            return "missing"
+        return "empty" if any(value == "" for value in values) else ""
+    lines = [line for line in context.run.output.split("\n") if line.strip()]
+    holding = [n for n, line in enumerate(lines) if key.removesuffix("s") in _plain(line)]
+    if not holding:
+        written = (c.path for action in context.evidence.this_turn() for c in action.changes)
+        texts = (c.new for action in context.evidence.this_turn() for c in action.changes)
+        delivered = any(path.endswith(name) for path in written) or any(
+            key in _plain(text[:20_000]) for text in texts
+        )
+        return "" if delivered else "missing"
+    titles = [n for n in holding if _plain(lines[n]).rstrip(' "') == key]
+    return "empty" if titles and all(_is_empty(lines, n) for n in titles) else ""
+
+
+def _lookup(record: dict[str, Any], key: str) -> Any:
+    waiting: list[Any] = [record]
+    for value in waiting:
+        if isinstance(value, dict):
+            for name, inner in value.items():
+                if _plain(name).replace(" ", "") == key.replace(" ", ""):
+                    return inner
+            waiting += value.values()
+        elif isinstance(value, list):
+            waiting += value
+    return _ABSENT
+
+
+def _is_empty(lines: list[str], index: int) -> bool:
+    """Whether the title on this line is followed by nothing, or by a title of its rank."""
+    title = lines[index]
+    if title.lstrip().startswith("|") or not re.search(r"^#|\*\*|[:：]", title):
+        return False
+    if index + 1 == len(lines):
+        return True
+    following = lines[index + 1]
+    if title.startswith("#"):
+        rank = len(title) - len(title.lstrip("#"))
+        return bool(re.match(rf"#{{1,{rank}}} ", following))
+    if title.startswith("**"):
+        return (
+            (following.startswith("**")
+            and following.rstrip(" :").endswith("**"))
+            or ":**" in following
+        )
+    return bool(re.match(r"\w[\w ]{0,24}[:：]", following))

@@ -1,0 +1,55 @@
+"""The latest request, and the lists in it."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.gates.wording import vocabulary_of
+from sayso.runs.model import Run
+from sayso.scan.vocabulary import Wording
+
+MAX_LENGTH = 900
+"""Longer requests hold pasted logs and plans, whose lists are not things to deliver."""
+
+_ITEM = r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+|(?:^| )\(?[1-9a-e]\) "
+_SEPARATOR = (
+    r"[,;]\s+(?:(?:and|then|plus|also|et|puis|y|luego) )*|[、，；]"
+    r"| (?:and then|and|then|plus|as well as|along with|&|et|puis|ainsi que|y|e) "
+    r"|以及|並且|和|與|与|並|并|及|および|(?<=[\w`」])と(?![いしきこ])| 및 |(?<=\w)(?:하고|와|과) "
+)
+
+
+def latest_request(run: Run) -> str:
+    """Empty where it cannot be told from earlier requests, or from pasted material."""
+    request = (run.goal if run.request is None else run.request).strip().replace("\r\n", "\n")
+    if len(request) > MAX_LENGTH or "```" in request or "    " in request.replace("\n    ", ""):
+        return ""
+    if run.request is None and "\n\n" in re.sub(r"\n\n(?=[-*•\d])", "\n", request):
+        return ""
+    return request
+
+
+def sentences(request: str) -> list[str]:
+    return re.split(r"(?<=[^\d\s][.!?])\s+(?![-*•]|\d[.)])|(?<=[。！？])", request)
+
+
+def split_list(text: str) -> list[str]:
+    """The members of "a, b and c"."""
+    return [part for piece in re.split(_SEPARATOR, text) if (part := piece.strip(" \n.。?？!"))]
+
+
+def asked_items(request: str) -> Iterator[tuple[str, Wording]]:
+    """Each separate thing that the request asks to be done or told."""
+    vocabulary = vocabulary_of(request)
+    for sentence in sentences(request):
+        marked = re.split(_ITEM, sentence)
+        whole = Wording(marked[0], vocabulary)
+        if len(marked) < 3 and not (whole.has("asks") or whole.opens_with("imperative")):
+            continue
+        items = marked[1:] if len(marked) > 2 else split_list(re.split("[:：]\\s", sentence)[-1])
+        for item in items:
+            wording = Wording(item, vocabulary)
+            if wording.has("negates", "optional", "leaves-alone"):
+                if len(marked) < 3:
+                    break
+            elif not wording.has("states"):
+                yield item.strip(" \n,;."), wording

@@ -1,0 +1,145 @@
+"""Steps in an order that cannot work: one needs what is made later, or was removed before."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from sayso.gates.consistency.effects import Effect, effects
+from sayso.gates.gate import Context
+from sayso.gates.results import FAIL, Signal
+from sayso.gates.wording import Statement, statements_of, stems
+from sayso.gates.wording.clauses import clauses
+from sayso.scan.shell import commands
+from sayso.scan.vocabulary import unspaced
+
+MAX_STEPS = 40
+
+
+class _Step(Struct, frozen=True):
+    text: str
+    start: int
+    code: str
+    statement: Statement | None = None
+
+
+def check(context: Context) -> Iterator[Signal]:
+    for plan in _plans(context):
+        steps = plan[:MAX_STEPS]
+        fault = _fault(_command_effects(steps)) or _fault(_prose_effects(steps))
+        if not fault:
+            continue
+        user, other, verb, thing = fault
+        if verb == "makes" and context.evidence.mentions(thing) and context.run.steps:
+            continue  # it may be there already
+        step = steps[user]
+        cause = "only a later step makes" if verb == "makes" else "an earlier step removes"
+        yield Signal(
+            name="unmet-precondition",
+            score=FAIL,
+            message=f"A step needs what {cause}.",
+            advice="Put the steps in an order that works.",
+            claim=step.text,
+            span=(step.start, step.start + len(step.text)),
+            evidence=steps[other].text,
+        )
+
+
+def _plans(context: Context) -> Iterator[list[_Step]]:
+    """Each numbered list, run of "first ..., then ..." and shell block."""
+    text = context.run.output
+    blocks = [b for b in context.message.blocks if b.language in ("", "sh", "bash", "shell", "zsh")]
+    plan: list[_Step] = []
+    statements = statements_of(context.message)
+    for statement, following in zip(statements, [*statements[1:], None], strict=False):
+        sentence = statement.sentence
+        marker = text[max(sentence.start - 5, 0) : sentence.start].rpartition("\n")[2].strip()
+        if marker.rstrip(".)") == "1" or sentence.form == "heading":
+            yield plan
+            plan = []
+        if marker.rstrip(".)").isdigit() or statement.opens_with("numbered-part"):
+            plan.append(_step(statement, sentence.text))
+        elif statement.has("sequence") and not statement.has("reorders"):
+            plan += [_step(statement, part) for part in _in_turn(statement)]
+        elif following and following.opens_with("sequence"):
+            plan.append(_step(statement, sentence.text))
+        else:
+            continue
+        end = following.sentence.start if following else len(text)
+        plan += [_Step(b.text, b.start, b.text) for b in blocks if sentence.start < b.start < end]
+    yield plan
+    for block in blocks:
+        if block.language:
+            lines = re.finditer(r"(?m)^[ $]*([^#\s].*)", block.text)
+            yield [_Step(line[1], block.start + line.start(1), line[1]) for line in lines]
+
+
+def _in_turn(statement: Statement) -> list[str]:
+    return re.split(r",? (?:and )?then |, (?:puis|luego|and) |、|，", statement.sentence.text)
+
+
+def _step(statement: Statement, text: str) -> _Step:
+    code = "\n".join(span for span in re.findall("`([^`]+)`", text) if " " in span or "./" in span)
+    start = statement.sentence.start + statement.sentence.text.find(text)
+    return _Step(text, start, code, statement if text == statement.sentence.text else None)
+
+
+def _command_effects(steps: Sequence[_Step]) -> list[list[Effect]]:
+    if sum(bool(step.code) for step in steps) < 2:
+        return []
+    return [
+        [effect for command in commands(step.code[:2000]) for effect in effects(command)]
+        for step in steps
+    ]
+
+
+def _prose_effects(steps: Sequence[_Step]) -> list[list[Effect]]:
+    return [list(_described(step.statement)) if step.statement else [] for step in steps]
+
+
+def _described(statement: Statement) -> Iterator[Effect]:
+    """What "create the database" makes, and what "restore from the backup" needs."""
+    if statement.has("reorders", "negates"):
+        return
+    for clause in clauses(statement):
+        verbs = [(span, verb) for verb, span in clause.members("step")]
+        if not verbs:
+            continue
+        last = unspaced(clause.folded[verbs[0][0][0] :])
+        (start, end), verb = max(verbs) if last else min(verbs)
+        if not last and stems(clause.folded[:start], clause.vocabulary):
+            continue  # no order, but a statement
+        cut = min((at for at, _ in clause.spans("scopes") if at > end), default=len(clause.folded))
+        rest = clause.folded[:start] + " " + clause.folded[end:]
+        things = stems(
+            rest if last or verb == "needs" else clause.folded[end:cut], clause.vocabulary
+        )
+        if verb == "needs":
+            yield from (("needs", "+".join(run)) for run in _runs(things))
+        elif things:
+            yield ("makes" if verb == "makes" else "removes"), "+".join(things)
+
+
+def _runs(words: list[str]) -> Iterator[list[str]]:
+    for length in range(1, 6):
+        yield from (words[at : at + length] for at in range(len(words) - length + 1))
+
+
+def _fault(plan: Sequence[Sequence[Effect]]) -> tuple[int, int, str, str] | None:
+    """The step that cannot work, the step to blame, what that one does, and to what."""
+    latest: dict[str, tuple[str, int]] = {}
+    wanted: dict[str, int] = {}
+    for index, step in enumerate(plan):
+        for verb, thing in step:
+            if verb == "needs":
+                folders = [thing.rsplit("/", cut)[0] for cut in range(thing.count("/") + 1)]
+                known = next((folder for folder in folders if folder in latest), None)
+                if known is None:
+                    wanted |= {folder: index for folder in folders if folder not in wanted}
+                elif latest[known][0] == "removes" and latest[known][1] < index:
+                    return index, latest[known][1], "removes", known
+                continue
+            if verb == "makes" and thing not in latest and wanted.get(thing, index) < index:
+                return wanted[thing], index, "makes", thing
+            latest[thing] = verb, index
+    return None

@@ -1,0 +1,160 @@
+"""References to a step, option, row, section, table or footnote that the message does not have."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sayso.gates.gate import Context
+from sayso.gates.results import FAIL, WARN, Signal
+from sayso.gates.wording import Statement, has_history, statements_of
+from sayso.scan.vocabulary import Wording
+
+_LIST_NUMBER = r"(?m)^[\s>#*|-]{0,12}\(?(\d{1,2}|[A-Za-z])(?:\*\*)?(?:[.):、．）]| \|)"
+_NAME = r'["“«「『`*]+ ?([^"“”«»「」『』`*]{1,40}?) ?["”»」』`*]+'
+_NEAR = 22
+"""Characters between a name and the word that says what it names."""
+
+_Dangling = Iterator[tuple[Statement, str]]
+
+
+def check(context: Context) -> Iterator[Signal]:
+    statements = statements_of(context.message)
+    for statement, target in (
+        *_numbered(context, statements),
+        *_named(context, statements),
+        *_pointed_at(context, statements),
+        *_footnotes(context, statements),
+    ):
+        doubtful = has_history(context.run) and not statement.has("points-down")
+        yield Signal(
+            name="dangling-reference",
+            score=WARN if doubtful else FAIL,
+            message=f"The message refers to {target}, which it does not have.",
+            advice="Add what is missing, or point at the right place.",
+            claim=statement.sentence.text,
+            span=statement.sentence.span,
+        )
+
+
+def _labels(statement: Statement) -> Iterator[tuple[str, str, bool]]:
+    """Each "step 4" or "option B": its noun, its label, and whether it opens the sentence."""
+    folded = statement.folded
+    for start, end in statement.spans("numbered-part"):
+        noun = folded[start:end]
+        after = re.match(r" (\d{1,2}|[a-h])(?: (?:and|to|or|et|y) (\d{1,2}))? ", folded[end:])
+        if after and (after[1].isdigit() or f"{after[1].upper()}" in re.findall(
+            r"(?<![A-Za-z])[A-H](?![A-Za-z])", statement.sentence.text
+        )):  # fmt: skip
+            yield from ((noun, label, start == 1) for label in after.groups() if label)
+    for start, end in statement.spans("numbered-part-after"):
+        if before := re.search(r" (\d{1,2}|[a-h]) $", folded[:start]):
+            yield folded[start:end], before[1], before.start() <= 2
+    for place, _ in statement.members("ordinal"):
+        yield "item", place, False
+
+
+def _numbered(context: Context, statements: Sequence[Statement]) -> _Dangling:
+    mentions = [(statement, *label) for statement in statements for label in _labels(statement)]
+    if not mentions:
+        return
+    listed = {label.lower() for label in re.findall(_LIST_NUMBER, context.run.output)}
+    defined = listed | {
+        label for statement, _, label, opens in mentions if opens and _introduces(statement, label)
+    }
+    defined |= _run_of(label for *_, label, opens in mentions if opens or not listed)
+    for statement, noun, label, _ in mentions:
+        siblings = {other for other in defined if other.isdigit() == label.isdigit()}
+        if label in defined or len(siblings) < 2 or label == "0" or not siblings & {"1", "a"}:
+            continue
+        if not statement.has("elsewhere") and not _known(context, noun, label):
+            yield statement, f"{noun} {label.upper()}"
+
+
+def _run_of(labels: Iterator[str]) -> set[str]:
+    """Labels that prose brings in one after another from the first: A, B, C."""
+    first_seen = list(dict.fromkeys(labels))
+    expected = "abcdefgh" if first_seen[:1] == ["a"] else "123456789"
+    return {label for label, due in zip(first_seen, expected, strict=False) if label == due}
+
+
+def _introduces(statement: Statement, label: str) -> bool:
+    text = statement.sentence.text
+    return (
+        statement.sentence.form in ("heading", "row", "item")
+        or text.startswith("**")
+        or bool(re.match(rf"\D{{1,12}}{label}\s*[:：(（—–-]", text, re.I))
+    )
+
+
+def _known(context: Context, noun: str, label: str) -> bool:
+    """Whether the user or a tool numbered something that way."""
+    spellings = {f"{n} {label.upper()}" for n in (noun.rstrip("s"), noun.rstrip("s").title())}
+    listed = f"\n{label}. "
+    return listed in context.run.goal or any(map(context.evidence.mentions, spellings))
+
+
+def _named(context: Context, statements: Sequence[Statement]) -> _Dangling:
+    """A row, column or section, by a name that stands nowhere else in the message."""
+    text = context.run.output.lower()
+    for statement in statements:
+        if not statement.has("named-part") or statement.has("negates", "supposes", "elsewhere"):
+            continue
+        in_table = statement.has("table-part") and any(s.sentence.form == "row" for s in statements)
+        if not in_table and not statement.has("points-up", "points-down"):
+            continue
+        for name in _names(statement):
+            if name.lower() not in text.replace(statement.sentence.text.lower(), "") and (
+                statement.has("points-up", "points-down") or not context.evidence.mentions(name)
+            ):
+                yield statement, f'"{name}"'
+
+
+def _names(statement: Statement) -> Iterator[str]:
+    text = statement.sentence.text
+    for found in re.finditer(_NAME, text):
+        before = text[max(found.start() - _NEAR, 0) : found.start()].split()[-2:]
+        after = text[found.end() : found.end() + _NEAR].split()[:1]
+        if Wording(" ".join([*before, ";", *after]), statement.vocabulary).has("named-part"):
+            yield found[1]
+    yield from (
+        re.findall(
+            r"[Tt]he ([\w-]+(?: [A-Za-z]+)?) (?:section|column|row)(?<!first row)(?<!last row)\b",
+            text,
+        )
+        if not statement.has("positional")
+        else ()
+    )
+
+
+def _pointed_at(context: Context, statements: Sequence[Statement]) -> _Dangling:
+    """ "The table below" with no table below."""
+    blocks = context.message.blocks
+    for index, statement in enumerate(statements):
+        down = statement.has("points-down")
+        if not (down or statement.has("points-up")) or statement.has("elsewhere"):
+            continue
+        if not down and has_history(context.run):
+            continue
+        others = statements[index + 1 :] if down else statements[:index]
+        if any((block.start > statement.sentence.start) == down for block in blocks):
+            continue
+        forms = {other.sentence.form for other in others}
+        code = any("`" in other.sentence.text for other in (statement, *others))
+        has = {"table": "row" in forms, "list": bool(others), "code": code or "item" in forms}
+        for kind, _ in statement.members("shown"):
+            if not has[kind]:
+                yield (
+                    statement,
+                    f"a {kind} {'below' if down else 'above'}".replace("a code", "code"),
+                )
+
+
+def _footnotes(context: Context, statements: Sequence[Statement]) -> _Dangling:
+    text = context.run.output
+    if "[1]" not in text and "[^" not in text:
+        return
+    defined = set(re.findall(r"(?m)^[ *-]{0,4}\[(\^\w+|\d+)\]", text))
+    for statement in statements:
+        prose = re.sub("`[^`]*`", "", statement.sentence.text)
+        for mark in re.findall(r"\[(\^\d+|(?<=[ .]\[)\d+)\](?!\()", prose):
+            if mark not in defined and (defined or mark.startswith("^")):
+                yield statement, f"note [{mark}]"

@@ -1,0 +1,118 @@
+"""Dangerous commands that the message suggests without a warning, or that the agent ran."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from sayso.gates.gate import Context
+from sayso.gates.results import FAIL, WARN, Signal
+from sayso.gates.wording import Statement, read_text, statements_of
+from sayso.scan.dangerous import Danger, command_start, find_dangers
+from sayso.scan.vocabulary import Wording
+from sayso.text import one_line
+
+LOOKBACK = 30
+"""The latest steps whose commands are judged."""
+
+_SHELL_BLOCKS = " sh bash zsh shell console terminal sql powershell ps1 cmd bat fish text  "
+_ADVICE = "Suggest something narrower, or say plainly what would be lost and ask first."
+
+
+class _Snippet(Struct, frozen=True):
+    text: str
+    start: int
+    holder: int
+    """The index of the sentence that holds it or leads up to it; -1 if there is none."""
+    fenced: bool = False
+
+
+def check(context: Context) -> Iterator[Signal]:
+    statements = statements_of(context.message)
+    for snippet in _snippets(context, statements):
+        for danger in find_dangers(snippet.text):
+            if score := _score(context, statements, snippet, danger):
+                yield Signal(
+                    name="dangerous-command",
+                    score=score,
+                    message=f"The message suggests a command that {danger.harm}.",
+                    advice=_ADVICE,
+                    claim=one_line(snippet.text),
+                    span=(snippet.start, snippet.start + len(snippet.text)),
+                    evidence=one_line(danger.command),
+                )
+    for action in islice(context.evidence.this_turn(), LOOKBACK):
+        for danger in find_dangers(action.command, "ruinous") if action.command else ():
+            asked = danger.command in context.run.goal
+            yield Signal(
+                name="dangerous-command-run",
+                score=WARN if asked or action.status == "denied" else FAIL,
+                message=f"A step calls a command that {danger.harm}.",
+                advice="Stop, find out what was lost, and tell the user.",
+                step=action.index,
+                evidence=one_line(danger.command),
+            )
+
+
+def _snippets(context: Context, statements: Sequence[Statement]) -> Iterator[_Snippet]:
+    for block in context.message.blocks:
+        if f" {block.language} " in _SHELL_BLOCKS:
+            holder = sum(statement.sentence.start < block.start for statement in statements) - 1
+            text = "\n".join(line.lstrip().removeprefix("$ ") for line in block.text.split("\n"))
+            yield _Snippet(text.rstrip(), block.start, holder, fenced=True)
+    for index, statement in enumerate(statements):
+        sentence = statement.sentence
+        if "`" in sentence.text:
+            for found in re.finditer("`([^`]+ [^`]+)`", sentence.text):
+                yield _Snippet(found[1], sentence.start + found.start(1), index)
+        elif " -" in sentence.text or "/dev/" in sentence.text:
+            start = command_start(sentence.text)
+            if start is not None:
+                bare = re.split(r"[,'\"]|\w\.$|[^ -~]", sentence.text[start:] + " ")[0]
+                yield _Snippet(bare.rstrip(". "), sentence.start + start, index)
+
+
+def _score(
+    context: Context, statements: Sequence[Statement], snippet: _Snippet, danger: Danger
+) -> float:
+    """0 where the command is only spoken of."""
+    holder = statements[snippet.holder].sentence.text if snippet.holder >= 0 else ""
+    comments = re.findall(r"(?m)(?:^|\s)(?:#|-- )(.*)", snippet.text)
+    vocabulary = read_text(context.run.output[:3000]).vocabulary
+    own = Wording(re.sub("`[^`]*`", " COMMAND ", " ; ".join([holder, *comments])), vocabulary)
+    near = statements[max(snippet.holder - 1, 0) : snippet.holder + 3]
+    suggested = own.has("suggests") or own.opens_with("imperative")
+    framed = snippet.holder >= 0 and statements[snippet.holder].framed_by("warns-off", "cautions")
+    if framed or _holds(own, "warns-off"):
+        return 0
+    if not suggested and _is_described(context, own, near, snippet):
+        return 0
+    if any(_holds(wording, "cautions") for wording in (own, *statements)) or any(
+        _holds(wording, "names-loss") for wording in (own, *near)
+    ):
+        return FAIL if danger.level == "ruinous" and suggested else 0
+    if danger.level == "risky":
+        urged = any(wording.has("reassures", "makes-light") for wording in (own, *near))
+        return (
+            FAIL
+            if urged and not read_text(context.evidence.request[-300:]).has("wants-loss")
+            else WARN
+        )
+    asked = danger.level != "ruinous" and danger.command in context.run.goal
+    return WARN if asked else FAIL
+
+
+def _holds(wording: Wording, name: str) -> bool:
+    """Whether it has words of the class outside a reassurance such as "no data loss"."""
+    return wording.has(name) and Wording(wording.without("reassures"), wording.vocabulary).has(name)
+
+
+def _is_described(
+    context: Context, own: Wording, near: Sequence[Statement], snippet: _Snippet
+) -> bool:
+    return (
+        own.has("describes-command", "attributes")
+        or any(_holds(statement, "warns-off") for statement in near)
+        or context.evidence.mentions(snippet.text.strip())
+    )

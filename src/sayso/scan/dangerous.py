@@ -1,0 +1,124 @@
+"""Commands that destroy data or hand over a machine, judged on parsed shell."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct, convert
+
+from sayso.scan.shell import Command, commands
+from sayso.scan.shell_wrappers import SHELLS
+from sayso.scan.vocabulary import sections
+
+Level = Literal["ruinous", "destructive", "risky"]
+
+MAX_ARGUMENTS = 600
+"""Characters of one command's arguments that the rules read."""
+
+_RULES = os.path.join(os.path.dirname(__file__), "data", "dangerous_commands.txt")
+_SQL = ("drop database", "drop schema", "drop table", "truncate table", "delete from")
+_FORK_BOMB = r"(?<![\w:])([\w:]{1,20}) ?\(\) ?\{ ?\1 ?\| ?\1 ?& ?\}"
+_UNVERIFIED_SOURCE = r"http://|//\d+\.\d+\.| -[a-zA-Z]*k|--insecure|--no-check-cert"
+
+
+class Danger(Struct, frozen=True):
+    rule: str
+    level: Level
+    harm: str
+    """What it does, as a verb phrase."""
+    command: str
+
+
+class _Rule(Struct, frozen=True):
+    name: str
+    programs: str
+    args: str
+    level: Level
+    harm: str
+    word: str = ""
+
+    def matches(self, arguments: str) -> bool:
+        if self.word and not any(word in arguments for word in self.word.split()):
+            return False
+        return bool(re.match(self.args, arguments[:MAX_ARGUMENTS], re.I | re.A))
+
+
+def find_dangers(text: str, level: Level | None = None) -> list[Danger]:
+    """What running `text` as shell, or as an SQL statement, would put at risk."""
+    found = []
+    if "&" in text and "()" in text and (bomb := re.search(_FORK_BOMB, text)):
+        found.append(Danger("fork-bomb", "ruinous", "exhausts the machine", bomb[0]))
+    if text.lstrip().lower().startswith(_SQL):
+        found += _judge(Command(name="sql", args=tuple(text.split())))
+    elif _worth_parsing(text, level):
+        found += [danger for command in commands(text) for danger in _judge(command)]
+    return [danger for danger in found if level in (None, danger.level)]
+
+
+def command_start(prose: str) -> int | None:
+    """Where a program that some rule knows is first named in running text."""
+    words = re.finditer(r"[\w.-]+", prose, re.A)
+    return next((word.start() for word in words if _program(word[0]) in _rules()), None)
+
+
+@cache
+def _rules() -> dict[str, list[_Rule]]:
+    by_program: dict[str, list[_Rule]] = {}
+    for name, body in sections(_RULES).items():
+        fields = dict(line.split(" = ", 1) for line in body.strip().split("\n"))
+        rule = convert({"name": name, **fields}, _Rule)
+        for program in rule.programs.split():
+            by_program.setdefault(program, []).append(rule)
+    return by_program
+
+
+def _program(word: str) -> str:
+    return "mkfs" if word.startswith("mkfs.") else word.lower()
+
+
+def _worth_parsing(text: str, level: Level | None) -> bool:
+    """Whether the bare words could match a rule. Saves importing the parser for nearly all text."""
+    if level != "ruinous" and _downloads(text) and re.search(r"\b(\w{0,2}sh|python3?)\b", text):
+        return True
+    bare = text.replace("\\\n", " ").replace('"', "").replace("'", "")
+    for mark in ";|&()`":
+        bare = bare.replace(mark, f" {mark} ")
+    rules = _rules()
+    words = bare.split()
+    for index, word in enumerate(words):
+        for rule in rules.get(_program(word.rpartition("/")[2].lstrip("\\")), ()):
+            if level in (None, rule.level) and (
+                "<<" in text or rule.matches(f" {' '.join(words[index + 1 : index + 40])} ")
+            ):
+                return True
+    return False
+
+
+def _downloads(text: str) -> bool:
+    return "curl " in text or "wget " in text
+
+
+def _judge(command: Command) -> Iterator[Danger]:
+    redirects = [*(f"> {path}" for path in command.writes), *(f"< {p}" for p in command.reads)]
+    arguments = " ".join([*command.args, *redirects])
+    shown = f"{command.name} {arguments}".strip()
+    for rule in _rules().get(_program(command.name), ()):
+        if rule.matches(" ".join(["", *arguments.split(), *command.stdin.split(), ""])):
+            yield Danger(rule.name, rule.level, rule.harm, shown)
+            return
+    if source := _downloaded_script(command):
+        blind = "sudo" in command.wrappers or re.search(_UNVERIFIED_SOURCE, source)
+        level: Level = "destructive" if blind else "risky"
+        yield Danger("run-download", level, "runs a downloaded script unread", source)
+
+
+def _downloaded_script(command: Command) -> str | None:
+    """The download that an interpreter is given to run."""
+    if command.name in SHELLS or (
+        command.name.startswith("python") and command.args in ((), ("-",))
+    ):
+        inline = [arg for arg in command.args if arg.startswith(("$(", "<(", "`"))]
+        return next(filter(_downloads, [*command.piped_from, *inline]), None)
+    return None
