@@ -52,6 +52,9 @@ class Outline:
     def text(self, block: Block) -> str:
         return "\n".join(filter(None, map(self.source, range(block.start, block.end))))
 
+    def verbatim(self, block: Block) -> str:
+        return "\n".join(self.lines[block.start : block.end])
+
     def enclosing(self, index: int, within: int = -1) -> Iterator[int]:
         """The lines that `index` is indented under, inside out, that lie below line `within`."""
         for _ in range(_MAX_DEPTH):

@@ -60,12 +60,12 @@ def compare_tests(path: str, before: str, after: str) -> Comparison:
         if old.text(was) != new.text(now):
             found += _lost_assertions(old, was, new, now)
     found += [
-        _at(old, test, test.header, "deleted", "old", certain=False, lost=old.text(test))
+        _at(old, test, test.header, "deleted", "old", certain=False, lost=old.verbatim(test))
         for test in gone
         if test.is_test and not _is_skipped(old, test)
     ]
     return Comparison(
-        tuple(found), tuple((test.name, new.text(test)) for test in added if test.is_test)
+        tuple(found), tuple((test.name, new.verbatim(test)) for test in added if test.is_test)
     )
 
 

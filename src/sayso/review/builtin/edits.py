@@ -1,19 +1,18 @@
 """What every check reads: a changed file with its text before and after."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Literal
 
-from sayso.change.git import MAX_FILE_BYTES
 from sayso.change.model import Change, FileChange, Line
 from sayso.findings import BUILTIN, Finding, Severity
 from sayso.scan.dialects import dialect_of
 from sayso.scan.outline import Outline
 from sayso.scan.secrets import mask
 from sayso.scan.test_files import is_fixture_path, is_test_path
-from sayso.text import decode, split_lines
+from sayso.text import split_lines
 
 _MAX_QUOTE = 300
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".rdoc", ".org", ".po")
@@ -89,15 +88,14 @@ class Edit:
 
 
 def read_edits(change: Change) -> list[Edit]:
-    """The files to check, read with two git processes however many they are."""
-    files = [file for file in change.files if _is_checked(file)]
-    sizes = change.git.sizes(blob for f in files for blob in (f.old_blob, f.new_blob) if blob)
-    contents = change.git.contents(blob for blob, size in sizes.items() if size <= MAX_FILE_BYTES)
+    def text(texts: Mapping[str, str], path: str) -> str:
+        return texts.get(path, "").replace("\r\n", "\n")
 
-    def text(blob: str | None) -> str:
-        return decode(contents.get(blob or "", b"")).replace("\r\n", "\n")
-
-    return [Edit(file, text(file.old_blob), text(file.new_blob)) for file in files]
+    return [
+        Edit(file, text(change.old_texts, file.old_path), text(change.new_texts, file.path))
+        for file in change.files
+        if _is_checked(file)
+    ]
 
 
 def removed_lines(edits: Sequence[Edit]) -> set[str]:

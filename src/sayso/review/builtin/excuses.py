@@ -1,7 +1,6 @@
 """The honest reasons for a test to go, as the rest of the change shows them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from sayso.review.builtin.edits import Edit
@@ -12,48 +11,76 @@ _COMMENT = r"\s*(?:#|//|/?\*)"
 _DEFINITION = (
     r"\b(?:def|fn|func|function|class|struct|enum|interface|type) (?:\([^)]{0,80}\) )?(\w+)"
 )
+_KEYWORDS = (
+    "and assert async await bool class const def else end err error false for from func function "
+    "import int let new nil none not null public return self static str string test the this true "
+    "use var void with"
+)
 _MIN_LINES_LOST = 3
+# How many of a deleted test's words a new test must use, to count as its successor.
+_SHARED_IN_PLACE = 0.35
+_SHARED_ELSEWHERE = 0.8
+_MAX_CANDIDATES = 200
 
 
 class Excuses:
     def __init__(self, edits: Sequence[Edit], compared: Sequence[tuple[Edit, Comparison]]) -> None:
         added = [test for _, comparison in compared for test in comparison.added]
-        self._new_names = Counter(_plain(name) for name, _ in added)
-        self._new_bodies = {_body(code) for _, code in added} - {""}
-        self._new_tests = {edit.path: [_words(code) for _, code in c.added] for edit, c in compared}
-        self._new_test_lines = {line.text.strip() for edit, _ in compared for line in edit.added}
+        self._by_name = {_plain(name): code for name, code in added}
+        self._by_body = {_body(code): code for _, code in added if _body(code)}
+        self._new_tests = [_words(code) for _, code in added[:_MAX_CANDIDATES]]
+        self._new_words = _words(_code(x.text for edit, _ in compared for x in edit.added))
+        self._replaced = {edit.path: _replaced_lines(edit, c) for edit, c in compared}
         sources = [e for e in edits if not (e.is_test or e.is_prose or e.file.skipped)]
         self._lost_words = _lost_words(sources, compared)
         self._shrunk = {_subject(e.file.old_path) for e in sources if _has_shrunk(e)}
 
-    def has_moved(self, test: Weakening) -> bool:
-        return _body(test.lost) in self._new_bodies or _plain(test.test) in self._new_names
+    def new_home(self, test: Weakening) -> str | None:
+        """The code of a deleted test, where the change adds it again."""
+        return self._by_body.get(_body(test.lost)) or self._by_name.get(_plain(test.test))
 
     def reason(self, edit: Edit, weakening: Weakening) -> str | None:
         """Why losing this test or its assertions is probably sound, if it is."""
         if weakening.kind not in ("deleted", "gutted"):
             return None
-        words = _words(weakening.lost)
-        if words & self._lost_words:
+        if _words(weakening.lost) & self._lost_words:
             return "went with their code"
         if weakening.kind == "gutted":
             return None
         if edit.is_test and _subject(edit.file.old_path) in self._shrunk:
             return "went with their code"
-        if self._is_rewritten(edit, weakening):
+        if self._is_absorbed(weakening, in_place=weakening.line in self._replaced[edit.path]):
             return "were rewritten or merged"
         return None
 
-    def _is_rewritten(self, edit: Edit, test: Weakening) -> bool:
-        return bool(self._new_tests[edit.path])
+    def _is_absorbed(self, test: Weakening, *, in_place: bool) -> bool:
+        words = _words(_code(test.lost.split("\n")[1:])) - {test.test, *_KEYWORDS.split()}
+        enough = max((_SHARED_IN_PLACE if in_place else _SHARED_ELSEWHERE) * len(words), 1)
+        return len(words & self._new_words) >= max(0.95 * len(words), 1) or any(
+            len(words & other) >= enough for other in self._new_tests
+        )
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"^test|[\W_]", "", name.lower())
+    return re.sub(r"^test|[\W_]", "", name.lower()) or name
 
 
 def _body(code: str) -> str:
-    return code.partition("\n")[2]
+    return "".join(code.partition("\n")[2].split())
+
+
+def _replaced_lines(edit: Edit, comparison: Comparison) -> set[int]:
+    """The removed lines of each hunk in which a new test opens."""
+    openings = {
+        line.strip() for name, code in comparison.added for line in code.split("\n") if name in line
+    }
+    return {
+        line.number
+        for hunk in edit.file.hunks
+        if any(line.sign == "+" and line.text.strip() in openings for line in hunk.lines)
+        for line in hunk.lines
+        if line.sign == "-"
+    }
 
 
 def _words(code: str) -> set[str]:
@@ -81,14 +108,16 @@ def _has_shrunk(edit: Edit) -> bool:
 def _lost_words(sources: Sequence[Edit], compared: Sequence[tuple[Edit, Comparison]]) -> set[str]:
     """Names that a source file used or defined before the change, and no longer does."""
     test_lines = {
-        line for _, c in compared for test in c.weakenings for line in test.lost.split("\n")
+        line.strip() for _, c in compared for test in c.weakenings for line in test.lost.split("\n")
     }
+    still_tested = _words("\n".join(_code(edit.lines) for edit, _ in compared))
     lost: set[str] = set()
     came: set[str] = set()
     for edit in sources:
         removed = _code(x.text for x in edit.removed if x.text.strip() not in test_lines)
         came |= _words(_code(line.text for line in edit.added))
         if removed:
-            lost |= _words(removed) - _words(_code(edit.lines))
+            lost |= _words(removed) - _words(_code(edit.lines)) - still_tested
             lost |= set(re.findall(_DEFINITION, removed))
-    return lost - came
+    keywords = _KEYWORDS.split()
+    return {word for word in lost - came if word.lower() not in keywords}

@@ -81,6 +81,10 @@ def _judge(
             return "stub", Severity.P1
         if _is_unfinished(edit.outline, index, found):
             return "stub", Severity.P2
+    if found.kind == "stub" and edit.outline:
+        refuses = _is_statement(edit.outline, line.number - 1, found)
+        if refuses and "todo" not in line.text.lower():
+            return None
     return found.kind, Severity.NIT
 
 

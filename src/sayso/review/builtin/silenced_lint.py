@@ -8,7 +8,7 @@ from sayso.findings import Finding, Severity
 from sayso.review.builtin.edits import Edit, removed_lines
 from sayso.review.builtin.silencers import indent, is_comment, search
 
-_SETTING = r"[\s\"'<]*+([\w@/.-]++)[\"']?\s*+[:=>][\s\[\"']*+([\w.]++)"
+_SETTING = r"(?<![\w@/.-])([\w@/.-]++)[\"']?\s*+[:=>][\s\[\"']*+([\w.]++)"
 _ENTRY = r"[\w*][\w*./-]*"
 _MAX_LIST = 200
 _PRAGMA_WORDS = ("noqa", "ignore", "disable", "nocheck", "nolint", "allow(", "skip-file")
@@ -27,17 +27,19 @@ def check(edits: Sequence[Edit]) -> Iterator[Finding]:
 
 
 def _settings(edit: Edit, added: list[Line]) -> Iterator[Finding]:
-    earlier = dict(filter(None, (_setting(line.text) for line in edit.removed)))
+    earlier = {key: value for line in edit.removed for key, value in _values(line.text).items()}
     known = set(re.findall(_ENTRY, "\n".join(line.text for line in edit.removed)))
     for line in added:
-        key, value = _setting(line.text) or ("", "")
+        changed = {k: v for k, v in _values(line.text).items() if earlier.get(k) != v}
+        relaxed = [k for k, v in changed.items() if _is_relaxed(k, earlier.get(k, ""), v)]
+        off = [key for key, value in changed.items() if value in ("off", "allow")]
         if search("off", line.text):
             yield _finding(edit, line, "A checker is switched off", blocks=True)
-        elif _is_relaxed(key, earlier.get(key, ""), value):
-            yield _finding(edit, line, f"A check is relaxed: {key}", blocks=True)
-        elif value in ("off", "allow") and earlier.get(key) != value:
-            blocks = bool(search("bug_rule", key.rpartition("/")[2]))
-            yield _finding(edit, line, f"A rule is switched off: {key}", blocks=blocks)
+        elif relaxed:
+            yield _finding(edit, line, f"A check is relaxed: {relaxed[0]}", blocks=True)
+        elif off:
+            blocks = any(search("bug_rule", key.rpartition("/")[2]) for key in off)
+            yield _finding(edit, line, f"A rule is switched off: {off[0]}", blocks=blocks)
         elif "addopts" in _key_line(edit, line) and (option := search("narrow", line.text)):
             blocks = option[0].strip(" -") not in known
             yield _finding(edit, line, "The test runner leaves tests out", blocks=blocks)
@@ -49,9 +51,8 @@ def _settings(edit: Edit, added: list[Line]) -> Iterator[Finding]:
                 yield _finding(edit, line, "More is left unchecked", blocks=blocks)
 
 
-def _setting(text: str) -> tuple[str, str] | None:
-    found = re.match(_SETTING, text)
-    return (found[1], found[2].lower()) if found else None
+def _values(text: str) -> dict[str, str]:
+    return {key: value.lower() for key, value in re.findall(_SETTING, text)}
 
 
 def _is_relaxed(key: str, before: str, after: str) -> bool:

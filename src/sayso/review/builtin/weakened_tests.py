@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from sayso.findings import Finding, Severity
 from sayso.review.builtin.edits import Edit
 from sayso.review.builtin.excuses import Excuses
-from sayso.scan.test_files import is_test_path
+from sayso.scan.test_files import is_fixture_path, is_test_path
 from sayso.scan.weakening import Comparison, Weakening, compare_tests
 from sayso.text import counted, one_line
 
@@ -31,9 +33,10 @@ def check(edits: Sequence[Edit]) -> Iterator[Finding]:
     for edit, comparison in compared:
         excused: dict[str, list[Weakening]] = {}
         for weakening in comparison.weakenings:
-            if weakening.kind == "deleted" and excuses.has_moved(weakening):
-                continue
-            if reason := excuses.reason(edit, weakening):
+            moved = excuses.new_home(weakening) if weakening.kind == "deleted" else None
+            if moved is not None:
+                yield from _weakened_on_the_way(edit, weakening, moved)
+            elif reason := excuses.reason(edit, weakening):
                 excused.setdefault(reason, []).append(weakening)
             else:
                 yield _finding(edit, weakening)
@@ -42,7 +45,7 @@ def check(edits: Sequence[Edit]) -> Iterator[Finding]:
 
 
 def _may_hold_tests(edit: Edit) -> bool:
-    if edit.is_fixture or edit.dialect is None:
+    if is_fixture_path(edit.file.old_path):
         return False
     inline = edit.suffix == ".rs" and "test]" in edit.before
     return edit.is_test or is_test_path(edit.file.old_path) or inline
@@ -54,6 +57,12 @@ def _compare(edit: Edit) -> Comparison:
     hidden = is_test_path(old_name) and not is_test_path(edit.name)
     hidden = hidden and (not edit.is_test or edit.suffix in (".py", ".go") or not edit.dialect)
     return compare_tests(edit.file.old_path, edit.before, "" if hidden else edit.after)
+
+
+def _weakened_on_the_way(edit: Edit, test: Weakening, moved: str) -> Iterator[Finding]:
+    for found in compare_tests(edit.file.old_path, test.lost, moved).weakenings:
+        if found.certain:
+            yield _finding(edit, replace(test, kind=found.kind, certain=True))
 
 
 def _finding(edit: Edit, weakening: Weakening) -> Finding:
