@@ -12,6 +12,7 @@ from sayso.lenses import child
 from sayso.lenses.accounts import billed_to_key, host, no_key, no_login
 from sayso.lenses.files import Table, home_folder, only, packaged, read_json, read_toml, table
 from sayso.lenses.model import Account, LensError, Reply, Request, Usage
+from sayso.lenses.strict_schema import strict
 
 SETUP = "Run `npm install -g @openai/codex`, then `codex login`."
 
@@ -101,7 +102,7 @@ def _argv(lens: Lens, request: Request, carried: Table) -> list[str]:
         argv += ["-c", f"{key}={_inline(value)}"]
     if request.schema:
         schema = request.scratch / "schema.json"
-        schema.write_text(json.dumps(request.schema))
+        schema.write_text(json.dumps(strict(request.schema)))
         argv += ["--output-schema", str(schema)]
     if request.task != "verdict":
         argv.append("--ephemeral")

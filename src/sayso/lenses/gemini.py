@@ -29,6 +29,7 @@ _VARIABLES = {
     "GEMINI_SYSTEM_MD": "false",
     "NO_BROWSER": "true",
 }
+_EXPLAINED = {"terminated": "the connection was lost before the reply ended"}
 _LOGIN_FILES = ("oauth_creds.json", "gemini-credentials.json", "google_accounts.json")
 _LOGINS = {
     "oauth-personal": "your Google login",
@@ -163,7 +164,8 @@ def _last_object(output: bytes) -> _Result | None:
 
 def _fault(result: _Result, finished: process.Finished) -> str | None:
     if error := result.error:
-        return f"gemini: {error.message}" + (f" (code {error.code})" if error.code else "")
+        message = _EXPLAINED.get(error.message, error.message)
+        return f"gemini: {message}" + (f" (code {error.code})" if error.code else "")
     if finished.exit_code or not result.session_id:
         return child.failure("gemini", finished)
     return f"gemini: {result.warnings[0]}" if result.warnings else None
