@@ -8,6 +8,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.panel import CART, FLAWED_CART, Panel
 from support.repos import Repo
 from support.tools import find_tool, require_tool
 
@@ -75,6 +76,19 @@ def repo(tmp_path):
     return Repo.create(tmp_path / "repo")
 
 
+@pytest.fixture
+def shop(repo):
+    """A repository with an uncommitted change that applies a discount twice."""
+    repo.commit({"cart.py": CART, "README.md": "# Shop\n"})
+    repo.write({"cart.py": FLAWED_CART})
+    return repo
+
+
+@pytest.fixture
+def panel(home):
+    return Panel(home)
+
+
 class Ran(subprocess.CompletedProcess):
     @property
     def json(self):
@@ -99,5 +113,18 @@ def sayso(tmp_path):
         )
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         return Ran(done.args, done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture
+def verify(sayso):
+    """Run `sayso verify`, see that its exit code fits its outcome, and give its JSON."""
+
+    def run(*args, **options):
+        ran = sayso("verify", "--format", "json", *args, **options)
+        codes = {"pass": 0, "nothing-to-verify": 0, "fail": 1, "incomplete": 3}
+        assert ran.returncode == codes[ran.json["outcome"]]
+        return ran.json
 
     return run

@@ -1,9 +1,8 @@
 """Chooses the commit that a change is measured from."""
 
-from collections.abc import Callable
-
 from sayso.change.git import Git
 from sayso.change.model import Base, Scope
+from sayso.config.layers import REPOSITORY_FILES, Reader
 from sayso.errors import GitError
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
@@ -22,9 +21,9 @@ def choose_base(git: Git, scope: Scope | None = None) -> Base:
     return _since_default_branch(git, head, None if scope.head else git.branch())
 
 
-def base_reader(git: Git, base: Base) -> Callable[[str], bytes | None]:
-    """Reads files as they stood at `base`, for `load_settings`."""
-    return lambda path: git.files(base.commit, [path]).get(path)
+def base_reader(git: Git, base: Base) -> Reader:
+    """Reads the settings files as they stood at `base`, for `load_settings`."""
+    return git.files(base.commit, REPOSITORY_FILES).get
 
 
 def require_commit(git: Git, ref: str) -> str:

@@ -29,13 +29,19 @@ def hazards(git: Git, tree: str) -> list[str]:
 
 
 @contextlib.contextmanager
-def disarmed(copy: Path, paths: Iterable[str]) -> Iterator[None]:
-    """Rename what agents load, so that it can still be read, and unlink what leads outside."""
+def disarmed(copy: Path, paths: Iterable[str], keep: Iterable[str] = ()) -> Iterator[None]:
+    """Rename what agents load, so that it can still be read, and unlink what leads outside.
+
+    `keep` is the lens's own command line: a script that it names stays where it is.
+    """
+    needed = [copy / word for word in keep]
     with contextlib.ExitStack() as undo:
         for path in (copy / name for name in paths):
             if not Path(os.path.realpath(path)).is_relative_to(copy):
                 undo.callback(_quietly_link, path, os.readlink(path))
                 path.unlink()
+            elif any(script.is_relative_to(path) for script in needed):
+                continue
             elif re.fullmatch(_LOADED_NAMES, os.fsencode(path.name).lower()):
                 inert = path.with_name(path.name + INERT_SUFFIX)
                 while os.path.lexists(inert):

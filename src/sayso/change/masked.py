@@ -1,11 +1,13 @@
 """A change with its secrets masked: the only form in which models and reports get it."""
 
+import functools
+import hashlib
 from collections.abc import Iterable
 from typing import Literal
 
 from msgspec.structs import replace
 
-from sayso.change.locating import Listing, Span
+from sayso.change.locating import Listing, Span, nearest
 from sayso.change.model import Change, FileChange, Hunk, Line
 from sayso.scan.secrets import mask
 from sayso.text import one_line, split_lines
@@ -20,6 +22,18 @@ class MaskedChange:
         self.change = change
         self.files = {file.path: file for file in change.files}
         self._listings: dict[tuple[str, Side], Listing | None] = {}
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """The same for two snapshots if the work differs in no more than blank space."""
+        digest = hashlib.sha256()
+        for file in self.change.files:
+            lines = [line for hunk in file.hunks for line in hunk.lines if line.sign != " "]
+            edits = [line.sign + line.text.rstrip() for line in lines if line.text.strip()]
+            content = "\n".join(edits) if file.hunks else file.new_blob
+            if content != "":
+                digest.update(f"{file.path}\0{content}\0".encode(errors="replace"))
+        return digest.hexdigest()[:32]
 
     def listing(self, path: str, side: Side = "new") -> Listing | None:
         """The masked lines of any file; `path` is its name in the snapshot."""
@@ -46,11 +60,23 @@ class MaskedChange:
             for hunk in file.hunks
         ]
 
-    def touches(self, path: str, side: Side, span: Span) -> bool:
-        """Whether the change adds (or, on the old side, removes) a line of `span`."""
+    def touching(self, path: str, side: Side, spans: Iterable[Span]) -> list[Span]:
+        """Those of `spans` in which the change adds (on the old side: removes) a line."""
         file = self.files.get(path)
         lines = (file.added if side == "new" else file.removed) if file else []
-        return any(span.first <= line.number <= span.last for line in lines)
+        numbers = {line.number for line in lines}
+        return [s for s in spans if not numbers.isdisjoint(range(s.first, s.last + 1))]
+
+    def locate(self, path: str, side: Side, code: str, line: int | None = None) -> Span | None:
+        """Where the whole lines `code` stand now: in the diff if they are there, near `line`."""
+        listing = self.listing(path, side)
+        spans = listing.find(code, whole_lines=True) if listing else []
+        return nearest(self.touching(path, side, spans) or spans, line)
+
+    def present_name(self, path: str) -> str:
+        """`path`, or what the change renamed it to."""
+        renamed = (file.path for file in self.change.files if file.old_path == path)
+        return path if path in self.files else next(renamed, path)
 
     def excerpt(self, path: str, side: Side, span: Span, context: int) -> list[Line]:
         """`span` and the lines around it: from the diff if it is there, else from the file."""

@@ -23,6 +23,11 @@ class Common(msgspec.Struct, frozen=True):
     def to_terminal(self) -> bool:
         return self.output is None and sys.stdout.isatty()
 
+    @property
+    def color(self) -> bool:
+        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return self.to_terminal and not plain
+
     def emit(self, text: str) -> None:
         """Write a command's result to `--output`, else to stdout."""
         data = (text if text.endswith("\n") else text + "\n").encode(errors="backslashreplace")

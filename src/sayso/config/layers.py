@@ -21,6 +21,7 @@ _GUARDED = (
     ("verdict", "judge"),
     ("memory", "server"),
     ("proof", "checks"),
+    ("proof", "link"),
 )
 
 Reader = Callable[[str], bytes | None]

@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 
 import msgspec
 
+from sayso.findings import BUILTIN
 from sayso.store.ledger.database import Database, LedgerError
 from sayso.store.ledger.records import (
     Call,
@@ -163,7 +164,8 @@ class Ledger:
                          json_extract(record, '$.finding.confidence') AS confidence,
                          json_extract(record, '$.finding.status') AS status FROM findings),
                 json_each(models) AS model
-            GROUP BY model.value"""
+            WHERE model.value != ? GROUP BY model.value""",
+            (BUILTIN,),
         )
         stats = {row[0]: LensStats(model=row[0]) for row in (*spent, *raised)}
         for model, *values in spent:

@@ -76,8 +76,8 @@ class Ruling(Struct, frozen=True, kw_only=True):
     code: str
     grounds: tuple[Ground, ...]
     timestamp: str
-    audit: str
     reason: str
+    audit: str = ""
     external: bool = False
     """The finding came from a file, so this excuses nothing in the ledger."""
     confidence: float = 0.0
@@ -90,6 +90,8 @@ class Ruling(Struct, frozen=True, kw_only=True):
     warning: bool = False
     rebuttal: bool = False
     hearing: Hearing | None = None
+    person: str = ""
+    """The login of whoever waived it."""
 
 
 class Verification(Struct, frozen=True, kw_only=True):
@@ -105,8 +107,10 @@ class Verification(Struct, frozen=True, kw_only=True):
     fail_on: str = "any"
     base_settings: bool = False
     """It ran with the settings of the base commit, and no flag weakened them."""
-    report: str = ""
-    """The whole report, as JSON."""
+    claims_hold: bool = True
+    """False if a gate failed the agent's final message."""
+    proof: str | None = None
+    """What `--prove` showed, as JSON."""
 
 
 class Call(Struct, frozen=True, kw_only=True):

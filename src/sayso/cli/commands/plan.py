@@ -1,0 +1,29 @@
+"""`sayso plan`: what `verify` would do."""
+
+from typing import Any
+
+import click
+
+from sayso.change import Scope
+from sayso.cli import options
+from sayso.cli.common import Common, common_options
+
+
+@click.command("plan", short_help="Print what verify would do, calling no model.")
+@options.goal_option
+@options.author_option
+@options.rounds_option
+@options.panel_option
+@options.fix_option
+@options.budget_option
+@options.change_options
+@common_options("json")
+def command(common: Common, scope: Scope, base_settings: bool, **flags: Any) -> int:
+    """Print what `verify` would do with the same options, as JSON. No model is called."""
+    from sayso.verify.model import Options
+    from sayso.verify.plan import plan
+    from sayso.verify.project import open_project
+
+    project = open_project(".", scope, config=common.config, base_settings=base_settings)
+    common.emit_json(plan(project, Options(**flags)))
+    return 0

@@ -1,0 +1,41 @@
+"""`sayso verify`: have the change reviewed."""
+
+from typing import Any
+
+import click
+
+from sayso.change import Scope
+from sayso.cli import options
+from sayso.cli.common import Common, common_options
+
+
+@click.command("verify", short_help="Have the change checked and reviewed by independent models.")
+@options.goal_option
+@click.option("--run", metavar="FILE", help="Also hold the agent's words in this transcript.")
+@options.author_option
+@options.rounds_option
+@options.panel_option
+@options.fix_option
+@click.option("--prove", is_flag=True, help="Also run the project's checks on the snapshot.")
+@options.budget_option
+@options.fresh_option
+@options.change_options
+@common_options(*options.REPORT_FORMATS)
+def command(
+    common: Common, scope: Scope, base_settings: bool, run: str | None, **flags: Any
+) -> int:
+    """Have the change checked and reviewed by independent models.
+
+    The change is all work since the default branch, uncommitted and untracked files included;
+    PATHS narrow it. Built-in checks run first, and need no model.
+    """
+    from sayso.cli.verifying import run_and_report
+    from sayso.verify.model import Options
+    from sayso.verify.project import open_project
+
+    if run is not None:
+        from sayso.runs import load_run
+
+        flags["run"] = load_run(run)
+    project = open_project(".", scope, config=common.config, base_settings=base_settings)
+    return run_and_report(common, project, Options(**flags))

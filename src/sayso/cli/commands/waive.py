@@ -1,0 +1,32 @@
+"""`sayso waive`: a person's decision to live with a finding."""
+
+import getpass
+import sys
+
+import click
+
+from sayso.cli.common import Common, common_options
+
+
+@click.command("waive", short_help="Accept a finding, as a person, on the record.")
+@click.argument("key")
+@click.option("--reason", required=True, metavar="TEXT", help="Why it may stay.")
+@common_options("text", "json")
+def command(common: Common, key: str, reason: str) -> int:
+    """Accept the finding with this KEY or short id. Only a person at a terminal can."""
+    from sayso.change import Git
+    from sayso.report.rulings import verdict_json
+    from sayso.store.ledger import Ledger
+    from sayso.verify.disputes import Verdict, require_person, waive
+    from sayso.verify.subjects import recorded_subject
+
+    require_person(at_terminal=sys.stdin.isatty())
+    git = Git.discover()
+    with Ledger.open(git.common_dir) as ledger:
+        subject = recorded_subject(git, ledger, key, common.config)
+        ruling = waive(subject, ledger, reason, getpass.getuser())
+    if common.format == "json":
+        common.emit_json(verdict_json(Verdict(ruling.finding, ruling)))
+    else:
+        common.emit(ruling.audit)
+    return 0

@@ -1,0 +1,56 @@
+"""Options that several commands share."""
+
+import functools
+from typing import Any
+
+import click
+
+from sayso.change import Scope
+from sayso.cli.common import Command
+from sayso.config.settings import MAX_ROUNDS
+
+REPORT_FORMATS = ("text", "json", "markdown")
+
+author_option = click.option(
+    "--author", metavar="FAMILY", help="The model family that wrote the change, such as claude."
+)
+rounds_option = click.option(
+    "--rounds",
+    type=click.IntRange(0, MAX_ROUNDS),
+    metavar="N",
+    help="Rounds of review; 0 runs the built-in checks alone.",
+)
+panel_option = click.option("--panel", is_flag=True, help="Run all lenses at once.")
+fix_option = click.option(
+    "--fix/--no-fix", default=None, help="Have a fixer edit the files, and review the result."
+)
+budget_option = click.option(
+    "--budget", type=click.IntRange(1), metavar="TOKENS", help="Stop as incomplete past this."
+)
+goal_option = click.option("--goal", default="", help="What the change is meant to do.")
+fresh_option = click.option("--fresh", is_flag=True, help="Reuse no result from the ledger.")
+
+
+def change_options(function: Command) -> Command:
+    """Add the options that choose a change. The command gets `scope` and `base_settings`."""
+
+    @click.argument("paths", nargs=-1)
+    @click.option("--base", metavar="REF", help="Take all work since the fork from REF.")
+    @click.option("--staged", is_flag=True, help="Take only what is staged.")
+    @click.option("--uncommitted", is_flag=True, help="Take only what is not yet committed.")
+    @click.option(
+        "--base-settings", is_flag=True, help="Read the repository's settings from the base commit."
+    )
+    @functools.wraps(function)
+    def wrapper(
+        *args: Any,
+        paths: tuple[str, ...],
+        base: str | None,
+        staged: bool,
+        uncommitted: bool,
+        **rest: Any,
+    ) -> int:
+        scope = Scope(base=base, staged=staged, uncommitted=uncommitted, paths=paths)
+        return function(*args, scope=scope, **rest)
+
+    return wrapper

@@ -1,0 +1,57 @@
+"""Finds JSON in a model's reply, whatever prose or fences stand around it."""
+
+import json
+import re
+from typing import Any
+
+from msgspec import Struct
+
+_MAX_TRIES = 200
+_MAX_REPAIR_CHARACTERS = 200_000
+
+
+class Embedded(Struct, frozen=True):
+    objects: tuple[dict[str, Any], ...]
+    prose: str
+    """The rest of the reply. If it still holds the key, some JSON there is broken."""
+
+
+def find_objects(text: str, key: str) -> Embedded:
+    """Every well-formed object in `text` that has `key`, with its own keys in lower case."""
+    decoder = json.JSONDecoder(strict=False)  # models leave raw line breaks in strings
+    objects, prose, done = [], [], 0
+    opening, tries = re.compile(r'\{\s*"'), 0
+    found = opening.search(text)
+    while found and tries < _MAX_TRIES:
+        tries += 1
+        try:
+            value, end = decoder.raw_decode(text, found.start())
+        except (ValueError, RecursionError):
+            end = found.end()
+        else:
+            if key in (value := lower_keys(value)):
+                objects.append(value)
+                prose.append(text[done : found.start()])
+                done = end
+        found = opening.search(text, end)
+    return Embedded(tuple(objects), "".join([*prose, text[done:]]))
+
+
+def repair_object(text: str, key: str) -> dict[str, Any] | None:
+    """A guess at a broken object with `key`. Cut-off JSON repairs into anything, even a pass."""
+    named = re.search(rf"""(?i)["']?\b{key}["']?\s*:""", text)
+    start = text.rfind("{", 0, named.start()) if named else -1
+    if start < 0:
+        return None
+    import json_repair
+
+    try:
+        value = json_repair.loads(text[start : start + _MAX_REPAIR_CHARACTERS])
+    except (ValueError, RecursionError):
+        return None
+    first = value[0] if isinstance(value, list) and value else value
+    return lower_keys(first) if isinstance(first, dict) else None
+
+
+def lower_keys(value: dict[str, Any]) -> dict[str, Any]:
+    return {str(key).strip().lower(): item for key, item in value.items()}

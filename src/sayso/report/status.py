@@ -1,0 +1,61 @@
+"""What the ledger says: the standing of the present change, and each lens's record."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from sayso.findings import Status
+from sayso.report.style import dollars, finding_line, outcome_word, paint
+from sayso.store.hook_activity import HookActivity
+from sayso.store.ledger.records import LensStats
+from sayso.text import counted, one_line
+from sayso.verify.status import Standing
+
+
+def status_text(standing: Standing, hook: HookActivity | None, *, color: bool = False) -> str:
+    return "\n".join([*_standing(standing, color), paint(_hook(hook), "dim", color)])
+
+
+def stats_rows(stats: Sequence[LensStats]) -> list[list[str]]:
+    counts = ("calls", "errors", "findings", "agreed", "fixed", "dismissed", "waived", "tokens")
+    rows = [
+        [
+            lens.model,
+            *(f"{getattr(lens, name):,}" for name in counts),
+            dollars(lens.cost_usd),
+            f"{lens.seconds:,.0f} s",
+        ]
+        for lens in stats
+    ]
+    return [["lens", *counts, "cost", "time"], *rows]
+
+
+def _standing(standing: Standing, color: bool) -> Iterator[str]:
+    since = one_line(f"since {standing.base[:8]} ({standing.base_label})")
+    if standing.outcome == "nothing-to-verify":
+        yield f"nothing to verify: no change {since}"
+        return
+    word = outcome_word(standing.outcome, color)
+    if standing.outcome == "unverified":
+        yield f"{word}  the change {since} has no verification as it stands; run `sayso verify`"
+    else:
+        by = one_line(", ".join(standing.reviewed_by)) or "the built-in checks only"
+        yield f"{word}  the change {since}: verified at {standing.verified_at} by {by}"
+    if not standing.claims_hold:
+        yield "The agent's message did not hold."
+    yield from (f"Not checked: {one_line(gap, 1_000)}" for gap in standing.incomplete)
+    for finding in standing.findings:
+        if finding.status is not Status.DEFERRED:
+            trail = one_line(f"{finding.status} · id {finding.id} · {finding.key}")
+            yield f"{finding_line(finding, color)}\n    {paint(trail, 'dim', color)}"
+
+
+def _hook(hook: HookActivity | None) -> str:
+    if hook is None:
+        return "The agent hook has never fired here; `sayso install HOST` sets it up."
+    when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(hook.last_fired))
+    last = one_line(f"{hook.last_host}, {hook.last_outcome} {hook.last_error}")
+    claims, blocks = counted(hook.claims_checked, "claim"), counted(hook.blocks, "time")
+    return (
+        f"The agent hook last fired at {when} ({last}). In {counted(hook.fired, 'turn')} it has "
+        f"checked {claims} and blocked {blocks}."
+    )

@@ -1,0 +1,165 @@
+"""What a verification's report says, whichever format says it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sayso.findings import Finding, Severity, Status
+from sayso.lenses.model import Usage
+from sayso.report.style import dollars
+from sayso.review.model import Unread
+from sayso.text import counted
+from sayso.verify.model import Report
+from sayso.verify.outcome import blocks
+
+_MAX_LISTED = 20
+_SECTIONS = {
+    Status.OPEN: "Open",
+    Status.UNANCHORED: "Unanchored: the quoted code is nowhere, so these have no vote",
+    Status.DEFERRED: "Nits",
+    Status.FIXED: "Fixed",
+    Status.DISMISSED: "Dismissed",
+    Status.WAIVED: "Waived",
+}
+
+
+def subject(report: Report) -> str:
+    size = f"{counted(report.files, 'file')} (+{report.added:,} -{report.removed:,})"
+    return f"{size} since {report.base[:8]} ({report.base_label}); snapshot {report.tree[:8]}"
+
+
+def sections(report: Report) -> list[tuple[str, Status, list[Finding]]]:
+    return [
+        (heading, status, findings)
+        for status, heading in _SECTIONS.items()
+        if (findings := [finding for finding in report.findings if finding.status is status])
+    ]
+
+
+def sources(finding: Finding) -> str:
+    """Who raised it, and what else speaks for it."""
+    who = "built-in check" if finding.is_builtin else ", ".join(finding.models)
+    marks = {
+        "agreed": finding.confidence == "high",
+        "reproduced": finding.reproduced,
+        "recurrence": finding.recurrence,
+        "removed code": finding.side == "old",
+    }
+    shown = [mark for mark, applies in marks.items() if applies]
+    return f"{who} ({', '.join(shown)})" if shown else who
+
+
+def round_rows(report: Report) -> list[list[str]]:
+    heading = ["round", "model", "focus", "result", "found", "fixed", "tokens", "cost", "time"]
+    rows = [
+        [
+            str(each.round),
+            each.model,
+            each.focus[:40],
+            each.status,
+            str(each.found),
+            str(each.fixed),
+            "-" if each.reused else tokens(each.usage),
+            dollars(each.usage.cost_usd),
+            "reused" if each.reused else f"{each.seconds:.1f} s",
+        ]
+        for each in report.rounds
+    ]
+    return [heading, *rows] if rows else []
+
+
+def agreement_rows(report: Report) -> list[list[str]]:
+    """For each model's finding: who raised it, who reviewed and did not, and who did not review."""
+    findings = [
+        finding
+        for finding in report.findings
+        if not finding.is_builtin and finding.status is not Status.UNANCHORED
+    ]
+    models = list(dict.fromkeys([*report.reviewed_by, *(m for f in findings for m in f.models)]))
+
+    def vote(finding: Finding, model: str) -> str:
+        return "yes" if model in finding.models else "no" if model in report.reviewed_by else "-"
+
+    rows = [
+        [finding.id, _clipped(finding.title, 44), *(vote(finding, model) for model in models)]
+        for finding in findings
+    ]
+    return [["id", "raised by", *models], *rows] if rows and len(models) > 1 else []
+
+
+def remarks(report: Report) -> Iterator[tuple[str, str]]:
+    """Everything besides findings, each line with its label."""
+    for each in report.rounds:
+        if each.error:
+            yield "Failed", f"{each.model} in round {each.round}: {each.error}"
+    for entry in report.malformed[:_MAX_LISTED]:
+        yield "Malformed", f"from {entry.model}: {entry.raw}"
+    for fix in report.fixes:
+        patch = f"git diff-tree -p --binary {fix.ref} | git apply"
+        if fix.applied:
+            yield "Fix", f"{fix.model} edited {', '.join(fix.paths)}. To undo: {patch} -R"
+        else:
+            kept = f" To apply it yourself: {patch}" if fix.ref else ""
+            yield "No fix", f"{fix.model}: {fix.reason}.{kept}"
+    if report.excluded:
+        yield (
+            "Left out",
+            "; ".join(dict.fromkeys(_left_out(e.model, e.reason) for e in report.excluded)),
+        )
+    yield from _files("Skipped", report.skipped)
+    yield from _files("Unreviewed", report.unreviewed)
+    yield from (("Note", note) for note in report.notes)
+
+
+def headline(report: Report) -> str:
+    """Why the outcome is what it is."""
+    if report.outcome == "nothing-to-verify":
+        return f"nothing to verify: no change since {report.base[:8]} ({report.base_label})"
+    blocking = [finding for finding in report.findings if blocks(finding, report.fail_on)]
+    counts = Counter(finding.severity for finding in blocking)
+    parts = []
+    if blocking:
+        split = ", ".join(
+            f"{counts[severity]} {severity}" for severity in Severity if counts[severity]
+        )
+        parts.append(f"{counted(len(blocking), 'open finding')} ({split})")
+    if report.check and not report.check.passed:
+        parts.append("the agent's message does not hold")
+    if lone := sum(f.status is Status.OPEN for f in report.findings) - len(blocking):
+        parts.append(f"{counted(lone, 'open finding')} without agreement")
+    if report.reviewed_by:
+        parts.append(f"reviewed by {', '.join(report.reviewed_by)}")
+    elif report.files:
+        parts.append("built-in checks only, no model reviewed")
+    return "; ".join(parts)
+
+
+def spending(report: Report) -> str:
+    parts = [f"{report.seconds:.1f} s"]
+    if report.reused:
+        parts.append("rounds reused from the ledger (--fresh asks again)")
+    if report.usage.tokens:
+        parts.append(f"{tokens(report.usage)} tokens")
+    if report.usage.cost_usd is not None:
+        parts.append(f"{dollars(report.usage.cost_usd)} where the cost is known")
+    return ", ".join(parts)
+
+
+def tokens(usage: Usage) -> str:
+    return f"{'~' if usage.estimated else ''}{usage.tokens:,}"
+
+
+def _left_out(model: str, reason: str) -> str:
+    return reason if reason.startswith(model) else f"{model} ({reason})"
+
+
+def _files(label: str, files: tuple[Unread, ...]) -> Iterator[tuple[str, str]]:
+    by_reason: dict[str, list[str]] = {}
+    for file in files:
+        by_reason.setdefault(file.reason, []).append(file.path)
+    for reason, paths in by_reason.items():
+        more = f" and {len(paths) - _MAX_LISTED:,} more" if len(paths) > _MAX_LISTED else ""
+        yield label, f"{', '.join(paths[:_MAX_LISTED])}{more}: {reason}"
+
+
+def _clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

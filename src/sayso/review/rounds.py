@@ -1,0 +1,191 @@
+"""The loop: review, fix, review again."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from sayso.config import Lens
+from sayso.config.settings import VerifySettings
+from sayso.findings import Status
+from sayso.review.board import Board
+from sayso.review.fixing import Fixer
+from sayso.review.lineup import Lineup
+from sayso.review.model import Fix, Malformed, Reading, Round, Unread
+from sayso.review.parts import Portions, portion
+from sayso.review.reader import Read
+from sayso.text import counted
+
+
+@dataclass
+class Rounds:
+    settings: VerifySettings
+    lineup: Lineup
+    board: Board
+    read: Read
+    fixer: Fixer | None
+    panel: bool
+    author: str | None
+    cancel: threading.Event
+    progress: Callable[[str], None]
+    checkpoint: Callable[[], None]
+    """Called after each round, so that a kill loses none of its findings."""
+
+    rounds: list[Round] = field(default_factory=list)
+    fixes: list[Fix] = field(default_factory=list)
+    malformed: list[Malformed] = field(default_factory=list)
+    stopped: str | None = None
+    """Why the loop could not finish."""
+    portions: Portions = field(init=False)
+    _failed: set[Lens] = field(default_factory=set)
+    _tried: set[tuple[str, ...]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.portions = portion(self.board.view, self.settings.part_bytes)
+
+    @property
+    def reviewed_by(self) -> list[str]:
+        return list(dict.fromkeys(r.model for r in self.rounds if r.status != "error"))
+
+    @property
+    def is_wanted(self) -> bool:
+        """Whether it takes a model's review for this run to be complete."""
+        return bool(self.settings.rounds and self.lineup.expected and self.portions.parts)
+
+    @property
+    def unread(self) -> tuple[Unread, ...]:
+        """The files that should have been read and were not."""
+        change = self.board.view.change
+        if not (self.settings.rounds and self.lineup.expected):
+            return tuple(Unread(f.path, f.unreadable) for f in change.files if f.unreadable)
+        if any(each.status != "error" and each.tree == change.tree for each in self.rounds):
+            return self.portions.unread
+        reasons = {file.path: file.reason for file in self.portions.unread}
+        return tuple(
+            Unread(file.path, reasons.get(file.path, "no round was completed"))
+            for file in change.files
+            if not file.skipped
+        )
+
+    def run(self) -> None:
+        if not (self.is_wanted and self.lineup.lenses):
+            return
+        last = self.settings.rounds
+        for number in range(1, last + 1):
+            completed = self._round(number, self.lineup.turn(number))
+            if not completed:
+                return
+            if self._fix(number):
+                if number == last:
+                    self._round(number + 1, self._confirming_order(number + 1))
+            elif self.panel or self._may_stop(completed[0]):
+                return
+
+    def _round(self, number: int, order: Sequence[Lens]) -> list[Round]:
+        """The completed tries. A lens that has failed once is not waited for again."""
+        able = [lens for lens in order if lens not in self._failed]
+        completed: list[Round] = []
+        for together in [able] if self.panel else [[lens] for lens in able]:
+            readings = self._read_together(together, number)
+            completed = self._take_in(number, list(zip(together, readings, strict=True)))
+            self.checkpoint()
+            self.stopped = next((r.error for r in readings if r.out_of_budget), None)
+            if self.stopped or completed:
+                return [] if self.stopped else completed
+        causes = "; ".join(f"{r.model}: {r.error}" for r in self.rounds if r.error)
+        self.stopped = f"no lens completed round {number} ({causes})"
+        return []
+
+    def _read_together(self, lenses: list[Lens], number: int) -> list[Reading]:
+        def read(lens: Lens) -> Reading:
+            self.progress(f"Round {number}: {lens.model} is reviewing for {lens.focus}")
+            reading = self.read(self.board.view, self.portions.parts, lens, number)
+            self.progress(f"Round {number}: {lens.model} {_in_words(reading)}")
+            return reading
+
+        if len(lenses) == 1:
+            return [read(lenses[0])]
+        with ThreadPoolExecutor(len(lenses)) as pool:
+            try:
+                return list(pool.map(read, lenses))
+            except KeyboardInterrupt:
+                self.cancel.set()
+                raise
+
+    def _take_in(self, number: int, readings: list[tuple[Lens, Reading]]) -> list[Round]:
+        tries = []
+        for lens, reading in readings:
+            keys = self.board.take_in(reading, lens.model)
+            tries.append(_as_round(number, lens, reading, keys, self.board.view.change.tree))
+            self.malformed += [Malformed(lens.model, raw) for raw in reading.malformed]
+            if reading.error:
+                self._failed.add(lens)
+        raised = {key for each in tries for key in each.keys}
+        unread = {file.path for file in self.board.view.change.files if file.skipped}
+        unread |= {file.path for file in self.portions.unread}
+        for lens, reading in readings:
+            if not reading.error and not reading.malformed:
+                self.board.settle(raised, lens.model, unread)
+        self.rounds += tries
+        return [each for each in tries if each.status != "error"]
+
+    def _fix(self, number: int) -> bool:
+        """Whether the snapshot changed."""
+        findings = self.board.open
+        attempt = tuple(finding.key for finding in findings)
+        if not self.fixer or not findings or attempt in self._tried:
+            return False
+        self.progress(f"{self.fixer.lens.model} is fixing {counted(len(findings), 'finding')}")
+        fix, change = self.fixer(self.board.view.change, findings, number)
+        self.fixes.append(fix)
+        if not fix.applied:
+            self._tried.add(attempt)
+            self.progress(f"The fix was not applied: {fix.reason}")
+            return False
+        self.progress(f"Applied a fix to {counted(len(fix.paths), 'file')}")
+        self.board.move_to(change)
+        self.portions = portion(self.board.view, self.settings.part_bytes)
+        return True
+
+    def _confirming_order(self, number: int) -> list[Lens]:
+        """First the lens whose silence would settle the most."""
+        return sorted(self.lineup.turn(number), key=lambda lens: -self.board.awaiting(lens.model))
+
+    def _may_stop(self, last: Round) -> bool:
+        if not self.settings.stop_when_clean or last.status != "clean":
+            return False
+        others = {lens.model for lens in self.lineup.lenses if lens not in self._failed}
+        others.discard(last.model)
+        lacks_second = self.settings.fail_on == "agreed" and len(self.reviewed_by) < 2
+        if others and (last.model == self.author or lacks_second):
+            return False
+        return not any(map(self.board.awaiting, others))
+
+
+def _as_round(number: int, lens: Lens, reading: Reading, keys: list[str], tree: str) -> Round:
+    raised = reading.findings or reading.malformed
+    return Round(
+        round=number,
+        model=lens.model,
+        via=lens.via,
+        name=lens.name,
+        focus=lens.focus,
+        status="error" if reading.error else "findings" if raised else "clean",
+        tree=tree,
+        found=len(keys),
+        keys=tuple(keys),
+        error=reading.error,
+        usage=reading.usage,
+        seconds=round(reading.seconds, 2),
+        reused=reading.reused,
+    )
+
+
+def _in_words(reading: Reading) -> str:
+    if reading.error:
+        return f"failed: {reading.error}"
+    anchored = sum(t.finding.status is not Status.UNANCHORED for t in reading.findings)
+    doubtful = len(reading.findings) - anchored + len(reading.malformed)
+    found = counted(anchored, "finding") if anchored or doubtful else "nothing"
+    aside = f" and {doubtful} that cannot be checked" if doubtful else ""
+    return f"reported {found}{aside} ({'reused' if reading.reused else f'{reading.seconds:.1f} s'})"

@@ -1,0 +1,71 @@
+"""Which ruling holds for a finding today."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from sayso.change.locating import squeeze
+from sayso.change.masked import MaskedChange
+from sayso.findings import Status
+from sayso.matching import same_issue
+from sayso.store.ledger.records import Ground, Result, Ruling, Tracked
+
+_EXCUSES = {Result.DISMISS_VERIFIED: Status.DISMISSED, Result.WAIVED: Status.WAIVED}
+
+
+def apply_rulings(
+    findings: Iterable[Tracked], rulings: Sequence[Ruling], view: MaskedChange
+) -> list[Tracked]:
+    """Excuse the findings that a ruling covers, and reopen those whose ruling has lapsed."""
+    own = [ruling for ruling in rulings if not ruling.external]
+    return [_ruled(tracked, own, view) for tracked in findings]
+
+
+def in_force(tracked: Tracked, rulings: Iterable[Ruling], view: MaskedChange) -> Ruling | None:
+    """Of `rulings`, given latest first, the first about this issue whose code is unchanged."""
+    about = (ruling for ruling in rulings if concerns(ruling, tracked, view))
+    return next((r for r in about if all(_stands(ground, view) for ground in r.grounds)), None)
+
+
+def concerns(ruling: Ruling, tracked: Tracked, view: MaskedChange) -> bool:
+    """Whether `tracked` is the issue that was ruled on, no graver, and about the same code."""
+    judged, finding = ruling.finding, tracked.finding
+    if view.present_name(judged.path or "") != (finding.path or ""):
+        return False
+    if finding.severity.rank < judged.severity.rank or finding.rule != judged.rule:
+        return False
+    shorter, longer = sorted((squeeze(ruling.code), squeeze(tracked.code)), key=len)
+    if shorter not in longer or (longer and not shorter):
+        return False
+    if finding.is_builtin or judged.is_builtin:
+        # Masked lines look alike, so of two secrets only the key tells which was meant.
+        return finding.key == judged.key
+    moved = replace(judged, path=finding.path, line=finding.line)
+    return finding.title == judged.title or same_issue(moved, finding)
+
+
+def _ruled(tracked: Tracked, rulings: Sequence[Ruling], view: MaskedChange) -> Tracked:
+    finding = tracked.finding
+    if finding.status not in (Status.OPEN, *_EXCUSES.values()):
+        return tracked
+    ruling = in_force(tracked, rulings, view)
+    if ruling:
+        status, note = _EXCUSES.get(ruling.result, Status.OPEN), summary(ruling)
+    elif any(r.result in _EXCUSES and concerns(r, tracked, view) for r in rulings):
+        status, note = Status.OPEN, "An earlier ruling lapsed when the code it rested on changed."
+    else:
+        status, note = Status.OPEN, ""
+    return replace(tracked, finding=replace(finding, status=status, note=note))
+
+
+def summary(ruling: Ruling) -> str:
+    day = ruling.timestamp[:10]
+    if ruling.hearing is None:
+        return f"Waived by {ruling.person} on {day}: {ruling.reason}"
+    evidence = f" ({', '.join(ruling.evidence)})" if ruling.evidence else ""
+    return f"{ruling.result} by {ruling.hearing.judge.model} on {day}{evidence}."
+
+
+def _stands(ground: Ground, view: MaskedChange) -> bool:
+    path = view.present_name(ground.path)
+    return not ground.code.strip() or view.locate(path, ground.side, ground.code) is not None

@@ -1,0 +1,87 @@
+"""What a verification is asked, and its report."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.change.model import Line
+from sayso.config import Lens
+from sayso.config.settings import VerifySettings
+from sayso.findings import Finding
+from sayso.gates.results import CheckResult
+from sayso.lenses.model import Usage
+from sayso.proof.model import Proof, Reproduction
+from sayso.review.model import Excluded, Fix, Malformed, Round, Unread
+from sayso.runs.model import Run
+from sayso.verify.outcome import EXIT_CODES, Outcome
+
+_MAX_GOAL_CHARACTERS = 8_000
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """None leaves a choice to the settings."""
+
+    goal: str = ""
+    run: Run | None = None
+    """What the agent did and said, for the five gates."""
+    author: str | None = None
+    rounds: int | None = None
+    lens: Lens | None = None
+    """The one lens to use, in place of those in the settings."""
+    panel: bool = False
+    fix: bool | None = None
+    prove: bool = False
+    budget: int | None = None
+    fresh: bool = False
+
+    @property
+    def stated_goal(self) -> str:
+        """`goal`, else what the user asked of the agent."""
+        asked = self.run and (self.run.request or self.run.goal)
+        return (self.goal or asked or "")[:_MAX_GOAL_CHARACTERS].encode(errors="replace").decode()
+
+    def applied_to(self, settings: VerifySettings) -> VerifySettings:
+        flags = {
+            "rounds": self.rounds,
+            "auto_fix": self.fix,
+            "budget": self.budget,
+            "lenses": self.lens and (self.lens,),
+        }
+        return replace(
+            settings, **{key: value for key, value in flags.items() if value is not None}
+        )
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    schema: int = 1
+    outcome: Outcome
+    base: str
+    base_label: str
+    tree: str
+    reviewed_by: tuple[str, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    excluded: tuple[Excluded, ...] = ()
+    unreviewed: tuple[Unread, ...] = ()
+    skipped: tuple[Unread, ...] = ()
+    malformed: tuple[Malformed, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    incomplete: tuple[str, ...] = ()
+    """Each thing that could not be checked."""
+    notes: tuple[str, ...] = ()
+    fail_on: str = "any"
+    files: int = 0
+    added: int = 0
+    removed: int = 0
+    usage: Usage = Usage()
+    seconds: float = 0.0
+    reused: bool = False
+    """Every round came from the ledger."""
+    check: CheckResult | None = None
+    proof: Proof | None = None
+    reproductions: dict[str, Reproduction] = {}
+    excerpts: dict[str, tuple[Line, ...]] = {}
+    """The code of each finding, by key."""
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.outcome]

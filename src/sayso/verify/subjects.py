@@ -1,0 +1,87 @@
+"""Finds the finding that a verdict or a waiver is about, and the change that it belongs to."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.change import Git, Scope
+from sayso.change.masked import MaskedChange
+from sayso.errors import InputError
+from sayso.findings import Finding, Status
+from sayso.review import tracking
+from sayso.review.anchoring import anchor, pin
+from sayso.review.imports import read_review
+from sayso.scan.secrets import mask
+from sayso.store.ledger import Ledger
+from sayso.store.ledger.records import Ground, Tracked
+from sayso.verdict.evidence import block_at
+from sayso.verify.project import Project, open_project
+
+
+class Subject(Struct, frozen=True):
+    project: Project
+    tracked: Tracked
+    grounds: tuple[Ground, ...]
+    """The code that any ruling on it rests on."""
+    external: bool = False
+
+
+def recorded_subject(git: Git, ledger: Ledger, name: str, config: str | None = None) -> Subject:
+    """The finding in the ledger with this key or short id."""
+    found = ledger.findings_named(name.strip())
+    keys = sorted({tracked.finding.key for tracked in found})
+    if not keys:
+        raise InputError(f"no finding has the key or id {name!r}; `sayso status` lists them")
+    if len(keys) > 1:
+        raise InputError(f"the id {name!r} fits several findings: {', '.join(keys)}")
+    branch = git.branch()
+    tracked = next((each for each in found if each.branch == branch), found[0])
+    if tracked.finding.status in (Status.FIXED, Status.UNANCHORED):
+        raise InputError(f"{keys[0]} is {tracked.finding.status}, and needs no ruling")
+    scope = Scope(base=tracked.base if git.commit(tracked.base) else None)
+    project = open_project(git.root, scope, config=config)
+    view = MaskedChange(project.change)
+    tracked = tracking.relocated(tracked, view)
+    return Subject(project, tracked, _grounds(tracked, view))
+
+
+def subject_in_file(git: Git, file: str, name: str | None, config: str | None = None) -> Subject:
+    """Another tool's finding; `name` picks one by its id or key where the file has several."""
+    findings = [f for f in read_review(file).findings if name in (None, f.id, f.key)]
+    if len(findings) != 1:
+        advice = "" if name else "; name one by its id"
+        raise InputError(f"{file} holds {len(findings)} such findings, not one{advice}")
+    project = open_project(git.root, config=config)
+    view = MaskedChange(project.change)
+    tracked = tracking.named(_placed(findings[0], view, file), ())
+    return Subject(project, tracked, _grounds(tracked, view), external=True)
+
+
+def _placed(given: Finding, view: MaskedChange, file: str) -> Tracked:
+    # Only the statement itself: the file is the author's to write, notes and all.
+    finding = Finding(
+        path=given.path,
+        line=given.line,
+        severity=given.severity,
+        title=mask(given.title),
+        detail=mask(given.detail),
+        quote=given.quote,
+        models=given.models,
+    )
+    if finding.quote and (tracked := anchor(finding, view)).code:
+        return tracked
+    if finding.path and not (view.listing(finding.path) or view.listing(finding.path, "old")):
+        raise InputError(f"{file}: the finding's file {finding.path} is not in the repository")
+    return pin(replace(finding, quote=mask(finding.quote)), view)
+
+
+def _grounds(tracked: Tracked, view: MaskedChange) -> tuple[Ground, ...]:
+    finding = tracked.finding
+    listing = view.listing(finding.path or "", finding.side)
+    if not finding.path or not listing:
+        return ()
+    if tracked.code and not tracked.code_changed:
+        return (Ground(finding.path, tracked.code, finding.side),)
+    # With no quoted code to hold on to, a ruling rests on what stands there now, or on the file.
+    in_file = finding.line and finding.line <= len(listing.lines)
+    block = block_at(listing.lines, finding.line or 1) if in_file else ""
+    return (Ground(finding.path, block or "\n".join(listing.lines), finding.side),)
