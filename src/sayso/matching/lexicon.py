@@ -6,7 +6,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sayso.matching.words import stem, tokens
+from sayso.matching.words import stem, words
+
+# So that the phrase "not closed" also finds "is never closed" and "without being closed".
+_NEGATIONS = frozenset(map(stem, ("no", "never", "without", "missing", "lacks", "cannot")))
+_FILLERS = frozenset(
+    map(stem, ("a", "an", "the", "is", "are", "was", "be", "being", "been", "ever", "longer"))
+)
 
 
 class Lexicon(Struct, frozen=True):
@@ -15,13 +21,14 @@ class Lexicon(Struct, frozen=True):
     phrases: dict[str, list[tuple[list[str], str]]]
     """The phrases that start with a stem, each with the kind of defect that it names."""
 
-    def concepts(self, stems: list[str]) -> set[str]:
-        return {
-            concept
-            for at, first in enumerate(stems)
-            for phrase, concept in self.phrases.get(first, ())
-            if stems[at : at + len(phrase)] == phrase
-        }
+    def kinds(self, stems: list[str]) -> Iterator[tuple[int, str]]:
+        """The kinds of defect that `stems` name, each with its position."""
+        positions = [at for at, word in enumerate(stems) if word not in _FILLERS]
+        plain = [_negation(stems[at]) for at in positions]
+        for n, first in enumerate(plain):
+            phrases = self.phrases.get(first, ())
+            named = (kind for phrase, kind in phrases if plain[n : n + len(phrase)] == phrase)
+            yield from ((positions[n], kind) for kind in dict.fromkeys(named))
 
 
 @functools.cache
@@ -31,12 +38,17 @@ def lexicon() -> Lexicon:
         for word in line.split():
             weights.setdefault(stem(word), float(heading))
     rows = [[stem(word) for word in line.split()] for _, line in _table("synonyms")]
+    synonyms = {word: row[0] for row in rows for word in row}
     phrases: dict[str, list[tuple[list[str], str]]] = {}
-    for concept, line in _table("concepts"):
+    for kind, line in _table("defects"):
         for text in line.split(","):
-            phrase = [stem("".join(parts)) for parts in tokens(text)]
-            phrases.setdefault(phrase[0], []).append((phrase, concept))
-    return Lexicon(weights, {word: row[0] for row in rows for word in row}, phrases)
+            phrase = [_negation(word) for word, _ in words(text) if word not in _FILLERS]
+            phrases.setdefault(phrase[0], []).append((phrase, f"<{kind}>"))
+    return Lexicon(weights, synonyms, phrases)
+
+
+def _negation(word: str) -> str:
+    return "not" if word in _NEGATIONS else word
 
 
 def _table(name: str) -> Iterator[tuple[str, str]]:

@@ -1,26 +1,77 @@
-"""How alike two findings are."""
+"""How alike two findings are, from 0 up. They are one issue from `THRESHOLD`."""
 
 import math
 
 from sayso.findings import Finding
-from sayso.matching.profile import Profile, Terms, profile
+from sayso.matching.place import Distance, distance
+from sayso.matching.profile import Profile, Terms, is_kind, profile
 
-THRESHOLD = 0.25
+THRESHOLD = 0.29
+
+_NEAR_FACTOR = 0.85
+_FAR_FACTOR = 0.6
+# Any two findings about the same code name it. What counts there is what they say of it.
+_SAME_CODE_NAME_FACTOR = 0.4
+_SAME_CODE_KIND_FACTOR = 2.5
+_SAME_CODE_BONUS = 0.05
+# With no other findings to show which words the whole change shares, all pairs look more alike.
+_LONE_PAIR_THRESHOLD = 0.36
 
 
 def same_issue(a: Finding, b: Finding) -> bool:
     """Whether two findings report one issue, judged with no other findings to compare."""
-    return similarity(profile(a), profile(b)) >= THRESHOLD
+    first, second = profile(a), profile(b)
+    placed = distance(first.place, second.place) is not Distance.UNKNOWN
+    return similarity(first, second) >= (THRESHOLD if placed else _LONE_PAIR_THRESHOLD)
 
 
 def similarity(a: Profile, b: Profile) -> float:
-    x, y = a.finding, b.finding
-    if x.path and y.path and x.path != y.path:
+    apart = distance(a.place, b.place)
+    if apart is Distance.SAME_CODE:
+        return _about_same_code(a, b)
+    if apart is Distance.OTHER_FILE or _name_other_code(a, b):
         return 0.0
-    code = a.code & b.code
-    return cosine(*({t: w for t, w in p.terms.items() if t not in code} for p in (a, b)))
+    if apart is Distance.UNKNOWN:
+        return _wording(a, b, {}) or float(_same_words(a, b))
+    if a.finding.rule and a.finding.rule == b.finding.rule:  # a rule reports each place apart
+        return 0.0
+    if apart is Distance.NEAR:
+        return _wording(a, b, {}) * _NEAR_FACTOR
+    return _wording(a, b, {}) * _FAR_FACTOR if a.named & b.named else 0.0
 
 
-def cosine(a: Terms, b: Terms) -> float:
-    dot = math.fsum(a[term] * b[term] for term in a.keys() & b.keys())
-    return dot and dot / (math.hypot(*a.values()) * math.hypot(*b.values()))
+def _about_same_code(a: Profile, b: Profile) -> float:
+    if _same_words(a, b):
+        return 1 + _SAME_CODE_BONUS
+    factors = dict.fromkeys(a.quoted | b.quoted | a.named | b.named, _SAME_CODE_NAME_FACTOR)
+    factors |= dict.fromkeys(filter(is_kind, (*a.terms, *b.terms)), _SAME_CODE_KIND_FACTOR)
+    score = max(_wording(a, b, factors), _cosine(a.title, b.title, factors))
+    return score + _SAME_CODE_BONUS
+
+
+def _same_words(a: Profile, b: Profile) -> bool:
+    return a.finding.title.casefold() == b.finding.title.casefold()
+
+
+def _wording(a: Profile, b: Profile, factors: Terms) -> float:
+    if a.finding.detail and a.finding.detail == b.finding.detail:
+        # That is stock text, unless it bears on both titles.
+        return min(_cosine(a.title, b.terms, factors), _cosine(a.terms, b.title, factors))
+    return _cosine(a.terms, b.terms, factors)
+
+
+def _cosine(a: Terms, b: Terms, factors: Terms) -> float:
+    if not (shared := a.keys() & b.keys()):
+        return 0.0
+    if factors:
+        a, b = ({term: w * factors.get(term, 1) for term, w in each.items()} for each in (a, b))
+    dot = math.fsum([a[term] * b[term] for term in shared])
+    return dot / (math.hypot(*a.values()) * math.hypot(*b.values()))
+
+
+def _name_other_code(a: Profile, b: Profile) -> bool:
+    """Each title names a part of its own quote that the other finding knows nothing of."""
+    return bool(a.quoted and b.quoted) and all(
+        any(term not in other.terms for term in (one.quoted & one.title.keys()) - other.quoted)
+        for one, other in ((a, b), (b, a))
+    )
