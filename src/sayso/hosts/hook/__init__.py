@@ -13,6 +13,7 @@ def main(arguments: Sequence[str]) -> None:
     if os.environ.get("SAYSO_TASK"):  # one of sayso's own reviewers is finishing
         return
     try:
+        _import_msgspec_quickly()
         from sayso.hosts.hook.stop import answer
 
         reply = answer(arguments)
@@ -27,3 +28,13 @@ def main(arguments: Sequence[str]) -> None:
         sys.stdout.buffer.flush()
     except (OSError, AttributeError):  # the host has gone
         return
+
+
+def _import_msgspec_quickly() -> None:
+    """msgspec uses typing_extensions if it can, at a tenth of the hook's time and no gain here."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+        try:
+            import msgspec  # noqa: F401
+        finally:
+            del sys.modules["typing_extensions"]

@@ -70,7 +70,7 @@ class _Progress(msgspec.Struct, gc=False):
 
 class _Record(msgspec.Struct, gc=False, rename="camel"):
     type: str = ""
-    timestamp: Any = None
+    timestamp: str | float | None = None
     session_id: str | None = None
     cwd: str | None = None
     message: _Message | str | None = None
@@ -148,7 +148,8 @@ class _Reader:
         if record.type not in ("user", "assistant", "attachment"):
             return
         conversation = self.conversation
-        conversation.now = string(record.timestamp) or conversation.now
+        if isinstance(record.timestamp, str):
+            conversation.now = record.timestamp
         conversation.id = record.session_id or conversation.id
         conversation.cwd = record.cwd or conversation.cwd
         if not isinstance(record.message, _Message):
