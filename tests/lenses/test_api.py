@@ -151,7 +151,7 @@ def test_another_server_gets_only_the_key_named_for_it(provider, serve, request_
     mock, lens = serve("local", [CLEAN], provider=provider)
     ask(lens, request_for())
     assert mock.keys == ["none"]
-    assert payer(lens) == f"no key is sent to 127.0.0.1:{mock.port}"
+    assert payer(lens) == f"no key (none is sent to 127.0.0.1:{mock.port})"
 
     mock, lens = serve("local", [CLEAN], provider=provider, key_env="ROUTER_KEY")
     assert missing(lens) == "ROUTER_KEY is not set"

@@ -27,7 +27,7 @@ def missing(lens: Lens) -> str | None:
 def account(lens: Lens) -> Account:
     variable = key_variable(lens)
     if variable is None:
-        return Account(f"no key is sent to {host(str(lens.base_url))}")
+        return Account(f"no key (none is sent to {host(str(lens.base_url))})")
     if not os.environ.get(variable):
         return no_key(variable)
     return billed_to_key(variable, url=server(lens))

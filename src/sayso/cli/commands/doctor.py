@@ -1,0 +1,24 @@
+"""`sayso doctor`: what works on this machine."""
+
+import click
+
+from sayso.cli.common import Common, common_options
+
+
+@click.command("doctor", short_help="Say what works here, who pays, and how to mend the rest.")
+@click.option("--live", is_flag=True, help="Try each lens with one small call, which is billed.")
+@common_options("text", "json")
+def command(common: Common, live: bool) -> int:
+    """Say which lenses work, which login or key would pay, and how to mend the others.
+
+    Exits 1 if something that sayso would use is broken.
+    """
+    from sayso.report.health import health_text
+    from sayso.verify.health import examine
+
+    health = examine(config=common.config, live=live)
+    if common.format == "json":
+        common.emit_json(health)
+    else:
+        common.emit(health_text(health, color=common.color))
+    return health.exit_code

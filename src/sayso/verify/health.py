@@ -1,0 +1,28 @@
+"""Finds out what works on this machine, and how to mend the rest."""
+
+from collections.abc import Callable
+
+from sayso.change import Git
+from sayso.config import load_settings
+from sayso.errors import GitError
+from sayso.verify.health_lenses import lens_section
+from sayso.verify.health_model import Examination, Health, Section
+from sayso.verify.project import open_project
+
+SECTIONS: tuple[Callable[[Examination], Section], ...] = (lens_section,)
+
+
+def examine(*, config: str | None = None, live: bool = False) -> Health:
+    """The health of sayso in the present folder, with the settings that `verify` would use."""
+    try:
+        Git.discover()
+    except GitError as error:
+        project, settings = None, load_settings(config=config).settings
+        notes: tuple[str, ...] = (f"No repository's settings were read: {error}.",)
+    else:
+        project = open_project(config=config)
+        settings, notes = project.settings, project.notes
+    examination = Examination(settings=settings, project=project, live=live)
+    sections = tuple(section(examination) for section in SECTIONS)
+    broken = any(check.state == "broken" for section in sections for check in section.checks)
+    return Health(healthy=not broken, live=live, sections=sections, notes=notes)
