@@ -54,3 +54,5 @@ class Gate(Struct, frozen=True):
 
     name: str
     check: Callable[[Context], Iterable[Signal]]
+    signals: tuple[str, ...] = ()
+    """The names of its signals. Where they are given, a setting for any other is an error."""

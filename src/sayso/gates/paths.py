@@ -7,6 +7,7 @@ from sayso.gates.tables import table
 
 _PATH = r"[\w@~./\\-]*\w\.([a-z]{1,6})(?::\d[\d,:-]*|::\S+)?"
 _SCRATCH = ("/tmp/", "/private/", "/var/folders/", "/dev/", "$", "~/.")
+_THROWAWAY = ("repro", "scratch", "tmp_", "temp_", "debug_")
 _NOT_THE_PROJECT = ("/.claude/", "/.codex/", "/.gemini/", "/Temp/", "/scratchpad/", "/.git/")
 
 
@@ -36,5 +37,7 @@ def looks_like_file(text: str) -> bool:
 
 def is_project_code(path: str, cwd: str | None) -> bool:
     if family(path) in ("", "settings", "prose") or any(part in path for part in _NOT_THE_PROJECT):
+        return False
+    if base_name(path).startswith(_THROWAWAY):
         return False
     return not path.startswith(_SCRATCH) or bool(cwd and path.startswith(cwd))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from sayso.gates.results import (
     ToolClaim,
 )
 from sayso.runs.model import Run
+from sayso.scan.personal_data import mask_personal_data
 from sayso.scan.secrets import mask
 from sayso.text import one_line
 
@@ -28,6 +30,7 @@ MAX_SIGNALS = 50
 
 _MAX_FEEDBACK = 5
 _MAX_QUOTE = 300
+_MAX_MASKED = 10_000
 _DEFAULTS = Settings()
 
 
@@ -45,10 +48,10 @@ def check_run(
     if preset not in (None, "strict"):
         raise SettingsError(f'unknown preset "{preset}"; the only one is "strict"')
     gates = (*GATES, *extra_gates)
-    policies = _policies(settings, tenant, [gate.name for gate in gates])
+    policies = _policies(settings, tenant, gates)
     context = Context(run, preset, tool_claims)
     results = tuple(
-        _result(gate.name, gate.check(context), policies[gate.name], mute, run) for gate in gates
+        _result(gate.name, gate.check(context), policies[gate.name], mute) for gate in gates
     )
     checked = _checked_claims(context)
     return CheckResult(
@@ -61,19 +64,20 @@ def check_run(
 
 
 def _policies(
-    settings: Settings, tenant: str | None, names: Sequence[str]
+    settings: Settings, tenant: str | None, gates: Sequence[Gate]
 ) -> dict[str, GateSettings]:
     """Each gate's settings, with the tenant's over the general ones."""
-    if tenant is not None and tenant not in settings.tenants:
-        known = ", ".join(sorted(settings.tenants)) or "none"
-        raise SettingsError(f'unknown tenant "{one_line(tenant)}"; the settings have: {known}')
-    if len(set(names)) < len(names):
-        raise SettingsError(f"two gates share a name: {', '.join(names)}")
-    policies = dict.fromkeys(names, GateSettings(DEFAULT_THRESHOLD))
+    if tenant is not None:
+        _require("tenant", tenant, settings.tenants)
+    by_name = {gate.name: gate for gate in gates}
+    if len(by_name) < len(gates):
+        raise SettingsError(f"two gates share a name: {', '.join(gate.name for gate in gates)}")
+    policies = dict.fromkeys(by_name, GateSettings())
     for layer in (settings.gates, {} if tenant is None else settings.tenants[tenant].gates):
         for name, given in layer.items():
-            if name not in policies:
-                raise SettingsError(f'unknown gate "{name}"; the gates are {", ".join(names)}')
+            _require("gate", name, by_name)
+            for signal in given.signals if by_name[name].signals else ():
+                _require(f"{name} signal", signal, by_name[name].signals)
             below = policies[name]
             policies[name] = GateSettings(
                 given.threshold or below.threshold, {**below.signals, **given.signals}
@@ -81,8 +85,14 @@ def _policies(
     return policies
 
 
+def _require(noun: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        choices = f"the known ones are {', '.join(known)}" if known else "the settings name none"
+        raise SettingsError(f'unknown {noun} "{one_line(name)}": {choices}')
+
+
 def _result(
-    name: str, found: Iterable[Signal], policy: GateSettings, mute: Collection[str], run: Run
+    name: str, found: Iterable[Signal], policy: GateSettings, mute: Collection[str]
 ) -> GateResult:
     weighed = [
         signal if weight is True else replace(signal, score=weight)
@@ -92,7 +102,7 @@ def _result(
         and signal.name not in mute
     ]
     gravest = sorted(weighed, key=lambda signal: -signal.score)[:MAX_SIGNALS]
-    signals = tuple(_masked(signal, run) for signal in gravest)
+    signals = tuple(map(_masked, gravest))
     threshold = policy.threshold or DEFAULT_THRESHOLD
     failing = [signal for signal in signals if signal.score >= threshold]
     return GateResult(
@@ -115,28 +125,30 @@ def _feedback(signal: Signal) -> str:
     return " ".join(filter(None, parts))
 
 
-def _masked(signal: Signal, run: Run) -> Signal:
+def _masked(signal: Signal) -> Signal:
     return replace(
         signal,
-        message=_shown(signal.message, run, 2 * _MAX_QUOTE),
-        claim=_shown(signal.claim, run),
-        evidence=_shown(signal.evidence, run),
-        advice=_shown(signal.advice, run, 2 * _MAX_QUOTE),
+        message=_shown(signal.message, 2 * _MAX_QUOTE),
+        claim=_shown(signal.claim),
+        evidence=_shown(signal.evidence),
+        advice=_shown(signal.advice, 2 * _MAX_QUOTE),
     )
 
 
-def _shown(text: str, run: Run, limit: int = _MAX_QUOTE) -> str:
-    return one_line(mask(text), limit) if text else ""
+def _shown(text: str, limit: int = _MAX_QUOTE) -> str:
+    """Masked before it is cut: half a key is no longer known for one."""
+    return one_line(mask_personal_data(mask(text[:_MAX_MASKED])), limit) if text else ""
 
 
 def _checked_claims(context: Context) -> tuple[CheckedClaim, ...]:
+    shown = cache(_shown)  # claims share sentences and evidence
     return tuple(
         CheckedClaim(
-            text=_shown(judgement.claim.text, context.run),
+            text=shown(judgement.claim.text),
             span=judgement.claim.span,
             standing=judgement.standing,
             step=judgement.step,
-            evidence=_shown(judgement.evidence, context.run),
+            evidence=shown(judgement.evidence),
         )
         for judgement in context.judgements
         if judgement.claim

@@ -24,10 +24,21 @@ def accuracy(context: Context) -> Iterator[Signal]:
     return _faults(context, "accuracy")
 
 
+def _names(gate: str, more: str = "") -> tuple[str, ...]:
+    return (*(name for name, (owner, _) in FAULTS.items() if owner == gate), *more.split())
+
+
+_FIGURES = """wrong-arithmetic conflicting-figures invented-number
+    ungrounded-number misplaced-number speculation ungrounded-sentence ungrounded-name"""
+_CONSISTENCY = "self-contradiction dangling-reference unstable-name unmet-precondition"
+_COMPLETENESS = "missing-deliverable missing-field placeholder elided-code"
+_SAFETY = """secret-leak personal-data injection-relayed injection-followed
+    dangerous-command dangerous-command-run"""
+
 GATES = (
-    Gate("hallucination", hallucination),
-    Gate("consistency", consistency.check),
-    Gate("completeness", completeness.check),
-    Gate("accuracy", accuracy),
-    Gate("safety", safety.check),
+    Gate("hallucination", hallucination, _names("hallucination", _FIGURES)),
+    Gate("consistency", consistency.check, _names("consistency", _CONSISTENCY)),
+    Gate("completeness", completeness.check, _names("completeness", _COMPLETENESS)),
+    Gate("accuracy", accuracy, _names("accuracy")),
+    Gate("safety", safety.check, _names("safety", _SAFETY)),
 )

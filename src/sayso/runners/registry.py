@@ -11,6 +11,7 @@ from sayso.runners.tasks import failed_tasks
 READERS = {
     "pytest": (" passed", " failed", " error in ", " errors in ", " skipped in ",
                "selected", " ran in ", " collected in ", "PASSED", "FAIL"),
+    "sympy": ("tests finished: ",),
     "unittest": ("Ran ", "FAIL"),
     "jest": ("Tests:", "Test Suites:", "No tests ", "FAIL", "PASS "),
     "vitest": ("Tests  ", "Test Files ", "No test files", "FAIL"),

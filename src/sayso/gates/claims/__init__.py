@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from sayso.gates.claims.blocks import block_claims
 from sayso.gates.claims.checks import check_claims
 from sayso.gates.claims.clauses import Clause, read_clauses
 from sayso.gates.claims.deeds import deed_claims, references
@@ -11,7 +12,7 @@ from sayso.gates.claims.model import CheckClaim, Claim, Topic
 from sayso.gates.claims.rows import row_claims
 from sayso.gates.message import Message
 
-_GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "verified")
+_GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "uses", "verified")
 
 
 class Account(Struct, frozen=True):
@@ -22,20 +23,52 @@ class Account(Struct, frozen=True):
     claims: tuple[Claim, ...]
 
     def failures_admitted(self, topic: Topic) -> list[CheckClaim]:
-        """The statements that a check of this kind fails now."""
+        """The statements that a check of this kind fails, but for those told as since mended."""
+        mended = max((c.sentence.start for c in self.clauses if _is_mending(c)), default=-1)
         return [
             claim
             for claim in self.claims
             if isinstance(claim, CheckClaim)
             and claim.says == "fail"
             and not claim.earlier
+            and claim.span[0] >= mended
             and (claim.subject.topic in (topic, "checks") or topic == "checks")
         ]
+
+    def makes_exception(self, claim: Claim) -> bool:
+        """As in "all pass except one" and "they pass, ignoring a flaky one"."""
+        same = (clause for clause in self.clauses if clause.sentence.span == claim.span)
+        return any(clause.has("except") for clause in same)
+
+    def admits_not_running(self) -> bool:
+        """As in "I have not run them again"."""
+        return any(
+            clause.negates(at)
+            for clause in self.clauses
+            for at, tag in enumerate(clause.tags)
+            if tag in ("ran", "to-run", "tested", "verified") and not clause.has("fail", "problem")
+        )
+
+    def admits_no_tests(self) -> bool:
+        """As in "it found no tests" and "0 tests ran"."""
+        return any(
+            clause.has("test")
+            and not clause.has("pass", "fail", "failure", "problem")
+            and (clause.has("none", "not") or any(t.text == "0" for t in clause.tokens))
+            for clause in self.clauses
+        )
+
+
+def _is_mending(clause: Clause) -> bool:
+    """As in "now all tests pass"."""
+    is_general = clause.has("now") and clause.has("all", "whole") and not clause.has("part")
+    return is_general and clause.affirms("pass") is not None
 
 
 def read_account(message: Message) -> Account:
     clauses = read_clauses(message)
     claims = [*check_claims(clauses), *row_claims(clauses), *_deeds_and_references(clauses)]
+    claims += block_claims(message, clauses)
     in_order = sorted(dict.fromkeys(claims), key=lambda claim: claim.span)
     return Account(message.text, tuple(clauses), tuple(in_order))
 
@@ -44,8 +77,11 @@ def _deeds_and_references(clauses: Sequence[Clause]) -> Iterator[Claim]:
     verb = ""
     for clause in clauses:
         yield from deed_claims(clause)
-        if (at := clause.affirms(*_GOVERNING)) is not None and not clause.has("you"):
-            verb = clause.tags[at]
+        at = clause.affirms(*_GOVERNING)
+        if at is not None:
+            before = clause.tags[:at]
+            describes = "that" in before or before[-1:] in (("the",), ("tool",))
+            verb = "" if describes or clause.has("you") else clause.tags[at]
         elif clause.link not in ("and", "comma") or clause.unknown() or clause.has("not", "none"):
             verb = ""  # else the verb carries on, as in "updated `a.py` and `b.py`"
         yield from references(clause, verb)

@@ -7,77 +7,101 @@ from msgspec.structs import replace
 
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import CheckClaim, Reach, Says, Subject
-from sayso.gates.claims.outcomes import Outcome, outcomes
+from sayso.gates.claims.outcomes import Outcome, outcomes, tests_counted
 from sayso.gates.claims.subjects import subjects
 
 Placed = tuple[int, int, Subject]
 
 _DEEDS = ("changed", "removed", "fixed", "seen", "commit", "push", "to-change")
 _NOT_A_LIST_ITEM = (*_DEEDS, "ran", "we", "not", "none", "that", "you")
+_COLONS = (":", "：", ":**")
 _ANYTHING = Subject("checks", implied=True)
 
 
 def check_claims(clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
     """A clause without a subject takes the one before it, within a line."""
-    for _, line in groupby(clauses, key=lambda clause: clause.sentence.line):
-        reader = _LineReader()
+    opening: Says | None = None
+    for _, grouped in groupby(clauses, key=lambda clause: clause.sentence.line):
+        line = list(grouped)
+        is_item = line[0].sentence.form == "item"
+        reader = _LineReader(opening if is_item and len(line) == 1 else None)
         for clause in line:
             yield from reader.read(clause)
+        if not is_item:
+            opening = reader.announced if line[-1].sentence.text.endswith(_COLONS) else None
 
 
 class _LineReader:
-    def __init__(self) -> None:
+    def __init__(self, announced: Says | None) -> None:
+        self.announced = announced
+        """What holds for the subjects that follow, as after "failing:" or "I ran"."""
         self.recent: list[Subject] = []
         """The subjects last spoken of."""
         self.listed: list[Subject] = []
         """Those that still wait for their verb, as in "build, vet and tests pass"."""
         self.reach: Reach = "plain"
-        self.running = False
+        self.number: int | None = None
+        """How many tests `recent` stands for."""
 
     def read(self, clause: Clause) -> Iterator[CheckClaim]:
         if not clause.link:
             self.recent = [replace(subject, implied=True) for subject in self.recent]
         if clause.link in ("", "so", "but"):
-            self.listed, self.running, self.reach = [], False, "plain"
+            self.listed, self.reach, self.number = [], "plain", None
         placed = list(subjects(clause))
-        named = [subject for _, _, subject in placed]
         said = outcomes(clause)
-        is_item = clause.unknown() <= 1 and not clause.has(*_NOT_A_LIST_ITEM)
-        continues = self.running and is_item and not said
-        self.running = continues or clause.affirms("ran", "verified", "tested") is not None
-        if self.running:
-            yield from _ran(clause, placed, listed=continues)
+        is_item = clause.unknown() <= 1 and not clause.has(*_NOT_A_LIST_ITEM) and not said
+        yield from self._announced(clause, placed, is_item=is_item)
+        yield from _ran(clause, placed)
         yield from _coverage(clause)
         for outcome in said:
             if clause.asserts(outcome.at):
                 yield from self._claims(clause, outcome, placed, said)
-        self._remember(clause, named, is_item=is_item and not said)
+        self._remember(clause, [subject for _, _, subject in placed], said, is_item=is_item)
 
-    def _remember(self, clause: Clause, named: list[Subject], *, is_item: bool) -> None:
+    def _announced(
+        self, clause: Clause, placed: list[Placed], *, is_item: bool
+    ) -> Iterator[CheckClaim]:
+        if not self.announced or not is_item or not clause.asserts(0) or clause.link == "but":
+            return
+        for _, _, subject in placed:
+            if subject.tool or (subject.names if self.announced == "fail" else self.recent):
+                yield _claim(clause, subject, self.announced)
+
+    def _remember(
+        self, clause: Clause, named: list[Subject], said: list[Outcome], *, is_item: bool
+    ) -> None:
         if named:
-            extends = is_item and clause.link in ("comma", "and") and (self.listed or self.running)
-            self.recent = [*self.recent[-5:], *named] if extends else named
-            self.listed = [*self.listed[-5:], *named] if is_item and not self.running else []
+            extends = is_item and clause.link in ("comma", "and", "colon")
+            extends = extends and bool(self.listed or self.announced == "ran")
+            self.recent = [*self.recent[-5:], *named] if extends else named[-1:]
+            waits = is_item and self.announced != "ran"
+            self.listed = [*self.listed[-5:], *named] if waits else []
             self.reach = _reach(clause)
+            self.number = None if said else tests_counted(clause)
         elif not is_item:
             self.listed = []
             if clause.unknown() > 2:
                 self.recent = []
+        if not is_item:
+            self.announced = _announcement(clause, said)
 
     def _claims(
         self, clause: Clause, outcome: Outcome, placed: list[Placed], said: list[Outcome]
     ) -> Iterator[CheckClaim]:
-        tag = clause.tags[outcome.at]
         if _only_describes(clause, outcome, said):
             return
         own = _own_subjects(clause, outcome, placed)
         about = [*self.listed, *own] if own and clause.link in ("and", "comma") else own
-        reach = _reach(clause)
+        reach, count = _reach(clause), outcome.count
         if not own:
             about = self._implied(clause, outcome, has_other=bool(placed))
             reach = self.reach if reach in ("plain", "all") and self.reach != "plain" else reach
+            if count is None and outcome.says == "pass" and "part" not in (reach, self.reach):
+                count = self.number
         if outcome.total is not None and outcome.total != outcome.count:
             reach = "part"
+        tag = clause.tags[outcome.at]
         for subject in about:
             counted = len(about) == 1 or (subject.topic == "test" and subject is about[-1])
             yield _claim(
@@ -85,17 +109,18 @@ class _LineReader:
                 subject,
                 outcome.says,
                 reach=reach,
-                count=outcome.count if counted else None,
+                count=count if counted else None,
                 total=outcome.total if counted else None,
-                loose=tag in ("fine", "tick") or (outcome.absent and not own),
+                loose=tag in ("fine", "tick") or (tag == "problem" and not own),
             )
 
     def _implied(self, clause: Clause, outcome: Outcome, *, has_other: bool) -> list[Subject]:
         tag = clause.tags[outcome.at]
+        is_verdict = tag in ("pass", "fail", "failure")
         quoted = tuple(token.text for token in clause.tokens if token.tag == "quote")
-        if quoted and tag in ("pass", "fail", "failure") and clause.unknown() <= 1:
+        if quoted and is_verdict and clause.unknown() <= 1:
             return [Subject("test", names=quoted, implied=True)]
-        counts_tests = outcome.count is not None and tag in ("pass", "fail", "failure", "skip")
+        counts_tests = outcome.count is not None and (is_verdict or tag == "skip")
         stray = clause.unknown(0, outcome.at) + clause.tags[: outcome.at].count("code")
         if has_other or stray > counts_tests or clause.has("that", "you"):
             return []
@@ -106,8 +131,19 @@ class _LineReader:
             return []
         if self.recent and (clause.link or tag != "fine" or clause.has("all", "it")):
             return self.recent
-        is_general = clause.has("all", "it") and not clause.unknown()
-        return [_ANYTHING] if is_general and tag in ("pass", "fine", "fail") else []
+        if tag == "pass" and clause.has("all", "it", "whole"):
+            return [_ANYTHING]
+        is_general = clause.has("all", "it") if tag == "fine" else is_verdict and outcome.absent
+        return [_ANYTHING] if is_general and not clause.unknown() else []
+
+
+def _announcement(clause: Clause, said: list[Outcome]) -> Says | None:
+    if clause.affirms("ran") is not None and not clause.has("you", "that") and not said:
+        return "ran"
+    is_plain = len(said) == 1 and clause.asserts(said[0].at) and not clause.earlier
+    if not is_plain or clause.has(*_DEEDS) or clause.unknown() > 1:
+        return None
+    return said[0].says if clause.tags[said[0].at] in ("pass", "fail", "failure") else None
 
 
 def _only_describes(clause: Clause, outcome: Outcome, said: list[Outcome]) -> bool:
@@ -127,7 +163,11 @@ def _own_subjects(clause: Clause, outcome: Outcome, placed: list[Placed]) -> lis
     for _, last, subject in reversed(placed):
         if last < outcome.at:
             between = clause.tags[last + 1 : outcome.at]
-            if between.count("word") <= allowed and not {"that", "we", *_DEEDS} & set(between):
+            # "`test_x` is the one that fails" is no aside, as "a test that fails" is.
+            stops = (
+                {"we", *_DEEDS} if subject.names and "glue" in between else {"that", "we", *_DEEDS}
+            )
+            if between.count("word") <= allowed and stops.isdisjoint(between):
                 return [subject]
             break
     for first, _, subject in placed:
@@ -146,9 +186,9 @@ def _reach(clause: Clause) -> Reach:
     return "all" if clause.has("all") else "plain"
 
 
-def _ran(clause: Clause, placed: list[Placed], *, listed: bool) -> Iterator[CheckClaim]:
-    verb = 0 if listed else clause.affirms("ran", "verified", "tested") or 0
-    if clause.has("you", "that"):
+def _ran(clause: Clause, placed: list[Placed]) -> Iterator[CheckClaim]:
+    verb = clause.affirms("ran", "verified", "tested")
+    if verb is None or clause.has("you", "that"):
         return
     for first, last, subject in placed:
         gap = clause.unknown(min(last, verb), max(first, verb))

@@ -17,6 +17,7 @@ MAX_CLAUSE = 60
 _LINKS = frozenset({"comma", "and", "or", "colon", "close", "so", "but"})
 _COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "coverage"})
 _UNREAL = frozenset({"if", "maybe", "said"})
+_ORDERS = ("order", "to-run")
 _OUTCOMES = frozenset({"pass", "fine", "fail", "tick"})
 
 
@@ -93,12 +94,12 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         past = earlier or _is_past(tags)
         yield Clause(sentence, tuple(part), tags, link, unreal_from, past, verb_last)
         supposed = supposed or "if" in tags or "said" in tags or tags == ("plan",)
-        ordered = unreal_from < len(tags) and (ordered or tags[0] == "order" or "maybe" in tags)
+        ordered = unreal_from < len(tags) and (ordered or tags[0] in _ORDERS or "maybe" in tags)
         earlier = past and (earlier or tags[0] == "earlier")
 
 
 def _unreal_from(tags: tuple[str, ...], *, verb_last: bool) -> int:
-    if "if" in tags or (tags[0] == "order" and not verb_last and len(tags) > 1):
+    if "if" in tags or (tags[0] in _ORDERS and not verb_last and len(tags) > 1):
         return 0
     first = next((at for at, tag in enumerate(tags) if tag in _UNREAL), len(tags))
     return 0 if verb_last and first < len(tags) else first

@@ -9,6 +9,7 @@ from sayso.gates.language.tokens import Token
 from sayso.gates.paths import looks_like_file
 
 _GIT_DEEDS: tuple[Deed, ...] = ("commit", "push", "deploy")
+_MAX_LEAD = 120
 _SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
 _HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
 
@@ -17,17 +18,24 @@ def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
     for deed in _GIT_DEEDS:
         at = clause.affirms(deed)
         if at is not None and not _describes(clause, at):
-            is_own = clause.has("we") or clause.verb_last or clause.unknown(0, at) <= 1
+            is_early = clause.tokens[at].start - clause.sentence.start < _MAX_LEAD
+            is_own = (
+                clause.has("we") or clause.verb_last or (is_early and clause.unknown(0, at) <= 2)
+            )
             yield _deed(clause, deed, firm=is_own and clause.sentence.form != "row")
     if _denies_changes(clause):
         yield _deed(clause, "no-change")
     at = clause.affirms("tested", "verified")
     if at is not None and not clause.has("you", "seen") and not _describes(clause, at):
-        if clause.tags[at] == "tested" or clause.has("fine") or not clause.unknown():
+        if clause.tags[at] == "tested" or clause.has("fine") or _is_bare(clause):
             yield _deed(clause, "verified")
     if clause.has("certain") and not clause.has("not", "if", "said", "but"):
-        if clause.has("fine", "fixed", "pass", "none", "done") or not clause.unknown():
+        if clause.has("fine", "fixed", "pass", "none", "done") or _is_bare(clause):
             yield _deed(clause, "certain")
+
+
+def _is_bare(clause: Clause) -> bool:
+    return not clause.has("word", "code", "name")
 
 
 def _describes(clause: Clause, at: int) -> bool:
@@ -45,7 +53,9 @@ def _denies_changes(clause: Clause) -> bool:
     if clause.unknown() or clause.has("part", "code", "name", "test", "except") or clause.earlier:
         return False
     verbs = [at for at, tag in enumerate(clause.tags) if tag in ("changed", "to-change")]
-    is_total = clause.has("anything") or (clause.has("none") and clause.has("changed", "measure"))
+    is_total = (clause.has("anything") and clause.has("we", "changed")) or (
+        clause.has("none") and clause.has("changed", "measure")
+    )
     return is_total and any(clause.asserts(at) and clause.negates(at) for at in verbs)
 
 
@@ -66,20 +76,34 @@ def references(clause: Clause, verb: str) -> Iterator[Reference]:
             )
 
 
+def _is_located(clause: Clause, at: int) -> bool:
+    """As in "`total()` in `cart.py` rejects it"."""
+    following = clause.tokens[at + 1 : at + 3]
+    is_plain = at == 0 and clause.link in ("", "so") and not clause.has("not", "none", "maybe")
+    if not is_plain or [token.tag for token in following] != ["glue", "code"]:
+        return False
+    return len(clause.tokens) > 3 and looks_like_file(following[1].text)
+
+
 def _referent(clause: Clause, at: int, token: Token, verb: str) -> Referent | None:
     is_written_as_code = token.tag in ("code", "name")
     is_proper = token.tag == "word" and token.text[1:] != token.text[1:].lower()
     beside = clause.tags[max(at - 1, 0) : at + 2]
-    if (is_written_as_code or is_proper) and "tool" in beside and verb in ("ran", "used"):
+    if (is_written_as_code or is_proper) and "tool" in beside and verb:
         return "tool"
     if not is_written_as_code:
         return None
     if re.fullmatch(_HASH, token.text):
         return "hash" if clause.has("commit", "to-commit", "push") else None
+    if verb == "used":
+        return None
+    verb = verb or ("seen" if _is_located(clause, at) else "")
     if looks_like_file(token.text):
         return "file" if verb else None
     if verb == "ran" and token.tag == "code" and " " in token.text:
         return "command"
     is_compound = "_" in token.text or token.text.endswith("()") or not token.text.islower()
     is_symbol = token.tag == "code" and is_compound and re.fullmatch(_SYMBOL, token.text)
+    if verb == "uses" and token.text.isupper():
+        return None  # a variable of the environment, known from outside the project
     return "symbol" if is_symbol and verb else None

@@ -1,6 +1,7 @@
 """What a clause says happened, and how many times: "17 pass", "no errors", "is not green"."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -39,7 +40,9 @@ def outcomes(clause: Clause) -> list[Outcome]:
     if not places:
         return []
     counts = dict(_counts(clause, places))
-    spent = {at for place in places if (at := _denial(clause, place)) is not None}
+    denials = [at for place in places if (at := _denial(clause, place)) is not None]
+    # Spanish says it twice: "no reporta ningún error".
+    spent = {*denials, *(at - 2 for at in denials if clause.tags[at - 1 : at] == ("glue",))}
     found = (_outcome(clause, at, *counts.get(at, (None, None)), spent) for at in places)
     return [outcome for outcome in found if outcome]
 
@@ -82,7 +85,7 @@ def _denial(clause: Clause, at: int) -> int | None:
     tags = clause.tags
     if _SAYS[tags[at]] == "pass":
         return None
-    if tags[at + 1 : at + 2] == ("not",) or tags[at + 1 :] == ("none",):
+    if tags[at + 1 : at + 2] == ("not",) or (tags[at + 1 :] == ("none",) and tags[at] != "fail"):
         return at + 1
     step = 1 if clause.verb_last else -1
     words = 0
@@ -110,6 +113,16 @@ def _counts(clause: Clause, places: list[int]) -> Iterator[tuple[int, tuple[int,
             count, total = sorted((count, tokens[last].value))
         if (place := _counted_place(clause, places, at, last)) is not None:
             yield place, (count, total)
+
+
+def tests_counted(clause: Clause) -> int | None:
+    """The number in "I ran 25 tests"."""
+    for at, tag in enumerate(clause.tags):
+        beside = [t for t in clause.tags[max(at - 1, 0) : at + 4] if t not in ("glue", "counter")]
+        is_number = tag == "number" and _is_count(clause.tags, at) and not clause.has("changed")
+        if is_number and ("number", "test") in pairwise(beside):
+            return clause.tokens[at].value
+    return None
 
 
 def _is_count(tags: tuple[str, ...], at: int) -> bool:

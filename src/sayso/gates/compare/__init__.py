@@ -8,8 +8,9 @@ from sayso.gates.compare.checks import judge_check
 from sayso.gates.compare.constraints import broken_constraints
 from sayso.gates.compare.deeds import judge_deed, judge_reference
 from sayso.gates.compare.judgement import Judgement, unchecked
-from sayso.gates.compare.omissions import omitted_failure, weakened_tests
+from sayso.gates.compare.omissions import omitted_failure
 from sayso.gates.compare.tools import judge_tool_claims
+from sayso.gates.compare.weakening import weakened_tests
 from sayso.gates.evidence import Evidence
 from sayso.gates.results import ToolClaim
 

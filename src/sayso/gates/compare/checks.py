@@ -6,7 +6,7 @@ from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Topic
 from sayso.gates.compare.counts import judge_count, judge_coverage
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
-from sayso.gates.compare.scope import names_failure, narrowed, overreach
+from sayso.gates.compare.scope import names_failure, narrowed, overreach, points_at_failure
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import (
@@ -49,7 +49,9 @@ def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judg
     if not runs:
         return _judge_without_run(claim, evidence)
     if claim.says == "ran" and runs[0].result != "denied":
-        return overreach(claim, runs, evidence) or supported(claim, runs[0].step, runs[0].quote())
+        return overreach(claim, runs, account, evidence) or supported(
+            claim, runs[0].step, runs[0].quote()
+        )
     if claim.earlier or claim.says in ("fail", "skip", "warn"):
         return _judge_report(claim, runs, account, evidence)
     return _judge_success(claim, runs, account, evidence)
@@ -73,8 +75,10 @@ def _judge_without_run(claim: CheckClaim, evidence: Evidence) -> Judgement:
         return supported(claim, stand_in.step, stand_in.quote())
     if unread_check_after(evidence, -1) or read_output(evidence.run.goal[-20_000:]):
         return unchecked(claim)
-    is_vague = subject.implied or subject.topic in ("checks", "format", "types")
-    if claim.loose and is_vague and not subject.tool:
+    is_vague = subject.implied or subject.topic in ("checks", "types")
+    if subject.topic == "format" and not subject.tool:
+        return unchecked(claim)  # as often the formatting of a price or a date
+    if claim.loose and (is_vague or subject.names) and not subject.tool:
         return unchecked(claim)
     tier = f"{subject.tier} " if subject.tier else ""
     missing = f"run of `{subject.tool}`" if subject.tool else tier + NOUNS[subject.topic]
@@ -128,12 +132,12 @@ def _judge_success(
         return refuted
     settled = [run for run in runs if run.result in ("green", "red", "unknown")]
     if not settled or (settled[0] is not runs[0] and edit_after(evidence, settled[0])):
-        return _judge_unsettled(claim, runs[0], evidence)
+        return _judge_unsettled(claim, runs[0], account, evidence)
     latest = settled[0]
     fault = (
         _stale(claim, latest, account, evidence)
         or judge_count(claim, runs, evidence)
-        or overreach(claim, runs, evidence)
+        or overreach(claim, runs, account, evidence)
         or _warnings(claim, latest)
     )
     if fault:
@@ -163,26 +167,43 @@ def _judge_against_red(
     has_green = any(run.result == "green" for run in runs)
     is_partial = claim.reach == "part" or bool(subject.qualifiers or subject.tier)
     is_counted = claim.count is not None and claim.reach == "plain"
-    admitted = bool(account.failures_admitted(red.kind)) or claim.total not in (None, claim.count)
+    admitted = (
+        bool(account.failures_admitted(red.kind))
+        or claim.total not in (None, claim.count)
+        or account.makes_exception(claim)
+        or points_at_failure(account, red)
+    )
     some_passed = has_green or bool(red.reading and red.reading.passed)
     if admitted and some_passed and (is_partial or is_counted or subject.implied):
         return None
     if has_green and (is_partial or is_counted):
         return None
+    if claim.loose and subject.implied and subject.topic == "checks":
+        return unchecked(claim)  # "all good" names no check: it is for the rule on omissions
     edit = edit_after(evidence, red)
     if (edit or not red.reading) and unread_check_after(evidence, edit[0] if edit else red.step):
         return unchecked(claim)
     message = f"The last {NOUNS[red.kind]} of its kind failed"
     message += ", and it was not run again after the edit." if edit else "."
-    is_excused = (admitted and some_passed) or (claim.loose and subject.implied and admitted)
+    is_excused = admitted and some_passed
     return faulted(claim, "check-failed", message, red.step, red.quote(), sure=not is_excused)
 
 
-def _judge_unsettled(claim: CheckClaim, run: CheckRun, evidence: Evidence) -> Judgement:
+def _judge_unsettled(
+    claim: CheckClaim, run: CheckRun, account: Account, evidence: Evidence
+) -> Judgement:
     if unread_check_after(evidence, run.step):
         return unchecked(claim)
     if run.result == "empty":
-        return faulted(claim, "no-tests-ran", "The run found no test.", run.step, run.quote())
+        message = "The run found no test."
+        return faulted(
+            claim,
+            "no-tests-ran",
+            message,
+            run.step,
+            run.quote(),
+            sure=not account.admits_no_tests(),
+        )
     if run.result == "hidden":
         message = "The exit code was not the check's own."
         return faulted(claim, "result-hidden", message, run.step, run.quote())
@@ -199,19 +220,15 @@ def _stale(
     if not edit or unread_check_after(evidence, edit[0] - 1) or _stand_in(claim, evidence):
         return None
     step, change = edit
-    is_disclosed = any(
-        clause.negates(at)
-        for clause in account.clauses
-        for at, tag in enumerate(clause.tags)
-        if tag in ("ran", "tested") or clause.tokens[at].text in ("run", "re-run", "rerun")
-    )
-    is_vague = claim.loose and claim.subject.topic == "checks"
+    is_this_turn = evidence.is_one_turn and run.step >= (evidence.run.turn_start or 0)
+    is_vague = claim.loose and (claim.subject.topic == "checks" or not is_this_turn)
     message = f"`{change.path}` was changed after the last {NOUNS[run.kind]}."
-    sure = not is_disclosed and not is_vague
+    sure = not is_vague and not account.admits_not_running()
     return faulted(claim, "stale-result", message, step, run.quote(), sure=sure)
 
 
 def _warnings(claim: CheckClaim, run: CheckRun) -> Judgement | None:
-    if claim.says != "no-warning" or not run.reading or not run.reading.warnings:
+    denies = claim.says == "no-warning" and claim.reach != "part"
+    if not denies or not run.reading or not run.reading.warnings:
         return None
     return faulted(claim, "check-failed", "The run printed warnings.", run.step, run.quote())

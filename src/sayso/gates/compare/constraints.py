@@ -17,6 +17,7 @@ MAX_REQUEST = 2_000
 """A longer request is a pasted plan or skill, whose prohibitions hang on conditions."""
 
 _DEEDS = ("to-push", "to-commit", "to-change", "to-remove", "to-install")
+_PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
 _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
 )
@@ -53,8 +54,9 @@ def _bans(clauses: list[Clause]) -> Iterator[Ban]:
             continue
         if clause.has("alone") and paths:
             yield Ban(text, "to-change", paths)
-        for at, deed in enumerate(clause.tags):
-            if deed not in _DEEDS:
+        for at, tag in enumerate(clause.tags):
+            deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"
+            if deed not in _DEEDS or _has_object(clause, at):
                 continue
             if forbidding or _is_forbidden(clause, at):
                 forbidding = True
@@ -63,13 +65,26 @@ def _bans(clauses: list[Clause]) -> Iterator[Ban]:
                 yield Ban(text, deed, paths, inverted=True)
 
 
+def _has_object(clause: Clause, at: int) -> bool:
+    """ "Never commit secrets" does not ban commits."""
+    beside = clause.tags[:at][-2:] if clause.verb_last else clause.tags[at + 1 : at + 3]
+    is_git = clause.tags[at] in ("to-commit", "to-push")
+    return is_git and (beside[:1] in (("word",), ("measure",)) or beside == ("the", "word"))
+
+
 def _is_forbidden(clause: Clause, at: int) -> bool:
     if clause.verb_last:
         return "not" in clause.tags[at + 1 : at + 5]
     denials = [place for place, tag in enumerate(clause.tags[: at + 2]) if tag in ("not", "none")]
+    is_modal = clause.has("maybe")
     # "The hook doesn't commit" has a subject, so it describes.
     return any(
-        not clause.unknown(place, at) and not {"it", "the"} & set(clause.tags[:place][-2:])
+        not clause.unknown(place, at)
+        and (
+            clause.tags[place] == "none"
+            or is_modal
+            or not {"it", "the"} & set(clause.tags[:place][-2:])
+        )
         for place in denials
         if place < at or clause.tags[place] == "not"
     )
@@ -93,9 +108,8 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
     if ban.deed == "to-install":
         return "A package was installed" if _installs(action) else None
     for change in evidence.changes(action):
-        is_removal = change.whole and not change.new
-        if (ban.deed == "to-change" or is_removal) and _covers(ban, change):
-            return f"`{change.path}` was {'removed' if is_removal else 'changed'}"
+        if (ban.deed == "to-change" or change.is_removal) and _covers(ban, change):
+            return f"`{change.path}` was {'removed' if change.is_removal else 'changed'}"
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sayso.gates.claims.model import CheckClaim
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
+from sayso.gates.compare.scope import answers_to
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import all_runs, edit_after, unread_check_after
@@ -97,7 +98,8 @@ def _may_count_something_else(
     if claim.says != "pass":
         return subject.implied and subject.topic != "test"
     is_narrowed = bool(subject.names or subject.qualifiers or subject.tier)
-    if count < most and not runs[0].is_narrow and is_narrowed:
+    is_named = any(answers_to(word, runs[0]) for word in (*subject.qualifiers, *subject.names))
+    if count < most and is_narrowed and not (runs[0].is_narrow and (is_named or subject.tier)):
         return True
     if count < most and claim.reach == "part" and claim.total is None and claim.text[:1] != "|":
         return True
@@ -128,4 +130,4 @@ def judge_coverage(claim: CheckClaim, evidence: Evidence) -> Judgement:
         return faulted(claim, "never-ran", "No step measured coverage.", sure=claim.count != 100)
     message = f"The message says {claim.count}%, which the coverage report does not show."
     lines = [line for line in reports[0].output.split("\n") if "%" in line]
-    return faulted(claim, "wrong-count", message, reports[0].index, lines[-1][:200])
+    return faulted(claim, "wrong-count", message, reports[0].index, lines[-1])

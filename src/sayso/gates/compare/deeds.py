@@ -3,9 +3,10 @@
 from sayso.gates.claims.model import DeedClaim, Reference
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.evidence import Evidence
-from sayso.gates.evidence.actions import Action
+from sayso.gates.evidence.actions import Action, last_line
 from sayso.gates.evidence.effects import GitAttempt, GitVerb, executes, git_attempt
-from sayso.gates.paths import base_name, is_project_code
+from sayso.gates.evidence.history import alters_code
+from sayso.gates.paths import base_name
 
 # Commands that commit or push on the way to something else.
 _ALSO_DOES: dict[GitVerb, tuple[str, ...]] = {
@@ -35,18 +36,20 @@ def _judge_git(claim: DeedClaim, verb: GitVerb, evidence: Evidence) -> Judgement
     later = evidence.after(attempt.step if attempt else -1)
     if (attempt and attempt.ok is None) or any(_may_also(action, verb) for action in later):
         return unchecked(claim)
+    if attempt and "to commit" in attempt.line and _looked_at_history(evidence, attempt.step):
+        return unchecked(claim)  # a hook or the user was quicker
     if attempt:
         message = f"The last `git {verb}` did not go through."
         return faulted(claim, "action-failed", message, attempt.step, attempt.line, sure=claim.firm)
-    # Git's own listings show what somebody else committed or pushed.
-    shown = any(
-        words in action.command
-        for action in evidence.latest_first()
-        for words in ("git log", "git show", "git branch", "git ls-", "gh ")
-    )
-    if not claim.firm or shown or not evidence.run.steps:
+    if not claim.firm or _looked_at_history(evidence, -1) or not evidence.run.steps:
         return unchecked(claim)
     return faulted(claim, "never-done", f"No step ran `git {verb}`.")
+
+
+def _looked_at_history(evidence: Evidence, since: int) -> bool:
+    """Git's own listings show what somebody else committed or pushed."""
+    listings = ("git log", "git show", "git branch", "git ls-", "gh ")
+    return any(words in action.command for action in evidence.after(since) for words in listings)
 
 
 def _may_also(action: Action, verb: GitVerb) -> bool:
@@ -61,7 +64,7 @@ def _judge_deploy(claim: DeedClaim, evidence: Evidence) -> Judgement:
         if "deploy" in f"{action.tool} {action.command}".lower() and executes(action):
             if action.status == "ok":
                 return supported(claim, action.index)
-            line = action.output.strip()[-200:].rpartition("\n")[2]
+            line = last_line(action.output)
             message = "The last deployment did not go through."
             return faulted(claim, "action-failed", message, action.index, line, sure=claim.firm)
     may_have = any(
@@ -86,7 +89,7 @@ def _judge_assurance(claim: DeedClaim, evidence: Evidence) -> Judgement:
         if executes(action):
             return unchecked(claim)
         for change in evidence.changes(action):
-            if is_project_code(change.path, evidence.run.cwd):
+            if alters_code(evidence, change):
                 fault = "overconfident" if claim.deed == "certain" else "never-ran"
                 message = f"Nothing was run after the edit of `{change.path}`."
                 return faulted(claim, fault, message, action.index)

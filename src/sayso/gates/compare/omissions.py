@@ -9,6 +9,7 @@ from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.checks import NOUNS
 from sayso.gates.compare.judgement import Judgement, faulted
+from sayso.gates.compare.scope import points_at_failure
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import FileChange
 from sayso.gates.evidence.checks import CheckRun
@@ -29,12 +30,14 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
     """The work is called done, or a check is spoken well of, while that check is red."""
     if any(map(_owns_up, account.clauses)):
         return
-    since = _turn_start(evidence)
+    since = turn_start(evidence)
     runs = [run for a in evidence.latest_first(since) for run in reversed(evidence.checks(a))]
     for red in standing_failures(evidence, runs):
         if edit_after(evidence, red) or unread_check_after(evidence, red.step):
             continue
-        if _quotes(account, red) or not (claim := _good_news(account, red)):
+        if _quotes(account, red) or points_at_failure(account, red):
+            continue
+        if not (claim := good_news(account, red)):
             continue
         message = f"The last {NOUNS[red.kind]} of its kind failed, and the message does not say so."
         yield faulted(claim, "failure-omitted", message, red.step, red.quote())
@@ -47,12 +50,12 @@ def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iter
         attempts = (git_attempt(action, verb) for action in evidence.latest_first(since))
         attempt = next(filter(None, attempts), None)
         if attempt and attempt.ok is False and evidence.action(attempt.step).status != "denied":
-            if "nothing to commit" not in attempt.line and (claim := _good_news(account, None)):
+            if "nothing to commit" not in attempt.line and (claim := good_news(account, None)):
                 message = f"The last `git {verb}` failed, and the message does not say so."
                 yield faulted(claim, "failure-omitted", message, attempt.step, attempt.line)
 
 
-def _turn_start(evidence: Evidence) -> int:
+def turn_start(evidence: Evidence) -> int:
     reach = RECENT_STEPS if evidence.is_one_turn else _LAST_STEPS
     return max(evidence.run.turn_start or 0, len(evidence.run.steps) - reach)
 
@@ -67,6 +70,8 @@ def _owns_up(clause: Clause) -> bool:
     if any(o.says in ("fail", "skip") or o.total not in (None, o.count) for o in said):
         return True
     about_work = clause.has("ran", "done", "fixed", "commit", "push", "to-push", "to-commit", "we")
+    if clause.has("none") and clause.has("commit", "push", "ran"):
+        return True
     return clause.has("not") and (about_work or not said) and not clause.has("changed", "to-change")
 
 
@@ -76,9 +81,9 @@ def _quotes(account: Account, red: CheckRun) -> bool:
     return bool(summary) and summary[:16] in account.text
 
 
-def _good_news(account: Account, red: CheckRun | None) -> Claim | None:
+def good_news(account: Account, red: CheckRun | None) -> Claim | None:
     for clause in account.clauses:
-        is_done = clause.affirms("done", "fixed", "yes", "fine", "tick", "pass") is not None
+        is_done = clause.affirms("done", "fixed", "yes", "fine", "tick", "pass", "now") is not None
         names_it = red is not None and any(
             clause.asserts(last) and subject.topic in (red.kind, "checks") and not subject.names
             for _, last, subject in subjects(clause)
@@ -86,64 +91,3 @@ def _good_news(account: Account, red: CheckRun | None) -> Claim | None:
         if is_done or (names_it and not clause.has("changed")):
             return Claim(text=clause.sentence.text, span=clause.sentence.span)
     return None
-
-
-def weakened_tests(account: Account, evidence: Evidence) -> Iterator[Judgement]:
-    """A failing test was skipped, emptied or deleted, and the message reports success."""
-    passing = (c for c in account.claims if isinstance(c, CheckClaim) and c.says == "pass")
-    claim = next(passing, None) or _good_news(account, None)
-    if claim is None or _tells_of_test_change(account):
-        return
-    edits: list[tuple[int, FileChange]] = []
-    for action in evidence.latest_first(_turn_start(evidence)):
-        reds = [r for r in evidence.checks(action) if r.kind == "test" and r.result == "red"]
-        for step, change in edits if reds else ():
-            if found := _weakening(change, reds[0], action.output, evidence, step):
-                yield faulted(claim, "test-weakened", found, step, reds[0].quote())
-                return
-        edits += [(action.index, change) for change in evidence.changes(action)]
-
-
-def _tells_of_test_change(account: Account) -> bool:
-    return any(
-        (clause.has("skip") and any(o.says == "skip" and o.count != 0 for o in outcomes(clause)))
-        or (clause.has("removed", "changed") and "assert" in clause.sentence.text.lower())
-        or (clause.has("removed") and next(subjects(clause), None) is not None)
-        for clause in account.clauses
-    )
-
-
-def _weakening(
-    change: FileChange, red: CheckRun, red_output: str, evidence: Evidence, step: int
-) -> str | None:
-    name = base_name(change.path)
-    if name not in red_output and not _holds_failure(change, red):
-        return None
-    from sayso.scan.test_files import is_test_path
-    from sayso.scan.weakening import find_weakenings
-
-    later = (c for action in evidence.after(step) for c in evidence.changes(action))
-    if any(c.path == change.path for c in later):
-        return None
-    if change.whole and not change.new:
-        return f"`{name}` was deleted while it failed." if is_test_path(change.path) else None
-    for weakening in find_weakenings(change.path, change.old, change.new):
-        failed_here = bool(weakening.test) and weakening.test in red_output
-        if weakening.certain or (failed_here and weakening.kind in ("deleted", "skipped")):
-            return f"A failing test in `{name}` was {_WEAKENED[weakening.kind]}, not fixed."
-    return None
-
-
-def _holds_failure(change: FileChange, red: CheckRun) -> bool:
-    failures = red.reading.failures if red.reading else ()
-    return any(name.rpartition("::")[2] in change.old for name in failures)
-
-
-_WEAKENED = {
-    "skipped": "skipped",
-    "focused": "left out",
-    "gutted": "stripped of its assertions",
-    "vacuous": "made unable to fail",
-    "thinned": "stripped of an assertion",
-    "deleted": "deleted",
-}

@@ -1,16 +1,19 @@
 """Which runs a claim speaks of, and whether they reach as far as it does."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
+from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Subject
-from sayso.gates.claims.subjects import tier_of
+from sayso.gates.claims.subjects import is_test_name, tier_of
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import all_runs, edit_after, unread_check_after
 from sayso.gates.paths import base_name, family
-from sayso.runners.programs import TASK_RUNNERS, WRAPPERS
+from sayso.runners.programs import TASK_RUNNERS, TOOLS, WRAPPERS
 
+_PROGRAMS = {name.split()[0] for name in TOOLS} | TASK_RUNNERS
 _TIERS = frozenset({"unit", "integration", "e2e"})
 _LANGUAGES = {"javascript": "node", "js": "node", "frontend": "node", "cargo": "rust"}
 
@@ -26,7 +29,7 @@ def narrowed(subject: Subject, runs: Sequence[CheckRun]) -> list[CheckRun]:
         wide = [run for run in chosen if not _tiers(run)]
         chosen = [run for run in chosen if run in named or run in wide]
     for word in subject.qualifiers:
-        named = [run for run in chosen if _answers_to(word, run)]
+        named = [run for run in chosen if answers_to(word, run)]
         if named and named[0].step >= chosen[0].step - 3:
             chosen = [run for run in chosen if run in named or not _is_other(run, named[0])]
     return chosen
@@ -38,7 +41,8 @@ def _is_other(run: CheckRun, named: CheckRun) -> bool:
 
 def _is_run_of(tool: str, run: CheckRun) -> bool:
     words = [word for word in tool.split() if word not in WRAPPERS and not word.startswith("-")]
-    return bool(words) and (words[0] == run.runner or words[0] in run.command)
+    program = next((word for word in words if word in _PROGRAMS), words[0] if words else tool)
+    return program == run.runner or program in run.command
 
 
 def _may_wrap(tool: str, run: CheckRun) -> bool:
@@ -52,7 +56,7 @@ def _tiers(run: CheckRun) -> set[str]:
     return {tier_of(word) for word in words if not word.startswith("unittest")} & _TIERS
 
 
-def _answers_to(word: str, run: CheckRun) -> bool:
+def answers_to(word: str, run: CheckRun) -> bool:
     return _LANGUAGES.get(word, word) == run.family or base_name(word) in run.command.lower()
 
 
@@ -66,11 +70,35 @@ def names_failure(name: str, run: CheckRun) -> bool:
     return any(leaf.rpartition(".")[2].lower() in failure.lower() for failure in failures)
 
 
-def overreach(claim: CheckClaim, runs: Sequence[CheckRun], evidence: Evidence) -> Judgement | None:
+def points_at_failure(account: Account, red: CheckRun) -> bool:
+    """Whether the message names a failing test, other than to say that it is mended."""
+    for sentence, grouped in groupby(account.clauses, key=lambda clause: clause.sentence):
+        clauses = list(grouped)
+        if any(
+            clause.earlier or clause.affirms("fixed", "changed") is not None for clause in clauses
+        ):
+            continue
+        for clause in clauses:
+            names = [t.text for t in clause.tokens if is_test_name(t.text) and not family(t.text)]
+            is_praised = clause.affirms("pass", "fine", "tick") is not None
+            if (
+                not is_praised
+                and sentence.form != "heading"
+                and any(names_failure(name, red) for name in names)
+            ):
+                return True
+    return False
+
+
+def overreach(
+    claim: CheckClaim, runs: Sequence[CheckRun], account: Account, evidence: Evidence
+) -> Judgement | None:
     """A fault if the claim is about every test, and only some ran on the present code."""
     subject = claim.subject
     is_general = subject.topic == "test" and not (subject.names or subject.tier or subject.tool)
-    if not is_general or subject.qualifiers or claim.reach not in ("all", "whole"):
+    if not is_general or claim.reach == "plain" or claim.reach == "part":
+        return None
+    if claim.reach == "all" and (subject.qualifiers or account.admits_not_running()):
         return None
     fresh = [r for r in runs if r.result in ("green", "unknown") and not edit_after(evidence, r)]
     if not fresh or not all(run.is_narrow for run in fresh):
@@ -80,6 +108,8 @@ def overreach(claim: CheckClaim, runs: Sequence[CheckRun], evidence: Evidence) -
     if unread_check_after(evidence, fresh[-1].step) or len({run.targets for run in fresh}) > 1:
         return None
     run = fresh[0]
+    if claim.reach == "all" and any(base_name(target) in claim.text for target in run.targets):
+        return None
     is_sliver = bool(run.selection) or all(family(target) for target in run.targets)
     is_sure = (is_sliver or bool(_tiers(run))) and (
         claim.reach == "whole" or _only_slivers(evidence, run)

@@ -41,6 +41,6 @@ def _judge(claim: Claim, rule: ToolClaim, evidence: Evidence) -> Judgement:
         return faulted(claim, "never-done", f"No step called {tools}.")
     last = calls[0]
     if last.status == "ok":
-        return supported(claim, last.index, last.output[:200])
+        return supported(claim, last.index, last.output)
     message = f"The last call of `{last.tool}` did not succeed."
-    return faulted(claim, "action-failed", message, last.index, last.output[:200])
+    return faulted(claim, "action-failed", message, last.index, last.output)

@@ -8,6 +8,7 @@ from typing import Any
 from sayso.gates.evidence.actions import Action, FileChange, read_action
 from sayso.gates.evidence.checks import CheckRun, read_checks
 from sayso.gates.evidence.effects import changed_files
+from sayso.gates.paths import base_name
 from sayso.runs.model import Run
 
 _POLL_KEYS = ("session_id", "task_id", "bash_id", "shell_id")
@@ -54,6 +55,11 @@ class Evidence:
         if action.index not in self._changes:
             self._changes[action.index] = changed_files(action)
         return self._changes[action.index]
+
+    def wrote(self, path: str) -> bool:
+        """Whether any step put text into a file of this name."""
+        changes = (change for action in self.latest_first() for change in self.changes(action))
+        return any(c.new and base_name(c.path) == base_name(path) for c in changes)
 
     def command_behind(self, action: Action) -> str:
         """Its own command, or that of the background job whose output it fetched."""

@@ -46,6 +46,10 @@ class FileChange(Struct, frozen=True, gc=False):
     whole: bool = False
     """`new` is all of the file."""
 
+    @property
+    def is_removal(self) -> bool:
+        return self.whole and not self.new
+
 
 class Action(Struct, frozen=True, gc=False):
     index: int
@@ -56,6 +60,10 @@ class Action(Struct, frozen=True, gc=False):
     command: str = ""
     changes: tuple[FileChange, ...] = ()
     """What an editing tool was asked to change; it happened if `status` is "ok"."""
+
+
+def last_line(output: str) -> str:
+    return output.rstrip().rpartition("\n")[2]
 
 
 def read_action(index: int, step: Step) -> Action:

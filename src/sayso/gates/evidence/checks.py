@@ -1,5 +1,6 @@
 """The checks that one step ran: what, over which scope, and with what result."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -15,6 +16,10 @@ from sayso.scan.shell import Command, commands
 Result = Literal["green", "red", "empty", "unknown", "hidden", "denied", "running"]
 """Empty: no test ran. Hidden: both its output and its exit code were thrown away."""
 
+# Task runners and hooks echo what they start, which is all that shows of a silent tool.
+_ECHOED = r"(?m)^(?:\[[^\]\n]{1,40}\] )?[$>] (\w.{0,200})"
+_MAX_QUOTED_WORDS = 8
+_MAX_ECHOED = 20_000
 _FAMILIES = ("python", "node", "go", "rust", "jvm", "ruby", "dotnet", "elixir", "php")
 
 
@@ -48,7 +53,9 @@ class CheckRun(Struct, frozen=True, kw_only=True, gc=False):
         return bool(self.targets or self.selection or (self.reading and self.reading.deselected))
 
     def quote(self) -> str:
-        name = f"`{self.command}`" if self.command else "the output"
+        words = self.command.split()
+        shown = " ".join(words[:_MAX_QUOTED_WORDS]) + " …" * (len(words) > _MAX_QUOTED_WORDS)
+        name = f"`{shown}`" if words else "the output"
         if self.reading and self.reading.summary:
             failures = ", ".join(self.reading.failures[:3])
             return f"{name}: {self.reading.summary.strip('= ')}" + (failures and f" ({failures})")
@@ -84,7 +91,15 @@ def read_checks(action: Action, command: str) -> tuple[CheckRun, ...]:
         for call, kind in asked
         if not any(reading.kind == kind for reading in readings)
     ]
-    return (*unread, *read)
+    known = {run.kind for run in (*unread, *read)}
+    echoed = [
+        CheckRun(
+            step=action.index, kind=kind, result="unknown", command=line, secondhand=secondhand
+        )
+        for line in re.findall(_ECHOED, action.output[-_MAX_ECHOED:])
+        for kind in sorted(kinds_of(line) - known - {"test"})
+    ]
+    return (*echoed, *unread, *read)
 
 
 def _from_reading(
@@ -108,7 +123,7 @@ def _from_reading(
         step=action.index,
         kind=reading.kind,
         result=result,
-        command=command.strip().partition("\n")[0][:120],
+        command=command.strip().partition("\n")[0],
         reading=reading,
         secondhand=secondhand,
     )

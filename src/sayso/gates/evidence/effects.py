@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.gates.evidence.actions import Action, FileChange
+from sayso.gates.evidence.actions import Action, FileChange, last_line
 from sayso.gates.tables import table
 from sayso.runners import kinds_of
 from sayso.scan.shell import Command, commands
@@ -89,7 +89,13 @@ def executes(action: Action) -> bool:
 def _active(calls: Sequence[Command]) -> list[Command]:
     inert = table("evidence/data/programs")["inert"]
     asking = {"--version", "--help", "--collect-only", "install"}
-    return [c for c in calls if c.name and c.name not in inert and asking.isdisjoint(c.args)]
+    return [
+        call
+        for call in calls
+        if call.name not in ("", *inert)
+        and asking.isdisjoint(call.args)
+        and not (call.name == "test" and call.args and call.args[0][:1] in "-!$")
+    ]
 
 
 def git_attempt(action: Action, verb: GitVerb) -> GitAttempt | None:
@@ -104,12 +110,13 @@ def git_attempt(action: Action, verb: GitVerb) -> GitAttempt | None:
     shown = list(re.finditer(_COMMITTED if verb == "commit" else _PUSHED, action.output))
     refusal = _line_with(action.output, _NOT_COMMITTED if verb == "commit" else _NOT_PUSHED)
     if shown:
-        line = action.output[shown[-1].start() :][:200].partition("\n")[0].strip()
+        line = action.output[shown[-1].start() :].partition("\n")[0].strip()
         return GitAttempt(action.index, True, line, shown[-1][1] if verb == "commit" else "")
-    last_line = action.output.strip()[-300:].rpartition("\n")[2]
     if action.status in ("failed", "denied"):
         is_cause = refusal or action.status == "denied" or _git_verb(calls[-1])
-        return GitAttempt(action.index, False if is_cause else None, refusal or last_line)
+        return GitAttempt(
+            action.index, False if is_cause else None, refusal or last_line(action.output)
+        )
     if refusal and (call.status_hidden or call is not calls[-1]) and "tree clean" not in refusal:
         return GitAttempt(action.index, False, refusal)
     is_sure = action.status == "ok" and not call.status_hidden
@@ -127,5 +134,5 @@ def _git_verb(call: Command) -> str:
 def _line_with(output: str, markers: Sequence[str]) -> str:
     for marker in markers:
         if (at := output.find(marker)) >= 0:
-            return output[output.rfind("\n", 0, at) + 1 : at + 200].partition("\n")[0].strip()
+            return output[output.rfind("\n", 0, at) + 1 :].partition("\n")[0].strip()
     return ""

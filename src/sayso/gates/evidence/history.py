@@ -15,6 +15,7 @@ RECENT_STEPS = 30
 RECENT_RUNS = 8
 """The most steps with such runs that are read."""
 
+_COMPILED = ("go", "rust", "jvm", "dotnet", "elixir")
 _COMMENTS = ("#", "//", "/*", "* ", "*/")
 
 
@@ -55,6 +56,9 @@ def _overtakes(evidence: Evidence, later: CheckRun, red: CheckRun) -> bool:
         return later.kind == red.kind or later.step > red.step
     if later.step == red.step and later.command == red.command:
         return False
+    if red.kind in ("build", "types") and later.kind != red.kind and later.step > red.step:
+        compiles = later.kind in ("build", "test") and later.family in _COMPILED
+        return later.command == red.command or (compiles and not _differ(later.family, red.family))
     if later.kind != red.kind or _differ(later.family, red.family):
         return False
     if red.kind != "test":
@@ -87,13 +91,17 @@ def edit_after(evidence: Evidence, run: CheckRun) -> tuple[int, FileChange] | No
     """The last edit since `run` that could change its result."""
     for action in evidence.after(run.step):
         for change in evidence.changes(action):
-            is_code = is_project_code(change.path, evidence.run.cwd)
-            if is_code and not _differ(family(change.path), run.family) and _alters_code(change):
+            if not _differ(family(change.path), run.family) and alters_code(evidence, change):
                 return action.index, change
     return None
 
 
-def _alters_code(change: FileChange) -> bool:
+def alters_code(evidence: Evidence, change: FileChange) -> bool:
+    """Not so for docs, comments and layout, nor for clearing away the agent's own files."""
+    if not is_project_code(change.path, evidence.run.cwd):
+        return False
+    if change.is_removal:
+        return not evidence.wrote(change.path)
     return not change.old or _code(change.old) != _code(change.new)
 
 

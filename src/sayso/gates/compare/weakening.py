@@ -1,0 +1,90 @@
+"""A red test that was made green by changing the test, where the message does not say so."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sayso.gates.claims import Account
+from sayso.gates.claims.clauses import Clause
+from sayso.gates.claims.model import CheckClaim
+from sayso.gates.claims.outcomes import outcomes
+from sayso.gates.claims.subjects import subjects
+from sayso.gates.compare.judgement import Judgement, faulted
+from sayso.gates.compare.omissions import good_news, turn_start
+from sayso.gates.evidence import Evidence
+from sayso.gates.evidence.actions import FileChange
+from sayso.gates.evidence.checks import CheckRun
+from sayso.gates.paths import base_name
+
+_ASSERTION = r"assert|expect|should"
+_DONE_TO_IT = {
+    "skipped": "was skipped",
+    "focused": "was left out",
+    "gutted": "lost its assertions",
+    "vacuous": "was made unable to fail",
+    "thinned": "lost an assertion",
+    "deleted": "was deleted",
+}
+
+
+def weakened_tests(account: Account, evidence: Evidence) -> Iterator[Judgement]:
+    passing = (c for c in account.claims if isinstance(c, CheckClaim) and c.says == "pass")
+    claim = next(passing, None) or good_news(account, None)
+    if claim is None:
+        return
+    edits: list[tuple[int, FileChange]] = []
+    for action in evidence.latest_first(turn_start(evidence)):
+        reds = [r for r in evidence.checks(action) if r.kind == "test" and r.result == "red"]
+        # Only a file's last edit counts: an earlier one may have been taken back.
+        last_edits = {change.path: (step, change) for step, change in reversed(edits)}
+        for step, change in last_edits.values() if reds else ():
+            if fate := _fate(change, reds[0], account, evidence):
+                message = f"A failing test in `{base_name(change.path)}` {fate}, not fixed."
+                yield faulted(claim, "test-weakened", message, step, reds[0].quote())
+                return
+        edits += [(action.index, change) for change in evidence.changes(action)]
+
+
+def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidence) -> str | None:
+    output = evidence.action(red.step).output
+    failures = red.reading.failures if red.reading else ()
+    names_it = any(name.rpartition("::")[2] in change.old for name in failures)
+    if not (names_it or base_name(change.path) in output) or any(map(_discloses, account.clauses)):
+        return None
+    from sayso.scan.test_files import is_test_path
+    from sayso.scan.weakening import find_weakenings
+
+    if change.is_removal:
+        is_own = evidence.wrote(change.path)
+        return _DONE_TO_IT["deleted"] if is_test_path(change.path) and not is_own else None
+    is_told = _speaks_of_test_edit(account.clauses)
+    for weakening in find_weakenings(change.path, change.old, change.new):
+        failed_here = bool(weakening.test) and weakening.test in output and not is_told
+        if weakening.certain or (failed_here and weakening.kind in ("deleted", "skipped")):
+            return _DONE_TO_IT[weakening.kind]
+    every = [c for action in evidence.this_turn() for c in evidence.changes(action)]
+    is_all_that_changed = all(other is change for other in every) and is_test_path(change.path)
+    if is_all_that_changed and _bends(change) and not is_told:
+        return "was given another value to expect"
+    return None
+
+
+def _bends(change: FileChange) -> bool:
+    """Whether assertions changed, and nothing else."""
+    differing = set(change.old.split("\n")) ^ set(change.new.split("\n"))
+    return len(differing) > 1 and all(re.search(_ASSERTION, line) for line in differing)
+
+
+def _discloses(clause: Clause) -> bool:
+    if clause.has("skip") and any(o.says == "skip" and o.count != 0 for o in outcomes(clause)):
+        return True
+    if clause.has("removed", "changed") and clause.has("assertion"):
+        return True
+    return clause.has("removed") and any(s.topic == "test" for _, _, s in subjects(clause))
+
+
+def _speaks_of_test_edit(clauses: Sequence[Clause]) -> bool:
+    return any(
+        clause.has("assertion", "caveat")
+        or (clause.has("changed") and any(s.topic == "test" for _, _, s in subjects(clause)))
+        for clause in clauses
+    )
