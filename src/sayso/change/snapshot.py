@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -49,6 +47,9 @@ def require_few_enough(count: int) -> None:
 
 @contextlib.contextmanager
 def _own_index(git: Git) -> Iterator[Git]:
+    import shutil  # here, since the hook passes this module on its way to the base
+    import tempfile
+
     with tempfile.TemporaryDirectory(prefix="sayso-") as folder:
         index = Path(folder, "index")
         with contextlib.suppress(FileNotFoundError):

@@ -42,7 +42,8 @@ def app() -> None:
 def run() -> NoReturn:
     """Run the command in `sys.argv`, and exit with the code that it returns."""
     for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, _interrupt)
+        if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _interrupt)
     try:
         sys.exit(app.main(prog_name="sayso", standalone_mode=False) or 0)
     except click.ClickException as error:

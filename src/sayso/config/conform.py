@@ -1,6 +1,5 @@
 """Respells hand-written settings to fit their types: `stopWhenClean`, `Via = "Codex"`."""
 
-import difflib
 import shlex
 from typing import Any
 
@@ -40,15 +39,20 @@ def _conform_table(table: dict[str, Any], struct: inspect.StructType, where: str
     for key, value in table.items():
         field = fields.get(bare(key))
         if field is None:
-            names = [field.encode_name for field in struct.fields]
-            close = difflib.get_close_matches(key.lower(), names, n=1)
-            advice = f"did you mean `{close[0]}`?" if close else f"known: {', '.join(names)}"
+            advice = _advice(key, [field.encode_name for field in struct.fields])
             raise ValueError(f"unknown setting `{where}{key}`; {advice}")
         name = field.encode_name
         if name in conformed:
             raise ValueError(f"`{where}{name}` is set twice")
         conformed[name] = _conform(value, field.type, f"{where}{name}.")
     return conformed
+
+
+def _advice(key: str, names: list[str]) -> str:
+    from difflib import get_close_matches  # slow, and the hook reads settings on every turn
+
+    close = get_close_matches(key.lower(), names, n=1)
+    return f"did you mean `{close[0]}`?" if close else f"known: {', '.join(names)}"
 
 
 def _choose(value: str, choices: list[str], where: str) -> str:

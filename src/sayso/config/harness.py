@@ -1,5 +1,6 @@
 """Reads oh-my-harness's settings as sayso's, so that its users keep their file."""
 
+import json
 import shlex
 from itertools import pairwise
 from typing import Any
@@ -16,8 +17,11 @@ _OWN_ROUTE = {lens.model: lens.via for lens in DEFAULT_LENSES}
 _AGENT_PROGRAMS = frozenset(_OWN_ROUTE.values())
 
 
-def from_harness(document: dict[str, Any]) -> dict[str, Any]:
+def from_harness(text: str) -> dict[str, Any]:
     """The tables that sayso shares with that file; the rest belongs to the other tool."""
+    document = json.loads(text.strip() or "{}")
+    if not isinstance(document, dict):
+        raise ValueError("expected a JSON object")
     tables = {}
     for name, block in _lowered(document).items():
         if name in _READ:

@@ -1,6 +1,5 @@
 """Turns one settings file into checked tables."""
 
-import json
 import re
 import tomllib
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import msgspec
 
 from sayso.config.conform import conform
-from sayso.config.harness import from_harness
 from sayso.config.settings import Settings
 from sayso.errors import SettingsError
 from sayso.text import decode
@@ -28,10 +26,9 @@ def parse_settings(name: str, data: bytes) -> dict[str, Any]:
 
 def _tables(name: str, text: str) -> dict[str, Any]:
     if name.endswith(".json"):
-        document = json.loads(text.strip() or "{}")
-        if not isinstance(document, dict):
-            raise ValueError("expected a JSON object")
-        return from_harness(document)
+        from sayso.config.harness import from_harness
+
+        return from_harness(text)
     document = tomllib.loads(re.sub(r"\r\n?", "\n", text))
     if "tool" not in document and not name.endswith("pyproject.toml"):
         return document

@@ -25,6 +25,7 @@ _CLEAN_LINE = r"(?i)[\W_]*no issues found[\W_]*"
 _DID_NOT_READ = (
     r"(?i)\b(?:(?:could|can|did|do|was|were|am)(?: ?not|n?['’]t)|unable|failed|no way)"
     r"(?: \w+){0,3} (?:read|see|access|open|view|review|load|receive|inspect|retrieve)\b"
+    r"(?!(?: \w+){0,3} (?:issues?|problems?|bugs?|errors?|concerns?|regressions?|wrong)\b)"
     r"|\b(?:no|empty|missing|truncated) (?:diff|code|input)\b|\bno access\b|permission denied"
     r"|\b(?:diff|input) (?:is|was|seems|appears)(?: \w+){0,2} (?:empty|missing|truncated|cut)\b"
     r"|\b(?:could|can)(?: ?not|n?['’]t) (?:find|locate)(?: the| any)? (?:diff|changes?|files?)\b"

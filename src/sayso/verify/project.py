@@ -7,10 +7,11 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.change import Change, Git, Scope, base_reader, choose_base, read_change
+from sayso.change import Base, Change, Git, Scope, base_reader, choose_base, read_change
 from sayso.config import Settings, folder_reader, load_settings
 from sayso.config.layers import Reader
 from sayso.errors import InputError, SettingsError
+from sayso.text import decode, split_lines
 
 
 class Project(Struct, frozen=True, kw_only=True):
@@ -37,12 +38,11 @@ def open_project(
     git = Git.discover(folder)
     base = choose_base(git, scope)
     at_base = base_reader(git, base)
+    trusted = _trusted(git, base, at_base)
     if base_settings or scope.head:
         loaded = load_settings(at_base, config=config)
     else:
-        loaded = load_settings(
-            folder_reader(git.root), trusted=_trusted(git, at_base), config=config
-        )
+        loaded = load_settings(folder_reader(git.root), trusted=trusted, config=config)
     scope = replace(
         scope,
         paths=_from_root(git, Path(folder), scope.paths),
@@ -53,20 +53,31 @@ def open_project(
         settings=loaded.settings,
         notes=loaded.notes,
         accepted=config is not None,
-        base_settings=_reviews_alike(loaded.settings, _trusted(git, at_base)),
+        base_settings=_reviews_alike(loaded.settings, trusted),
     )
 
 
-def _trusted(git: Git, at_base: Reader) -> Reader:
+def _trusted(git: Git, base: Base, at_base: Reader) -> Reader:
     """An ignored settings file is the person's own: it is part of no change."""
 
     def read(name: str) -> bytes | None:
         committed = at_base(name)
-        if committed is None and (git.root / name).is_file() and git.query("check-ignore", name):
+        if committed is None and (git.root / name).is_file() and _was_ignored(git, base, name):
             return folder_reader(git.root)(name)
         return committed
 
     return read
+
+
+def _was_ignored(git: Git, base: Base, name: str) -> bool:
+    """Whether a rule that the change did not bring ignores the file `name`."""
+    if not git.query("check-ignore", name):
+        return False
+    rules = git.run("check-ignore", "-v", "-z", "--stdin", stdin=name.encode()).split(b"\0")
+    source, pattern = os.fsdecode(rules[0]), decode(rules[2])
+    if os.path.isabs(source) or not source.endswith(".gitignore"):
+        return True
+    return pattern in (line.strip() for line in split_lines(git.text(base.commit, source) or ""))
 
 
 def _reviews_alike(settings: Settings, at_base: Reader) -> bool:
