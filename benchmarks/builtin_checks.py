@@ -51,7 +51,13 @@ def amended(git, commit, files):
     for path, text in files.items():
         blob = git.line("hash-object", "-w", "--stdin", stdin=text.encode())
         git.run("update-index", "--add", "--cacheinfo", f"100644,{blob},{path}")
-    return git.line(*AUTHOR, "commit-tree", "-m", "Plant", git.line("write-tree"))
+    return git.line(*AUTHOR, "commit-tree", "-m", "Plant", git.line("write-tree", "--missing-ok"))
+
+
+def is_older(base, sound, faulty):
+    """Whether the fault hits code older than the commit. Undoing a new test takes nothing away."""
+    at = next((i for i, line in enumerate(sound) if faulty[i : i + 1] != [line]), len(sound))
+    return "\n".join(sound[max(at - 3, 0) : at + 3]) in (base or "").replace("\r\n", "\n")
 
 
 def plant(git, commit, fault, rng):
@@ -63,7 +69,9 @@ def plant(git, commit, fault, rng):
     rng.shuffle(paths)
     for path in [*filter(fits, touched.split("\n")), *paths][:FILES_TRIED]:
         text = git.text(commit, path)
-        if text and (lines := planter(path, text.replace("\r\n", "\n").split("\n"), rng)):
+        sound = (text or "").replace("\r\n", "\n").split("\n")
+        lines = text and planter(path, sound, rng)
+        if lines and lines != sound and is_older(git.text(f"{commit}^", path), sound, lines):
             return path, ("\r\n" if "\r\n" in text else "\n").join(lines)
     return None
 

@@ -118,6 +118,11 @@ def test_a_looser_assertion_is_worth_a_look():
     assert found("py", source("py", check="assert got is not None")) == [("thinned", False)]
 
 
+def test_dropping_half_of_the_assertions_and_adding_nothing_is_certain():
+    before = source("py", first="assert ready()")
+    assert found("py", source("py"), before) == [("thinned", True)]
+
+
 def test_marks_inside_strings_are_text():
     assert found("py", source("py", first='code = """\n@pytest.mark.skip\n"""')) == []
 

@@ -111,8 +111,8 @@ class Outline:
             if not code or self._indents[index] > self._indents[mark] or code[0] in ")]}":
                 continue
             if not attribute.match(code) or re.search(r"\b(?:void|fn|fun|func|Task) ", code):
-                return index
-        return mark
+                break
+        return index
 
     def _start(self, header: int) -> int:
         attribute = self.dialect.pattern("attribute")

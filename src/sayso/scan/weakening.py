@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.scan.assertions import find_assertions
 from sayso.scan.dialects import dialect_of
@@ -59,6 +60,8 @@ def compare_tests(path: str, before: str, after: str) -> Comparison:
     for was, now in tests:
         if old.text(was) != new.text(now):
             found += _lost_assertions(old, was, new, now)
+    if any(block.is_test for block in added):  # a test may have been split in two
+        found = [replace(x, certain=False) if x.kind == "thinned" else x for x in found]
     found += [
         _at(old, test, test.header, "deleted", "old", certain=False, lost=old.verbatim(test))
         for test in gone
@@ -164,7 +167,7 @@ def _new_marks(old: Outline, new: Outline, pairs: dict[Block, Block]) -> Iterato
 
 def _lost_assertions(old: Outline, was: Block, new: Outline, now: Block) -> Iterator[Weakening]:
     before, after = find_assertions(old, was), find_assertions(new, now)
-    kept = set(map(new.source, range(now.start, now.end)))
+    kept = set(map(new.source, range(now.start, now.end))) - {""}
     went = [i for i in range(was.header + 1, was.end) if old.code[i] and old.source(i) not in kept]
     lost = "\n".join(map(old.source, went))
     fewer = len(after.live) < len(before.live)
@@ -181,7 +184,9 @@ def _lost_assertions(old: Outline, was: Block, new: Outline, now: Block) -> Iter
         index = before.live[0] if first is None else first
         yield _at(old, was, index, "gutted", "old", certain=certain, lost=lost)
     elif first is not None and (fewer or len(after.loose) > len(before.loose)):
-        yield _at(old, was, first, "thinned", "old", certain=False, lost=lost)
+        only_removes = kept <= set(map(old.source, range(was.start, was.end)))
+        certain = now.is_test and only_removes and 2 * len(after.live) <= len(before.live)
+        yield _at(old, was, first, "thinned", "old", certain=certain, lost=lost)
     elif now.is_test and went and _calls(old, was) and _is_empty(new, now):
         yield _at(old, was, went[0], "gutted", "old", certain=True, lost=lost)
 

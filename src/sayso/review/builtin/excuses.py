@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 from sayso.review.builtin.edits import Edit
 from sayso.scan.weakening import Comparison, Weakening
@@ -11,15 +12,15 @@ _COMMENT = r"\s*(?:#|//|/?\*)"
 _DEFINITION = (
     r"\b(?:def|fn|func|function|class|struct|enum|interface|type) (?:\([^)]{0,80}\) )?(\w+)"
 )
-_KEYWORDS = (
-    "and assert async await bool class const def else end err error false for from func function "
-    "import int let new nil none not null public return self static str string test the this true "
-    "use var void with"
+_KEYWORD = (
+    r"(?i)and|assert|async|await|bool|class|const|def|else|end|err|error|false|for|from|func"
+    r"|function|import|int|let|new|nil|none|not|null|public|return|self|static|str|string|test"
+    r"|the|this|true|use|var|void|with"
 )
 _MIN_LINES_LOST = 3
 # How many of a deleted test's words a new test must use, to count as its successor.
 _SHARED_IN_PLACE = 0.35
-_SHARED_ELSEWHERE = 0.8
+_SHARED_ELSEWHERE = 0.9
 _MAX_CANDIDATES = 200
 
 
@@ -28,12 +29,14 @@ class Excuses:
         added = [test for _, comparison in compared for test in comparison.added]
         self._by_name = {_plain(name): code for name, code in added}
         self._by_body = {_body(code): code for _, code in added if _body(code)}
-        self._new_tests = [_words(code) for _, code in added[:_MAX_CANDIDATES]]
-        self._new_words = _words(_code(x.text for edit, _ in compared for x in edit.added))
+        self._new_tests = [(e.path, _words(code)) for e, c in compared for _, code in c.added]
+        came = [line.text.strip() for edit, _ in compared for line in edit.added]
+        self._new_lines = set(came)
+        self._commented_out = {text.lstrip("#/ \t") for text in came if re.match(_COMMENT, text)}
         self._replaced = {edit.path: _replaced_lines(edit, c) for edit, c in compared}
         sources = [e for e in edits if not (e.is_test or e.is_prose or e.file.skipped)]
         self._lost_words = _lost_words(sources, compared)
-        self._shrunk = {_subject(e.file.old_path) for e in sources if _has_shrunk(e)}
+        self._shrunk = {_subject(e.file.old_path): _cut_words(e) for e in sources}
 
     def new_home(self, test: Weakening) -> str | None:
         """The code of a deleted test, where the change adds it again."""
@@ -41,23 +44,33 @@ class Excuses:
 
     def reason(self, edit: Edit, weakening: Weakening) -> str | None:
         """Why losing this test or its assertions is probably sound, if it is."""
-        if weakening.kind not in ("deleted", "gutted"):
+        if weakening.kind not in ("deleted", "gutted", "thinned"):
             return None
-        if _words(weakening.lost) & self._lost_words:
+        words = _words(weakening.lost)
+        if words & self._lost_words:
             return "went with their code"
-        if weakening.kind == "gutted":
+        if weakening.kind == "gutted" or weakening.text in self._commented_out:
             return None
-        if edit.is_test and _subject(edit.file.old_path) in self._shrunk:
+        if edit.is_test and self._shrunk.get(_subject(edit.file.old_path), set()) & words:
             return "went with their code"
-        if self._is_absorbed(weakening, in_place=weakening.line in self._replaced[edit.path]):
+        if weakening.kind == "thinned":
+            return "moved" if weakening.text in self._new_lines else None
+        body = {line.strip() for line in weakening.lost.split("\n")[1:] if _words(line)}
+        if body and body <= self._new_lines:
+            return "were rewritten or merged"
+        if self._has_successor(edit, weakening):
             return "were rewritten or merged"
         return None
 
-    def _is_absorbed(self, test: Weakening, *, in_place: bool) -> bool:
-        words = _words(_code(test.lost.split("\n")[1:])) - {test.test, *_KEYWORDS.split()}
+    def _has_successor(self, edit: Edit, test: Weakening) -> bool:
+        words = _words(_code(test.lost.split("\n")[1:])) - {test.test}
+        in_place = test.line in self._replaced[edit.path]
         enough = max((_SHARED_IN_PLACE if in_place else _SHARED_ELSEWHERE) * len(words), 1)
-        return len(words & self._new_words) >= max(0.95 * len(words), 1) or any(
-            len(words & other) >= enough for other in self._new_tests
+        # The tests of one file all look alike, so there only the place tells.
+        return any(
+            len(words & other) >= enough
+            for path, other in self._new_tests[:_MAX_CANDIDATES]
+            if in_place or path != edit.path
         )
 
 
@@ -84,7 +97,7 @@ def _replaced_lines(edit: Edit, comparison: Comparison) -> set[int]:
 
 
 def _words(code: str) -> set[str]:
-    return set(re.findall(_WORD, code))
+    return set(filterfalse(re.compile(_KEYWORD).fullmatch, set(re.findall(_WORD, code))))
 
 
 def _code(lines: Iterable[str]) -> str:
@@ -100,9 +113,11 @@ def _subject(path: str) -> str:
     )
 
 
-def _has_shrunk(edit: Edit) -> bool:
-    went, came = (_code(x.text for x in lines).count("\n") for lines in (edit.removed, edit.added))
-    return went - came >= _MIN_LINES_LOST
+def _cut_words(edit: Edit) -> set[str]:
+    """The words of the code that was cut from a file, if the file shrank."""
+    went, came = (_code(line.text for line in lines) for lines in (edit.removed, edit.added))
+    has_shrunk = went.count("\n") - came.count("\n") >= _MIN_LINES_LOST
+    return _words(went) - _words(came) if has_shrunk else set()
 
 
 def _lost_words(sources: Sequence[Edit], compared: Sequence[tuple[Edit, Comparison]]) -> set[str]:
@@ -119,5 +134,4 @@ def _lost_words(sources: Sequence[Edit], compared: Sequence[tuple[Edit, Comparis
         if removed:
             lost |= _words(removed) - _words(_code(edit.lines)) - still_tested
             lost |= set(re.findall(_DEFINITION, removed))
-    keywords = _KEYWORDS.split()
-    return {word for word in lost - came if word.lower() not in keywords}
+    return lost - came

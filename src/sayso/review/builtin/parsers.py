@@ -132,6 +132,6 @@ PARSERS: dict[str, Parser] = {
     ".go": _grammar("go", sure=True),
     ".java": _grammar("java", sure=True),
     ".rb": _grammar("ruby", sure=True),
-    ".rs": _grammar("rust", sure=False),
+    ".rs": _grammar("rust", sure=True),
     ".cs": _grammar("c_sharp", sure=False),
 }

@@ -16,8 +16,9 @@ _JSONC_PATH = (
     r"|typedoc|api-extractor|appsettings[^/]*|launchSettings|\.(?:vscode|zed)/[^/]*)\.json$"
 )
 _TEMPLATE_PATH = r"(?i)(?:^|[/._-])(?:templates?|tmpl|tpl|snippets?)[/._-]|\{\{"
-_TEMPLATE_TAG = r"(?<![$=])\{\{[-\s.\w]|\{%|<%|@flow\b"
-_BROKEN_ON_PURPOSE = r"(?i)invalid|malformed|broken|corrupt|(?:^|[/_.-])bad[/_.-]|syntax.?err"
+_TEMPLATE_TAG = r"(?<![$=])\{\{[-\s.\w]|\{%|<%"
+_NO_OPERAND = r" [-+*/=](?: *[;)]| += )|\b(?:const|let|var) +="
+_BROKEN_ON_PURPOSE = r"(?i)(?:^|/)(?:invalid|malformed|syntax.?errors?)/"
 
 
 def check(edits: Sequence[Edit]) -> Iterator[Finding]:
@@ -47,22 +48,25 @@ def _parser(edit: Edit) -> Parser | None:
 
 
 def _severity(edit: Edit, parser: Parser, fault: Fault) -> Severity | None:
-    if edit.is_new:
-        if _need_not_parse(edit):
-            return None
-        # A new file has no earlier self to show that the grammar can read its dialect.
-        sure = fault.sure and edit.suffix not in (".js", ".jsx")
-    elif parser(edit.before):
+    if edit.is_new and _need_not_parse(edit):
+        return None
+    if not edit.is_new and parser(edit.before):
         return Severity.P1 if _lost_balance(edit) and not _need_not_parse(edit) else None
-    elif edit.is_fixture or re.search(_TEMPLATE_PATH, edit.path):
+    if edit.is_fixture or re.search(_TEMPLATE_PATH, edit.path):
         return Severity.NIT
-    else:
-        sure = fault.sure
-    return Severity.P1 if sure or _lost_balance(edit) else Severity.NIT
+    sure = fault.sure or _lost_balance(edit) or _lacks_operand(edit, fault)
+    return Severity.P1 if sure else Severity.NIT
+
+
+def _lacks_operand(edit: Edit, fault: Fault) -> bool:
+    code = edit.outline.code[fault.line - 1 : fault.line] if edit.outline else []
+    return any(re.search(_NO_OPERAND, line) for line in code)
 
 
 def _need_not_parse(edit: Edit) -> bool:
     if edit.is_fixture or re.search(_TEMPLATE_PATH, edit.path) or not edit.after.strip():
+        return True
+    if re.search(_BROKEN_ON_PURPOSE, edit.path) or "@flow" in edit.after[:2000]:
         return True
     if edit.is_test and not is_test_path(edit.name):
         return True  # a test's input
