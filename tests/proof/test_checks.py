@@ -46,7 +46,7 @@ def test_a_missing_dependency_is_not_a_pass(shop):
     shop.commit({TESTS: "import not_installed_anywhere\n"})
     proof = prove(change_of(shop, HARMLESS), DETECTED)
     assert not proof.findings
-    assert "no test loads" in proof.unchecked[0].reason
+    assert "no test runs" in proof.unchecked[0].reason
 
 
 @pytest.mark.parametrize("passes_at", [2, 4])
@@ -150,3 +150,9 @@ def test_cancelling_ends_the_check(shop):
 def test_finding_no_check_is_not_a_pass(repo):
     repo.commit({"a.txt": "a"})
     assert prove(change_of(repo, {"a.txt": "b"}), DETECTED).unchecked
+
+
+@pytest.mark.parametrize(("script", "unchecked"), [("echo run $$", False), (f"cat {SOURCE}", True)])
+def test_an_unknown_runner_that_fails_on_both_sides(shop, script, unchecked):
+    proof = prove(change_of(shop, HARMLESS), shell(f"{script}; exit 1"))
+    assert (standings(proof), bool(proof.unchecked)) == (["already broken"], unchecked)

@@ -135,3 +135,15 @@ def test_says_fix(text, is_fix):
 )
 def test_asks_for_passing_tests(goal, asks):
     assert intent.asks_for_passing_tests(goal) is asks
+
+
+@pytest.mark.parametrize(("row", "findings"), [("(19, 2)", 0), ("(11, 1)", 1)])
+def test_a_new_row_in_a_table_is_a_new_test(shop, row, findings):
+    table = (
+        "from shop import tax\n\nCASES = [\n    (100, 10),\n]\n\n\n"
+        "def test_tax():\n    assert all(tax(net) == due for net, due in CASES)\n"
+    )
+    shop.commit({TESTS: table})
+    files = {SOURCE: ROUNDING, TESTS: table.replace("\n]", f"\n    {row},\n]")}
+    proof = prove(change_of(shop, files), NARROWED)
+    assert (len(proof.trials), len(proof.findings)) == (1, findings)

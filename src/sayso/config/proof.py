@@ -1,6 +1,5 @@
 """Settings of `verify --prove`."""
 
-from pathlib import PurePosixPath
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,7 +10,7 @@ Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 
 def _require_inside(key: str, path: str) -> None:
-    if path.startswith("/") or ".." in PurePosixPath(path).parts:
+    if path.startswith("/") or ".." in path.split("/"):
         raise ValueError(f"`{key}` must lie inside the repository, and {path!r} does not")
 
 

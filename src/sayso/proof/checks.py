@@ -1,14 +1,20 @@
 """Runs a failing check again, and on the base, until the blame is placed."""
 
+import re
+
 from sayso.change.model import Change
 from sayso.findings import BUILTIN, Finding, Severity
 from sayso.proof import standing as judge
 from sayso.proof.bench import Bench
 from sayso.proof.model import CheckResult, Execution, Gap, PlannedCheck, Standing
+from sayso.runners import kinds_of
 from sayso.scan.secrets import mask
 
 _NAMED_FAILURES = 10
-_QUOTED_LINES = 25
+_QUOTED_LINES = 12
+_COMPARED_LINES = 25
+_MISSING = ("No module named", "Cannot find ", "[setup failed]")
+_A_TEST_FAILED = r"(?i:assert|\bexpected)|\bFAIL"
 
 
 def settle(
@@ -60,32 +66,44 @@ def finding_of(result: CheckResult) -> Finding | None:
         more = len(result.failures) - _NAMED_FAILURES
         names = ", ".join(result.failures[:_NAMED_FAILURES])
         lines.append(f"Newly failing: {names}" + (f" and {more} more" if more > 0 else ""))
-    lines += ["", *result.run.output.strip().split("\n")[-_QUOTED_LINES:]]
     return Finding(
         severity=Severity.P1,
         title=f"The check {result.name} is broken by this change",
-        detail="\n".join(lines).strip(),
+        detail="\n".join(lines),
+        quote="\n".join(result.run.output.strip().split("\n")[-_QUOTED_LINES:]),
         models=(BUILTIN,),
-        confidence="high",
         rule="proof/broken-check",
     )
 
 
 def gap_of(result: CheckResult) -> Gap | None:
-    what = f"the check {result.name}"
+    """What the check leaves unknown. An old failure can hide a new one."""
+    run, base = result.run, result.base
+    if base is None or result.standing not in ("could not run", "already broken"):
+        return None
     if result.standing == "could not run":
-        on_base = f"it fails, and on the base it {judge.summary(result.base or result.run)}"
-        return Gap(what, judge.obstacle(result.run) or on_base)
-    if result.standing == "already broken" and result.base:
-        if judge.stopped_early(result.run) or judge.stopped_early(result.base):
-            return Gap(what, "it stops at a failure that the base has too, before all tests ran")
-        if _no_test_loads(result.run):
-            return Gap(what, "no test loads, here or on the base; is a dependency missing?")
-    return None
+        reason = judge.obstacle(run) or f"it fails, and on the base it {judge.summary(base)}"
+    elif judge.stopped_early(run) or judge.stopped_early(base):
+        reason = "it stops at a failure that the base has too, before all tests ran"
+    elif _no_test_loads(result):
+        reason = f"no test runs, here or on the base: {result.summary}"
+    elif not run.readings and _wording(run) != _wording(base):
+        reason = "it fails on the base too, but in other words, which sayso cannot compare"
+    else:
+        return None
+    return Gap(f"the check {result.name}", reason)
 
 
-def _no_test_loads(run: Execution) -> bool:
-    tests = judge.runs_of_tests(run)
-    if not tests or any(reading.passed or reading.groups_passed for reading in tests):
+def _no_test_loads(result: CheckResult) -> bool:
+    tests = judge.runs_of_tests(result.run)
+    if any(reading.passed or reading.groups_passed for reading in tests):
         return False
-    return any(sign in run.output for sign in ("No module named", "Cannot find ", "[setup failed]"))
+    if tests:
+        return any(sign in result.run.output for sign in _MISSING)
+    return "test" in kinds_of(result.command) and not re.search(_A_TEST_FAILED, result.run.output)
+
+
+def _wording(run: Execution) -> set[str]:
+    """Its last lines, less what differs from run to run."""
+    lines = re.sub(r"\d[\w.]*", "", run.output).split("\n")
+    return set(lines[-_COMPARED_LINES:])

@@ -12,7 +12,7 @@ from sayso.change.git import Git
 SHIM = Path(__file__).with_name("shim")
 
 # What an install builds inside the source folders.
-_BUILT = (".so", ".pyd", ".dylib", ".node", ".egg-info", "/_version.py", "/version.py")
+_BUILT = (".so", ".dylib", ".node", ".mo", ".egg-info", "_pb2.py", "/_version.py", "/version.py")
 _TOOL_CACHES = frozenset({".cache", ".vite", ".vite-temp", ".vitest", ".tmp"})
 _PYTHON_PROJECT = ("pyproject.toml", "setup.py", "setup.cfg")
 _INSTALL_RECORDS = (".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml")

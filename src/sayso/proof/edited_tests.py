@@ -7,10 +7,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sayso.change.model import Change, FileChange
+from sayso.change.model import Change, FileChange, Line
 from sayso.scan.dialects import dialect_of
 from sayso.scan.outline import Block, Outline
 from sayso.scan.test_files import is_fixture_path, is_test_path
+
+_ROW = r"""\s+(?:[\[({] ?[\w"'`-]|["'`]|[\w"']+: ["'`\d\[{-]).*,\s*$"""
+_ASSERTION = r"\s*(?:assert|expect)\b"
+_MAX_CASES = 200
 
 Entry = tuple[str, str | None, str | None]
 """A path, with the mode and blob to give it; without them it is removed."""
@@ -20,24 +24,22 @@ class EditedFile(Struct, frozen=True):
     """A changed test file, or a helper, fixture or snapshot of the tests."""
 
     file: FileChange
-    holds_tests: bool
     written: tuple[Block, ...]
     """The snapshot's tests that are new or edited."""
     old: tuple[Block, ...]
     """All of the base's tests."""
     rewrites: bool
     """Whether it does more than add tests."""
-
-    @property
-    def adds_expectations(self) -> bool:
-        if self.holds_tests or not dialect_of(self.file.path) or is_fixture_path(self.file.path):
-            return bool(self.written)
-        # A plain script of assertions has no tests to name.
-        return any(re.match(r"\s*(?:assert|expect)\b", line.text) for line in self.file.added)
+    adds_expectations: bool
+    """Whether it has a new or edited test, or a new row in a table of cases."""
 
 
 def is_test_side(path: str) -> bool:
     return is_test_path(path) or is_fixture_path(path)
+
+
+def is_import(line: Line) -> bool:
+    return line.text.startswith(("import ", "from ", "use "))
 
 
 def edited_files(change: Change) -> list[EditedFile]:
@@ -51,18 +53,30 @@ def has_inline_tests(change: Change) -> bool:
 
 
 def _edited(change: Change, file: FileChange) -> EditedFile:
-    old = _tests(file.path, change.old_text(file.old_path) if file.old_blob else None)
+    old_text = change.old_text(file.old_path) if file.old_blob else None
+    old = _tests(file.path, old_text)
     new = _tests(file.path, change.new_text(file.path) if file.new_blob else None)
     before, after = set(old.values()), set(new.values())
-    removed, added = (_bare("".join(n.text for n in lines)) for lines in (file.removed, file.added))
-    only_adds = before <= after and (removed == added or not removed) and bool(old)
+    written = tuple(block for block, code in new.items() if code not in before)
+    removed, added = _code(file.removed), _code(file.added)
+    only_adds = bool(old) and before <= after and removed in ("", added)
+    # With no tests to name, it may be a plain script of assertions.
+    case = _ROW if new else _ASSERTION
+    cases = [line.text for line in file.added if re.match(case, line.text)]
+    is_code = dialect_of(file.path) is not None and not is_fixture_path(file.path)
+    known = _bare(old_text or "")
+    adds_case = is_code and any(_bare(text).rstrip(",") not in known for text in cases[:_MAX_CASES])
     return EditedFile(
         file=file,
-        holds_tests=bool(old or new),
-        written=tuple(block for block, code in new.items() if code not in before),
+        written=written,
         old=tuple(old),
         rewrites=bool(file.old_blob) and file.old_blob != file.new_blob and not only_adds,
+        adds_expectations=bool(written) or adds_case,
     )
+
+
+def _code(lines: list[Line]) -> str:
+    return _bare("".join(line.text for line in lines if not is_import(line)))
 
 
 def _tests(path: str, text: str | None) -> dict[Block, str]:

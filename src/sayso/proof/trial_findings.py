@@ -4,7 +4,7 @@ import re
 
 from sayso.change.model import Line
 from sayso.findings import BUILTIN, Finding, Severity
-from sayso.proof.edited_tests import EditedFile
+from sayso.proof.edited_tests import EditedFile, is_import
 from sayso.scan.outline import Block
 from sayso.scan.secrets import mask
 from sayso.text import one_line
@@ -18,10 +18,11 @@ def idle_tests(edits: list[EditedFile], *, is_fix: bool) -> Finding:
     """For a change whose new and edited tests all pass on the base."""
     first = next(edit for edit in edits if edit.adds_expectations)
     names = [test.name for edit in edits for test in edit.written] or [first.file.path]
+    lines = [test.header + 1 for test in first.written] or [n.number for n in first.file.added]
     more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
     return Finding(
         path=first.file.path,
-        line=first.written[0].header + 1 if first.written else None,
+        line=next(iter(lines), None),
         severity=Severity.P2 if is_fix else Severity.NIT,
         title=f"The new tests pass without the {'fix' if is_fix else 'change'}",
         detail=mask(
@@ -30,7 +31,6 @@ def idle_tests(edits: list[EditedFile], *, is_fix: bool) -> Finding:
         ),
         suggestion="Add a test that fails on the base and passes now." if is_fix else "",
         models=(BUILTIN,),
-        confidence="high",
         rule="proof/tests-pass-on-base",
     )
 
@@ -74,10 +74,10 @@ def _rewritten(edit: EditedFile, test: Block | None, were_to_pass: bool) -> Find
     removed = _within(edit.file.removed, test) if test else edit.file.removed
     added = _within(edit.file.added, now) if now else []
     if not test or not (removed or added):  # the expectation is in a table or a helper
-        removed, added = edit.file.removed, edit.file.added
+        removed, added = map(_without_imports, (edit.file.removed, edit.file.added))
     shown = [*removed[:_MAX_SHOWN_LINES], *added[:_MAX_SHOWN_LINES]]
     anchor = next(iter(added or removed), None)
-    subject = mask(one_line(test.name, 80)) if test else "its tests"
+    subject = mask(one_line(test.name if test else edit.file.path.rpartition("/")[2], 80))
     detail = [f"The base's version of {subject} fails against the new source."]
     detail += [f"{line.sign} {one_line(line.text)}" for line in shown]
     return Finding(
@@ -92,9 +92,12 @@ def _rewritten(edit: EditedFile, test: Block | None, were_to_pass: bool) -> Find
         if were_to_pass
         else "",
         models=(BUILTIN,),
-        confidence="high",
         rule="proof/rewritten-expectation",
     )
+
+
+def _without_imports(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if line.text.strip() and not is_import(line)] or lines
 
 
 def _within(lines: list[Line], test: Block) -> list[Line]:

@@ -1,10 +1,11 @@
 """A verification's report as Markdown, in which nothing that a model wrote is markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sayso.change.model import Line
 from sayso.findings import Finding, Status
 from sayso.report import wording
+from sayso.report.proof import check_rows, proof_remarks
 from sayso.report.style import code_block, escaped, inline_code, markdown_table
 from sayso.verify.model import Report
 
@@ -33,13 +34,19 @@ def _blocks(report: Report) -> Iterator[str]:
     for heading, rows in tables.items():
         if rows:
             yield f"### {heading}\n\n{markdown_table(rows)}"
+    if rows := check_rows(report.proof):
+        yield f"### Proof\n\n{markdown_table(rows)}"
+    yield _labelled(proof_remarks(report.proof, report.reproductions))
     if report.check:
         from sayso.report.gates import claims_summary, gates_markdown
 
         yield f"### What the agent said\n\n{claims_summary(report.check).capitalize()}."
         yield gates_markdown(report.check)
-    remarks = wording.remarks(report)
-    yield "\n".join(f"- **{label}:** {escaped(text, _PARAGRAPH)}" for label, text in remarks)
+    yield _labelled(wording.remarks(report))
+
+
+def _labelled(remarks: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(f"- **{label}:** {escaped(text, _PARAGRAPH)}" for label, text in remarks)
 
 
 def _in_full(finding: Finding, excerpt: tuple[Line, ...]) -> Iterator[str]:

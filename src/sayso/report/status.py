@@ -3,8 +3,10 @@
 import time
 from collections.abc import Iterator, Sequence
 
+import msgspec
+
 from sayso.findings import Status
-from sayso.report.style import dollars, finding_line, outcome_word, paint
+from sayso.report.style import dollars, finding_line, outcome_word, paint, text_table
 from sayso.store.hook_activity import HookActivity
 from sayso.store.ledger.records import LensStats
 from sayso.text import counted, one_line
@@ -42,11 +44,24 @@ def _standing(standing: Standing, color: bool) -> Iterator[str]:
         yield f"{word}  the change {since}: verified at {standing.verified_at} by {by}"
     if not standing.claims_hold:
         yield "The agent's message did not hold."
+    yield from _proof(standing, color)
     yield from (f"Not checked: {one_line(gap, 1_000)}" for gap in standing.incomplete)
     for finding in standing.findings:
         if finding.status is not Status.DEFERRED:
             trail = one_line(f"{finding.status} · id {finding.id} · {finding.key}")
             yield f"{finding_line(finding, color)}\n    {paint(trail, 'dim', color)}"
+
+
+def _proof(standing: Standing, color: bool) -> Iterator[str]:
+    if bytes(standing.proof) == b"null":
+        return
+    from sayso.proof.model import Proof
+    from sayso.report.proof import check_rows, proof_remarks
+
+    proof = msgspec.json.decode(standing.proof, type=Proof)
+    if rows := check_rows(proof):
+        yield from text_table(rows, color=color)
+    yield from (f"{label}: {one_line(text, 1_000)}" for label, text in proof_remarks(proof))
 
 
 def _hook(hook: HookActivity | None) -> str:

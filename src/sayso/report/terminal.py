@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from sayso.change.model import Line
 from sayso.findings import Finding, Status
 from sayso.report import wording
+from sayso.report.proof import check_rows, proof_remarks
 from sayso.report.style import finding_line, outcome_word, paint, text_table
 from sayso.text import one_line, printable
 from sayso.verify.model import Report
@@ -23,6 +24,8 @@ def report_text(report: Report, *, color: bool = False, width: int = 100) -> str
         *page.findings(report),
         page.table(wording.round_rows(report)),
         page.table(wording.agreement_rows(report)),
+        page.table(check_rows(report.proof)),
+        page.labelled(proof_remarks(report.proof, report.reproductions)),
         page.claims(report),
         page.labelled(wording.remarks(report)),
         page.ending(report),
