@@ -19,7 +19,10 @@ _AGENT_PROGRAMS = frozenset(_OWN_ROUTE.values())
 
 def from_harness(text: str) -> dict[str, Any]:
     """The tables that sayso shares with that file; the rest belongs to the other tool."""
-    document = json.loads(text.strip() or "{}")
+    try:
+        document = json.loads(text if text.strip() else "{}")
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON: {error}") from error
     if not isinstance(document, dict):
         raise ValueError("expected a JSON object")
     tables = {}

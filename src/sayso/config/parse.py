@@ -19,12 +19,15 @@ def parse_settings(name: str, data: bytes) -> dict[str, Any]:
         msgspec.convert(tables, Settings, strict=False)
     except RecursionError as error:
         raise SettingsError(f"{name}: nested too deeply") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{name}: not valid TOML: {error}") from error
     except ValueError as error:
         raise SettingsError(f"{name}: {str(error).replace('`$.', '`')}") from error
     return tables
 
 
 def _tables(name: str, text: str) -> dict[str, Any]:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # it comes with text pasted from a web page
     if name.endswith(".json"):
         from sayso.config.harness import from_harness
 
