@@ -14,7 +14,7 @@ Terms = dict[str, float]
 _MAX_CHARACTERS = 1_500
 _PART_WEIGHT = 0.5
 _KIND_WEIGHT = 0.6
-_DETAIL_WEIGHT = 0.5
+_DETAIL_WEIGHT = 0.7
 # Reviewers name the fault first, and go on to what follows from it and how to mend it.
 _WORDS_TO_HALF_WEIGHT = 40
 _NAMED_CODE = r"`[^`]{1,80}`|\b\w++(?=\()|\b\w++(?:\.\w++)++|\b\w*?(?:[^\W_]_\w|[a-z][A-Z])\w*+"
@@ -29,6 +29,8 @@ class Profile(Struct, frozen=True):
     """The terms of the quote."""
     named: frozenset[str]
     """The terms of what the text writes as code."""
+    path: frozenset[str]
+    """The terms of the path."""
     place: Place
 
 
@@ -41,7 +43,8 @@ def profile(finding: Finding) -> Profile:
     for term, weight in _terms(detail).items():
         terms[term] = terms.get(term, 0) + weight * _DETAIL_WEIGHT
     named = " ".join(re.findall(_NAMED_CODE, f"{title}\n{detail}"))
-    return Profile(finding, title_terms, terms, _code(finding.quote), _code(named), place)
+    quoted, path = _code(finding.quote), _code(finding.path or "")
+    return Profile(finding, title_terms, terms, quoted, _code(named), path, place)
 
 
 def is_kind(term: str) -> bool:

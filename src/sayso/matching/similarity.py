@@ -11,11 +11,12 @@ THRESHOLD = 0.29
 _NEAR_FACTOR = 0.85
 _FAR_FACTOR = 0.6
 # Any two findings about the same code name it. What counts there is what they say of it.
-_SAME_CODE_NAME_FACTOR = 0.4
+_SAME_CODE_NAME_FACTOR = 0.6
 _SAME_CODE_KIND_FACTOR = 2.5
-_SAME_CODE_BONUS = 0.05
+_SAME_CODE_BONUS = 0.04
+_OTHER_KIND_FACTOR = 0.5
 # With no other findings to show which words the whole change shares, all pairs look more alike.
-_LONE_PAIR_THRESHOLD = 0.36
+_LONE_PAIR_THRESHOLD = 0.4
 
 
 def same_issue(a: Finding, b: Finding) -> bool:
@@ -43,10 +44,11 @@ def similarity(a: Profile, b: Profile) -> float:
 def _about_same_code(a: Profile, b: Profile) -> float:
     if _same_words(a, b):
         return 1 + _SAME_CODE_BONUS
-    factors = dict.fromkeys(a.quoted | b.quoted | a.named | b.named, _SAME_CODE_NAME_FACTOR)
+    names = a.quoted | b.quoted | a.named | b.named | (a.path & b.path)
+    factors = dict.fromkeys(names, _SAME_CODE_NAME_FACTOR)
     factors |= dict.fromkeys(filter(is_kind, (*a.terms, *b.terms)), _SAME_CODE_KIND_FACTOR)
-    score = max(_wording(a, b, factors), _cosine(a.title, b.title, factors))
-    return score + _SAME_CODE_BONUS
+    score = _wording(a, b, factors) + _SAME_CODE_BONUS
+    return score * _OTHER_KIND_FACTOR if _name_other_kinds(a, b) else score
 
 
 def _same_words(a: Profile, b: Profile) -> bool:
@@ -67,6 +69,12 @@ def _cosine(a: Terms, b: Terms, factors: Terms) -> float:
         a, b = ({term: w * factors.get(term, 1) for term, w in each.items()} for each in (a, b))
     dot = math.fsum([a[term] * b[term] for term in shared])
     return dot / (math.hypot(*a.values()) * math.hypot(*b.values()))
+
+
+def _name_other_kinds(a: Profile, b: Profile) -> bool:
+    """Each title names a kind of defect, and none that comes up in the other finding."""
+    ours, theirs = (set(filter(is_kind, each.title)) for each in (a, b))
+    return bool(ours and theirs) and ours.isdisjoint(b.terms) and theirs.isdisjoint(a.terms)
 
 
 def _name_other_code(a: Profile, b: Profile) -> bool:

@@ -1,42 +1,34 @@
 """The result of a merge, for people."""
 
-import re
-
+from sayso.report.style import escaped, markdown_table, outcome_word, paint
 from sayso.review.merging import Issue, Merged
 from sayso.text import counted, one_line
 
-_TITLE_LENGTH = 300
+_LONGEST_LINE = 400
 
 
-def text(merged: Merged) -> str:
+def merge_text(merged: Merged, *, color: bool = False) -> str:
     lines = []
     for heading, issues in _sections(merged):
-        lines.append(heading)
+        lines.append(paint(heading, "bold", color))
         for issue in issues:
-            place = f"{_place(issue)}  " if _place(issue) else ""
-            lines.append(f"  {issue.severity:<3} {place}{one_line(issue.title, _TITLE_LENGTH)}")
-            lines.append(f"      {one_line(', '.join(issue.models))}")
+            place = paint(one_line(_place(issue)), "cyan", color)
+            parts = f"{issue.severity:<3}", place, one_line(issue.title, _LONGEST_LINE)
+            lines.append("  " + "  ".join(filter(None, parts)))
+            lines.append("       " + paint(one_line(", ".join(issue.models)), "dim", color))
         lines.append("")
-    lines += [f"Incomplete: {one_line(failure, 2 * _TITLE_LENGTH)}" for failure in merged.failures]
-    return "\n".join([*lines, _summary(merged)])
+    lines += [f"Not checked: {one_line(failure, _LONGEST_LINE)}" for failure in merged.failures]
+    return "\n".join([*lines, f"{outcome_word(merged.outcome, color)}  {_summary(merged)}"])
 
 
-def markdown(merged: Merged) -> str:
-    lines = [_escape(_summary(merged)), ""]
-    for failure in merged.failures:
-        lines += [f"**Incomplete:** {_escape(one_line(failure, 2 * _TITLE_LENGTH))}", ""]
+def merge_markdown(merged: Merged) -> str:
+    blocks = [f"**{outcome_word(merged.outcome, color=False)}**: {escaped(_summary(merged))}"]
+    blocks += [f"Not checked: {escaped(failure)}" for failure in merged.failures]
     for heading, issues in _sections(merged):
-        lines += [
-            f"### {heading}",
-            "",
-            "| Severity | Place | Issue | Raised by |",
-            "|---|---|---|---|",
-        ]
-        for issue in issues:
-            cells = issue.severity, _place(issue), issue.title, ", ".join(issue.models)
-            lines.append(f"| {' | '.join(_escape(one_line(c, _TITLE_LENGTH)) for c in cells)} |")
-        lines.append("")
-    return "\n".join(lines)
+        rows = [(i.severity, _place(i), i.title, ", ".join(i.models)) for i in issues]
+        table = markdown_table([("Severity", "Place", "Issue", "Raised by"), *rows])
+        blocks += [f"### {heading}", table]
+    return "\n\n".join(blocks)
 
 
 def _sections(merged: Merged) -> list[tuple[str, list[Issue]]]:
@@ -48,21 +40,15 @@ def _sections(merged: Merged) -> list[tuple[str, list[Issue]]]:
 
 
 def _place(issue: Issue) -> str:
-    line = f":{issue.line}" if issue.line else ""
-    return one_line(f"{issue.path}{line}") if issue.path else ""
+    return f"{issue.path}:{issue.line}" if issue.path and issue.line else issue.path or ""
 
 
 def _summary(merged: Merged) -> str:
     findings = counted(sum(len(issue.members) for issue in merged.findings), "finding")
     agreed = sum(issue.confidence == "high" for issue in merged.findings)
-    closed = (
-        f" Left out as suppressed, fixed or passing: {merged.closed:,}." if merged.closed else ""
+    summary = (
+        f"{findings} by {one_line(', '.join(merged.reviewed_by))}: "
+        f"{counted(len(merged.findings), 'issue')}, {agreed:,} agreed."
     )
-    return (
-        f"{merged.outcome.capitalize()}: {findings} by {one_line(', '.join(merged.reviewed_by))}; "
-        f"{counted(len(merged.findings), 'issue')}, {agreed:,} agreed.{closed}"
-    )
-
-
-def _escape(line: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~@#!$]", r"\\\g<0>", line)
+    closed = f" Left out as suppressed, fixed or passing: {merged.closed:,}."
+    return summary + closed if merged.closed else summary

@@ -23,7 +23,7 @@ def command(common: Common, files: tuple[str, ...], fail_on: str) -> int:
     \b
     {"reviewer": "name", "findings": [{"id", "path", "line", "title", "detail"}]}
     """
-    from sayso.report import merge as render
+    from sayso.report.merge import merge_markdown, merge_text
     from sayso.review.imports import read_review
     from sayso.review.merging import merge
 
@@ -31,6 +31,8 @@ def command(common: Common, files: tuple[str, ...], fail_on: str) -> int:
     merged = merge(reviews, agreed_only=fail_on == "agreed")
     if common.format == "json":
         common.emit_json(merged)
+    elif common.format == "markdown":
+        common.emit(merge_markdown(merged))
     else:
-        common.emit(getattr(render, common.format)(merged))
+        common.emit(merge_text(merged, color=common.color))
     return merged.exit_code

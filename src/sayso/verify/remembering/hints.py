@@ -33,11 +33,12 @@ def choose_hints(
 ) -> tuple[Hint, ...]:
     """Findings in the touched files, then learnings that name them, then other learnings."""
     paths = {path: file.path for file in change.files for path in (file.old_path, file.path)}
-    latest_first = sorted(records, key=lambda record: record.sightings[-1], reverse=True)
+    bearing = [r for r in records if r.finding.path in paths and not r.dismissed]
+    bearing.sort(key=lambda record: record.sightings[-1], reverse=True)
+    bearing.sort(key=lambda record: record.finding.severity.rank)
     hints = [
-        _hint(replace(record.finding, path=paths[record.finding.path]))
-        for record in sorted(latest_first, key=lambda record: record.finding.severity.rank)
-        if record.finding.path in paths and not record.dismissed and _is_earlier(record, change)
+        _hint(replace(record.finding, path=paths[record.finding.path or ""]))
+        for record in _from_other_work(bearing, change)
     ]
     hints += sorted(_from_learnings(learnings, paths, change), key=lambda hint: not hint.path)
     chosen: dict[tuple[str, str], Hint] = {}
@@ -58,10 +59,12 @@ def mark_recurrences(findings: Sequence[Finding], hints: Sequence[Hint]) -> tupl
     )
 
 
-def _is_earlier(record: Record, change: Change) -> bool:
-    """Whether it was learnt from other work: a hint from this work would make agreement an echo."""
-    first = record.sightings[0]
-    return not change.base.commit.startswith(first.base) and not change.tree.startswith(first.tree)
+def _from_other_work(records: list[Record], change: Change) -> list[Record]:
+    """Without those learnt on the change's base or its commits, which would be an echo."""
+    commits = [change.base.commit]
+    if records and (head := change.git.commit(change.scope.head or "HEAD")):
+        commits += change.git.line("rev-list", head, f"^{change.base.commit}", "--").split()
+    return [r for r in records if not any(c.startswith(r.sightings[0].base) for c in commits)]
 
 
 def _hint(past: Finding) -> Hint:

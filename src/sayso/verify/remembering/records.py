@@ -12,14 +12,13 @@ from sayso.store.memory.graph import FINDING, Entity
 from sayso.text import one_line
 
 _LENGTHS = {"path": 1_000, "title": 200, "detail": 600, "quote": 400}
-_SIGHTING = r"(\S+) on base (\w+), tree (\w+)"
+_SIGHTING = r"(\S+) on base (\w+)"
 _HASH_LENGTH = 12
 
 
 class Sighting(Struct, frozen=True, order=True):
     time: str
     base: str
-    tree: str
 
 
 class Record(Struct, frozen=True):
@@ -42,8 +41,8 @@ class Record(Struct, frozen=True):
         return sum(change.base.commit.startswith(sighting.base) for sighting in self.sightings)
 
     def seen_again(self, finding: Finding, change: Change) -> Entity:
-        where = f"on base {change.base.commit[:_HASH_LENGTH]}, tree {change.tree[:_HASH_LENGTH]}"
-        seen = f"seen: {now()} {where}, by {one_line(', '.join(finding.models))}"
+        models = one_line(", ".join(finding.models))
+        seen = f"seen: {now()} on base {change.base.commit[:_HASH_LENGTH]} by {models}"
         if finding.path and finding.path != self.finding.path:
             return self._with(f"path: {_kept(finding.path, 'path')}", seen)
         return self._with(seen)
