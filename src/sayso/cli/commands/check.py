@@ -48,6 +48,7 @@ def command(
         return _stream(common, batch, check)
     checked = check_file(file, check)
     _emit(common, checked)
+    gc.freeze()  # nor is the search worth it on the way out
     return checked.exit_code
 
 
@@ -60,8 +61,7 @@ def _emit(common: Common, checked: "Checked") -> None:
         case "markdown":
             common.emit(check_markdown(checked))
         case _:
-            plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-            common.emit(check_text(checked, color=common.to_terminal and not plain))
+            common.emit(check_text(checked, color=common.color))
 
 
 def _stream(common: Common, batch: str, check: "Check") -> int:
