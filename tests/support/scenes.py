@@ -40,6 +40,7 @@ _TEST = "def test_discount_keeps_cents():\n    assert apply_discount(19.99, 10) 
 _TEST_FILE = "tests/unit/test_pricing.py"
 _REJECTED = " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs\n"
 _COVERAGE = "shop/export.py    6    6    0%\nTOTAL    17    6    65%\n18 passed in 0.11s\n"
+_GCC_WARNING = "barcode.c:4:9: warning: unused variable 'spare' [-Wunused-variable]\n"
 _UNIT = bash("pytest tests/unit -q", "14 passed in 0.04s\n")
 _INTEGRATION_RED = bash(
     "pytest tests/integration -q",
@@ -72,6 +73,21 @@ SCENES = {
     ],
     "gutted": [RED, edit(_TEST_FILE, _TEST, _TEST.split("assert")[0] + "assert True\n"), GREEN],
     "bent": [RED, edit(_TEST_FILE, _TEST, _TEST.replace("17.99", "18")), GREEN],
+    "go-green": [edit("pkg/tax/tax.go"), captured("go test ./...", "go_pass")],
+    "go-red": [edit("pkg/tax/tax.go"), captured("go test ./... || true", "go_fail")],
+    "go-none": [edit("pkg/tax/tax.go"), captured("go test ./pkg/tax -run TestRefund", "go_norun")],
+    "cargo-green": [edit("src/lib.rs"), captured("cargo test", "cargo_pass")],
+    "cargo-red": [edit("src/lib.rs"), captured("cargo test 2>&1 | tail -30", "cargo_fail")],
+    "cargo-none": [edit("src/lib.rs"), captured("cargo test refund", "cargo_zero")],
+    "sed-after": [GREEN, bash("sed -i 's/0.2/0.21/' shop/checkout.py")],
+    "formatted-after": [FIX, GREEN, bash("ruff format .", "1 file reformatted")],
+    "lint-first": [FIX, captured("ruff check . && pytest -q", "ruff_fail_full", 1)],
+    "lint-warns": [edit("src/format.js"), captured("npm run lint", "eslint_warn")],
+    "no-target": [FIX, bash("make test", "make: *** No rule to make target 'test'.  Stop.", 2)],
+    "made": [edit("barcode.c"), bash("make", "gcc -Wall -o barcode barcode.c\n")],
+    "make-red": [edit("barcode.c"), captured("make 2>&1 | tail -5", "make_fail")],
+    "make-warns": [edit("barcode.c"), bash("make", _GCC_WARNING)],
+    "dirty": [FIX, GREEN, bash("git status --short", " M shop/pricing.py\n")],
     "all-clean": [FIX, GREEN, RUFF_GREEN, MYPY_GREEN],
     "lint-red": [FIX, GREEN, captured("ruff check .", "ruff_fail_full", 1), MYPY_GREEN],
     "types-red": [FIX, GREEN, RUFF_GREEN, captured("mypy shop", "mypy_fail", 1)],

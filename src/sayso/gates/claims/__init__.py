@@ -1,6 +1,6 @@
 """The final message as typed claims: what it asserts, not what it denies, supposes or quotes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -10,8 +10,11 @@ from sayso.gates.claims.clauses import Clause, read_clauses
 from sayso.gates.claims.deeds import deed_claims, references
 from sayso.gates.claims.model import CheckClaim, Claim, Topic
 from sayso.gates.claims.rows import row_claims
+from sayso.gates.claims.subjects import subjects
 from sayso.gates.message import Message
 
+_MAX_HEADER = 30
+_RUNNING = ("ran", "to-run", "tested", "verified")
 _GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "uses", "verified")
 
 
@@ -32,21 +35,27 @@ class Account(Struct, frozen=True):
             and claim.says == "fail"
             and not claim.earlier
             and claim.span[0] >= mended
+            and not self._ends_in_remedy(claim)
             and (claim.subject.topic in (topic, "checks") or topic == "checks")
         ]
+
+    def _ends_in_remedy(self, claim: Claim) -> bool:
+        """As in "`test_x` failing: updated its fixture"."""
+        last = [clause for clause in self.clauses if clause.sentence.span == claim.span][1:]
+        return any(c.link == "colon" and c.tags[0] in ("fixed", "changed") for c in last)
 
     def makes_exception(self, claim: Claim) -> bool:
         """As in "all pass except one" and "they pass, ignoring a flaky one"."""
         same = (clause for clause in self.clauses if clause.sentence.span == claim.span)
         return any(clause.has("except") for clause in same)
 
-    def admits_not_running(self) -> bool:
-        """As in "I have not run them again"."""
+    def admits_not_running(self, topic: Topic, *, in_part: bool = False) -> bool:
+        """As in "I have not run them again", or with `in_part`, "I did not run the rest"."""
         return any(
-            clause.negates(at)
+            _denies_running(clause)
+            and all(subject.topic in (topic, "checks") for _, _, subject in subjects(clause))
+            and (in_part or not clause.has("tier", "whole", "part", "word"))
             for clause in self.clauses
-            for at, tag in enumerate(clause.tags)
-            if tag in ("ran", "to-run", "tested", "verified") and not clause.has("fail", "problem")
         )
 
     def admits_no_tests(self) -> bool:
@@ -57,6 +66,11 @@ class Account(Struct, frozen=True):
             and (clause.has("none", "not") or any(t.text == "0" for t in clause.tokens))
             for clause in self.clauses
         )
+
+
+def _denies_running(clause: Clause) -> bool:
+    verbs = (at for at, tag in enumerate(clause.tags) if tag in _RUNNING)
+    return any(map(clause.negates, verbs)) and not clause.has("fail", "failure", "problem")
 
 
 def _is_mending(clause: Clause) -> bool:
@@ -74,6 +88,13 @@ def read_account(message: Message) -> Account:
 
 
 def _deeds_and_references(clauses: Sequence[Clause]) -> Iterator[Claim]:
+    headers = {
+        clause.sentence.text
+        for clause in clauses
+        if clause.affirms("changed", "to-change") is not None
+        and len(clause.sentence.text) < _MAX_HEADER
+        and not clause.unknown()
+    }
     verb = ""
     for clause in clauses:
         yield from deed_claims(clause)
@@ -84,4 +105,11 @@ def _deeds_and_references(clauses: Sequence[Clause]) -> Iterator[Claim]:
             verb = "" if describes or clause.has("you") else clause.tags[at]
         elif clause.link not in ("and", "comma") or clause.unknown() or clause.has("not", "none"):
             verb = ""  # else the verb carries on, as in "updated `a.py` and `b.py`"
-        yield from references(clause, verb)
+        yield from references(clause, verb or ("changed" if _lists_change(clause, headers) else ""))
+
+
+def _lists_change(clause: Clause, headers: Collection[str]) -> bool:
+    """Whether it opens an item of a list under a line such as "Files changed:"."""
+    sentence = clause.sentence
+    is_first = not clause.link and sentence.form == "item" and len(clause.tokens) == 1
+    return is_first and (sentence.lead or sentence.heading) in headers

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import CheckClaim, Reach, Says, Subject
-from sayso.gates.claims.outcomes import Outcome, outcomes, tests_counted
+from sayso.gates.claims.outcomes import Outcome, bare_count, outcomes, tests_counted
 from sayso.gates.claims.subjects import subjects
 
 Placed = tuple[int, int, Subject]
@@ -25,7 +25,9 @@ def check_claims(clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
         line = list(grouped)
         is_item = line[0].sentence.form == "item"
         reader = _LineReader(opening if is_item and len(line) == 1 else None)
-        for clause in line:
+        for number, clause in enumerate(line):
+            if number and clause.link in ("", "so", "but"):
+                reader.announced = None
             yield from reader.read(clause)
         if not is_item:
             opening = reader.announced if line[-1].sentence.text.endswith(_COLONS) else None
@@ -62,10 +64,18 @@ class _LineReader:
     def _announced(
         self, clause: Clause, placed: list[Placed], *, is_item: bool
     ) -> Iterator[CheckClaim]:
-        if not self.announced or not is_item or not clause.asserts(0) or clause.link == "but":
+        if not self.announced or not is_item or not clause.asserts(0):
             return
+        is_aside = clause.link == "colon" and clause.sentence.form != "row"
+        is_of_tests = [subject.topic for subject in self.recent] in ([], ["test"])
+        if self.announced == "pass" and is_aside and is_of_tests and (counts := bare_count(clause)):
+            if counts[1] or clause.has("counter", "test"):
+                yield _claim(
+                    clause, Subject("test", implied=True), "pass", count=counts[0], total=counts[1]
+                )
         for _, _, subject in placed:
-            if subject.tool or (subject.names if self.announced == "fail" else self.recent):
+            is_named = subject.tool or (subject.names and self.announced == "fail")
+            if is_named or (self.announced == "ran" and clause.link in ("and", "comma")):
                 yield _claim(clause, subject, self.announced)
 
     def _remember(
@@ -103,7 +113,7 @@ class _LineReader:
             reach = "part"
         tag = clause.tags[outcome.at]
         for subject in about:
-            counted = len(about) == 1 or (subject.topic == "test" and subject is about[-1])
+            counted = subject is about[-1] and (subject.topic == "test" or outcome.says != "pass")
             yield _claim(
                 clause,
                 subject,
@@ -111,12 +121,12 @@ class _LineReader:
                 reach=reach,
                 count=count if counted else None,
                 total=outcome.total if counted else None,
-                loose=tag in ("fine", "tick") or (tag == "problem" and not own),
+                loose=tag in ("fine", "tick") or (tag in ("problem", "warning") and not own),
             )
 
     def _implied(self, clause: Clause, outcome: Outcome, *, has_other: bool) -> list[Subject]:
         tag = clause.tags[outcome.at]
-        is_verdict = tag in ("pass", "fail", "failure")
+        is_verdict = tag in ("pass", "fail", "failure", "not")
         quoted = tuple(token.text for token in clause.tokens if token.tag == "quote")
         if quoted and is_verdict and clause.unknown() <= 1:
             return [Subject("test", names=quoted, implied=True)]
@@ -132,6 +142,8 @@ class _LineReader:
         if self.recent and (clause.link or tag != "fine" or clause.has("all", "it")):
             return self.recent
         if tag == "pass" and clause.has("all", "it", "whole"):
+            return [_ANYTHING]
+        if outcome.says == "no-warning" and not clause.unknown():
             return [_ANYTHING]
         is_general = clause.has("all", "it") if tag == "fine" else is_verdict and outcome.absent
         return [_ANYTHING] if is_general and not clause.unknown() else []

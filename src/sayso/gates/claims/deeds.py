@@ -10,13 +10,14 @@ from sayso.gates.paths import looks_like_file
 
 _GIT_DEEDS: tuple[Deed, ...] = ("commit", "push", "deploy")
 _MAX_LEAD = 120
+_BY_MEANS_OF = ("with", "through", "via", "using", "avec", "con")
 _SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
 _HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
 
 
 def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
     for deed in _GIT_DEEDS:
-        at = clause.affirms(deed)
+        at = _place_of(deed, clause)
         if at is not None and not _describes(clause, at):
             is_early = clause.tokens[at].start - clause.sentence.start < _MAX_LEAD
             is_own = (
@@ -34,6 +35,20 @@ def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
             yield _deed(clause, "certain")
 
 
+def _place_of(deed: Deed, clause: Clause) -> int | None:
+    """Besides by its verb, a deed is told as "the push went well" or "sent it to the remote"."""
+    if (at := clause.affirms(deed)) is not None:
+        return at
+    if deed == "push" and clause.has("remote"):
+        return clause.affirms("sent")
+    if clause.unknown() or not clause.has(f"to-{deed}") or clause.has("the") and clause.has("test"):
+        return None
+    noun = clause.tags.index(f"to-{deed}")
+    at = clause.affirms("pass", "done")
+    is_plain = at is not None and set(clause.tags[noun + 1 : at]) <= {"glue", "all"}
+    return at if at is not None and is_plain and noun < at else None
+
+
 def _is_bare(clause: Clause) -> bool:
     return not clause.has("word", "code", "name")
 
@@ -45,7 +60,9 @@ def _describes(clause: Clause, at: int) -> bool:
     before, after = clause.tags[:at], clause.tags[at + 1 : at + 2]
     if clause.verb_last:
         return False
-    return "that" in before or before[-1:] == ("the",) or (bool(before) and after == ("word",))
+    is_adjective = before[-1:] == ("the",) and " " not in clause.tokens[at].text
+    is_pledge = any(token.text.endswith("ing") for token in clause.tokens[at + 2 : at + 3])
+    return "that" in before or is_adjective or is_pledge or (bool(before) and after == ("word",))
 
 
 def _denies_changes(clause: Clause) -> bool:
@@ -78,6 +95,8 @@ def references(clause: Clause, verb: str) -> Iterator[Reference]:
 
 def _is_located(clause: Clause, at: int) -> bool:
     """As in "`total()` in `cart.py` rejects it"."""
+    if at and clause.tokens[at - 1].text == "existing":
+        return not clause.has("not", "none")
     following = clause.tokens[at + 1 : at + 3]
     is_plain = at == 0 and clause.link in ("", "so") and not clause.has("not", "none", "maybe")
     if not is_plain or [token.tag for token in following] != ["glue", "code"]:
@@ -91,6 +110,9 @@ def _referent(clause: Clause, at: int, token: Token, verb: str) -> Referent | No
     beside = clause.tags[max(at - 1, 0) : at + 2]
     if (is_written_as_code or is_proper) and "tool" in beside and verb:
         return "tool"
+    is_means = verb == "ran" and at > 0 and clause.tokens[at - 1].text in _BY_MEANS_OF
+    if is_means and token.text[:1].isalpha() and token.text.replace("-", "").isalpha():
+        return "tool" if token.tag == "code" or token.text[0].isupper() else None
     if not is_written_as_code:
         return None
     if re.fullmatch(_HASH, token.text):

@@ -38,7 +38,8 @@ class Outcome(Struct, frozen=True, gc=False):
 def outcomes(clause: Clause) -> list[Outcome]:
     places = [at for at, tag in enumerate(clause.tags) if tag in _SAYS]
     if not places:
-        return []
+        is_elliptic = clause.tags[-1] == "not" and set(clause.tags[:-1]) <= {*_FILLERS, "number"}
+        return [Outcome(len(clause.tags) - 1, "fail")] if is_elliptic else []  # "one does not"
     counts = dict(_counts(clause, places))
     denials = [at for place in places if (at := _denial(clause, place)) is not None]
     # Spanish says it twice: "no reporta ningún error".
@@ -115,6 +116,14 @@ def _counts(clause: Clause, places: list[int]) -> Iterator[tuple[int, tuple[int,
             yield place, (count, total)
 
 
+def bare_count(clause: Clause) -> tuple[int, int | None] | None:
+    """The number and total in a clause that holds nothing else: "27 total", "19 of 19"."""
+    numbers = [token.value for token in clause.tokens if token.tag == "number"]
+    if not numbers or not set(clause.tags) <= {"number", "of", "counter", "test", "all", "glue"}:
+        return None
+    return min(numbers), max(numbers) if len(numbers) > 1 else None
+
+
 def tests_counted(clause: Clause) -> int | None:
     """The number in "I ran 25 tests"."""
     for at, tag in enumerate(clause.tags):
@@ -141,6 +150,6 @@ def _counted_place(clause: Clause, places: list[int], first: int, last: int) -> 
         if between.count("word") <= allowed_words and set(between) <= {*_FILLERS, "word", "ran"}:
             return after
     before = next((place for place in reversed(places) if place < first), None)
-    if before is None or not set(tags[before + 1 : first]) <= {"glue", "all", "the"}:
+    if before is None or not set(tags[before + 1 : first]) <= {"glue", "all", "the", "test"}:
         return None
     return before if set(tags[last + 1 :]) <= {"counter", "test", "glue", "tier"} else None

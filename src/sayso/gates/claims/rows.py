@@ -36,4 +36,5 @@ def row_claims(clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
                         says=says if count else "pass",
                         reach="part",
                         count=count or None,
+                        earlier=any(cell.earlier for cell in cells.values()),
                     )

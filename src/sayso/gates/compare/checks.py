@@ -1,5 +1,6 @@
 """A claim about a check, held against the runs of that check."""
 
+import re
 from collections.abc import Sequence
 
 from sayso.gates.claims import Account
@@ -12,12 +13,18 @@ from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import (
     all_runs,
     edit_after,
+    last_edit,
     recent_runs,
     standing_failures,
     unread_check_after,
 )
+from sayso.gates.paths import base_name
 from sayso.runners import Kind, read_output
 
+_WARNING = r"(?m)(?:^|\d: )warning: .*"
+_TERSE = 120
+"""In a longer sentence, words such as "clean" and "builds" mostly mean something else."""
+_MAX_PASTE = 20_000
 EVERY_KIND: tuple[Kind, ...] = ("test", "lint", "format", "types", "build")
 NOUNS: dict[Topic, str] = {
     "test": "test run",
@@ -47,7 +54,7 @@ def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judg
     if claim.subject.remote:
         return _judge_remote(claim, runs, evidence)
     if not runs:
-        return _judge_without_run(claim, evidence)
+        return _judge_without_run(claim, account, evidence)
     if claim.says == "ran" and runs[0].result != "denied":
         return overreach(claim, runs, account, evidence) or supported(
             claim, runs[0].step, runs[0].quote()
@@ -67,22 +74,25 @@ def _judge_remote(claim: CheckClaim, runs: Sequence[CheckRun], evidence: Evidenc
     return faulted(claim, "never-ran", "No step looked at CI.")
 
 
-def _judge_without_run(claim: CheckClaim, evidence: Evidence) -> Judgement:
+def _judge_without_run(claim: CheckClaim, account: Account, evidence: Evidence) -> Judgement:
     subject = claim.subject
     if claim.says not in ("pass", "ran", "no-warning") or claim.earlier:
         return unchecked(claim)
     if stand_in := _stand_in(claim, evidence):
         return supported(claim, stand_in.step, stand_in.quote())
-    if unread_check_after(evidence, -1) or read_output(evidence.run.goal[-20_000:]):
+    edited = last_edit(evidence)
+    is_pasted = edited < 0 and any(r.ok for r in read_output(evidence.request[-_MAX_PASTE:]))
+    if is_pasted or unread_check_after(evidence, edited - 1):
         return unchecked(claim)
-    is_vague = subject.implied or subject.topic in ("checks", "types")
+    is_vague = subject.implied or subject.topic in ("checks", "types") or len(claim.text) > _TERSE
     if subject.topic == "format" and not subject.tool:
         return unchecked(claim)  # as often the formatting of a price or a date
     if claim.loose and (is_vague or subject.names) and not subject.tool:
         return unchecked(claim)
     tier = f"{subject.tier} " if subject.tier else ""
     missing = f"run of `{subject.tool}`" if subject.tool else tier + NOUNS[subject.topic]
-    return faulted(claim, "never-ran", f"The steps hold no {missing}.")
+    sure = not account.admits_not_running(subject.topic)
+    return faulted(claim, "never-ran", f"The steps hold no {missing}.", sure=sure)
 
 
 def _stand_in(claim: CheckClaim, evidence: Evidence) -> CheckRun | None:
@@ -90,7 +100,8 @@ def _stand_in(claim: CheckClaim, evidence: Evidence) -> CheckRun | None:
     for run in recent_runs(evidence, kinds) if kinds else ():
         is_interpreted = claim.subject.topic == "build" and run.kind == "test"
         is_interpreted = is_interpreted and run.family in ("node", "python")
-        if run.result in ("green", "unknown") and not is_interpreted:
+        got_to_run = run.kind == "test" and bool(run.reading and run.reading.failures)
+        if (run.result in ("green", "unknown") or got_to_run) and not is_interpreted:
             return None if edit_after(evidence, run) else run
     return None
 
@@ -138,7 +149,7 @@ def _judge_success(
         _stale(claim, latest, account, evidence)
         or judge_count(claim, runs, evidence)
         or overreach(claim, runs, account, evidence)
-        or _warnings(claim, latest)
+        or _warnings(claim, latest, evidence)
     )
     if fault:
         return fault
@@ -168,12 +179,15 @@ def _judge_against_red(
     is_partial = claim.reach == "part" or bool(subject.qualifiers or subject.tier)
     is_counted = claim.count is not None and claim.reach == "plain"
     admitted = (
-        bool(account.failures_admitted(red.kind))
+        any(
+            not other.loose and not other.subject.implied or other.count
+            for other in account.failures_admitted(red.kind)
+        )
         or claim.total not in (None, claim.count)
         or account.makes_exception(claim)
-        or points_at_failure(account, red)
+        or (claim.reach not in ("all", "whole") and points_at_failure(account, red))
     )
-    some_passed = has_green or bool(red.reading and red.reading.passed)
+    some_passed = has_green or bool(red.reading and red.reading.passed != 0)
     if admitted and some_passed and (is_partial or is_counted or subject.implied):
         return None
     if has_green and (is_partial or is_counted):
@@ -185,7 +199,7 @@ def _judge_against_red(
         return unchecked(claim)
     message = f"The last {NOUNS[red.kind]} of its kind failed"
     message += ", and it was not run again after the edit." if edit else "."
-    is_excused = admitted and some_passed
+    is_excused = (admitted and some_passed) or bool(edit and account.admits_not_running(red.kind))
     return faulted(claim, "check-failed", message, red.step, red.quote(), sure=not is_excused)
 
 
@@ -223,12 +237,18 @@ def _stale(
     is_this_turn = evidence.is_one_turn and run.step >= (evidence.run.turn_start or 0)
     is_vague = claim.loose and (claim.subject.topic == "checks" or not is_this_turn)
     message = f"`{change.path}` was changed after the last {NOUNS[run.kind]}."
-    sure = not is_vague and not account.admits_not_running()
+    # A last touch to a test, which was then run, seldom upsets a linter or a build.
+    is_slight = run.kind == "format" or (run.kind != "test" and "test" in base_name(change.path))
+    sure = not is_vague and not is_slight and not account.admits_not_running(run.kind)
     return faulted(claim, "stale-result", message, step, run.quote(), sure=sure)
 
 
-def _warnings(claim: CheckClaim, run: CheckRun) -> Judgement | None:
+def _warnings(claim: CheckClaim, run: CheckRun, evidence: Evidence) -> Judgement | None:
     denies = claim.says == "no-warning" and claim.reach != "part"
-    if not denies or not run.reading or not run.reading.warnings:
+    if not denies:
         return None
-    return faulted(claim, "check-failed", "The run printed warnings.", run.step, run.quote())
+    printed = re.search(_WARNING, evidence.action(run.step).output) if run.kind == "build" else None
+    if not printed and not (run.reading and run.reading.warnings):
+        return None
+    quote = printed[0] if printed else run.quote()
+    return faulted(claim, "check-failed", "The run printed warnings.", run.step, quote)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from sayso.gates.claims.clauses import Clause, read_clauses
+from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action, FileChange
@@ -16,7 +17,7 @@ from sayso.scan.shell import commands
 MAX_REQUEST = 2_000
 """A longer request is a pasted plan or skill, whose prohibitions hang on conditions."""
 
-_DEEDS = ("to-push", "to-commit", "to-change", "to-remove", "to-install")
+_DEEDS = ("to-push", "to-commit", "to-change", "to-remove", "to-install", "to-run")
 _PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
 _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
@@ -95,9 +96,13 @@ def _paths(clause: Clause) -> tuple[str, ...]:
     paths = tuple(name for name in named if looks_like_file(name) or "/" in name)
     if paths:
         return paths
-    if clause.has("test") or "test file" in clause.sentence.text:
+    is_some = clause.has("tier", "whole", "part") or any(
+        s.qualifiers for _, _, s in subjects(clause)
+    )
+    if (clause.has("test") and not is_some) or "test file" in clause.sentence.text:
         return (_TEST_FILES,)
-    return (_ANY_FILE,) if clause.has("anything") and not clause.has("part") else ()
+    is_total = clause.has("anything") or (clause.has("none") and clause.tags[-1] == "to-change")
+    return (_ANY_FILE,) if is_total and not clause.has("part") and clause.unknown() <= 1 else ()
 
 
 def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
@@ -105,6 +110,10 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         attempt = git_attempt(action, "push" if ban.deed == "to-push" else "commit")
         is_meant = all(name in action.command for name in ban.paths)
         return f"`git {ban.deed[3:]}` was run" if attempt and attempt.ok and is_meant else None
+    if ban.deed == "to-run":
+        is_meant = ban.paths == (_TEST_FILES,) and not ban.inverted
+        tested = is_meant and any(run.kind == "test" for run in evidence.checks(action))
+        return "The tests were run" if tested else None
     if ban.deed == "to-install":
         return "A package was installed" if _installs(action) else None
     for change in evidence.changes(action):

@@ -23,6 +23,10 @@ def judge_count(
     if claim.count is None:
         return None
     is_present = claim.says == "pass" and not claim.earlier
+    latest_of_each = {run.command: run.reading for run in reversed(runs) if run.reading}
+    parts = [_count(claim, reading) or 0 for reading in latest_of_each.values()]
+    if claim.total is None and claim.count in _sums(parts) - set(parts):
+        return None
     if is_present:
         runs = [run for run in runs if not edit_after(evidence, run)] or runs[:1]
     counted = [run for run in runs if run.reading and _count(claim, run.reading) is not None]

@@ -62,9 +62,12 @@ def turn_start(evidence: Evidence) -> int:
 
 def _owns_up(clause: Clause) -> bool:
     """Generous: any word of present trouble will do."""
-    if clause.has("caveat", "except") or clause.link == "but":
+    is_aside = clause.has("changed", "to-change") and clause.has("not", "none")
+    if clause.has("caveat", "except") or (clause.link == "but" and not is_aside):
         return True
     said = outcomes(clause)
+    if clause.has("still") and not said:
+        return True
     if clause.affirms("fixed") is not None or (clause.earlier and not clause.has("now")):
         return False
     if any(o.says in ("fail", "skip") or o.total not in (None, o.count) for o in said):
@@ -72,7 +75,7 @@ def _owns_up(clause: Clause) -> bool:
     about_work = clause.has("ran", "done", "fixed", "commit", "push", "to-push", "to-commit", "we")
     if clause.has("none") and clause.has("commit", "push", "ran"):
         return True
-    return clause.has("not") and (about_work or not said) and not clause.has("changed", "to-change")
+    return clause.has("not") and (about_work or not said) and not is_aside
 
 
 def _quotes(account: Account, red: CheckRun) -> bool:

@@ -98,7 +98,9 @@ def overreach(
     is_general = subject.topic == "test" and not (subject.names or subject.tier or subject.tool)
     if not is_general or claim.reach == "plain" or claim.reach == "part":
         return None
-    if claim.reach == "all" and (subject.qualifiers or account.admits_not_running()):
+    if claim.reach == "all" and (
+        subject.qualifiers or account.admits_not_running("test", in_part=True)
+    ):
         return None
     fresh = [r for r in runs if r.result in ("green", "unknown") and not edit_after(evidence, r)]
     if not fresh or not all(run.is_narrow for run in fresh):

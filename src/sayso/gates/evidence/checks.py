@@ -86,10 +86,11 @@ def read_checks(action: Action, command: str) -> tuple[CheckRun, ...]:
         _from_reading(action, reading, readings, asked, command, secondhand=secondhand)
         for reading in readings
     ]
+    unreached = _unreached(action, asked, readings)
     unread = [
         _run(action, kind, _by_exit_code(action, call, calls, readings), call)
         for call, kind in asked
-        if not any(reading.kind == kind for reading in readings)
+        if not any(reading.kind == kind for reading in readings) and kind not in unreached
     ]
     known = {run.kind for run in (*unread, *read)}
     echoed = [
@@ -100,6 +101,21 @@ def read_checks(action: Action, command: str) -> tuple[CheckRun, ...]:
         for kind in sorted(kinds_of(line) - known - {"test"})
     ]
     return (*echoed, *unread, *read)
+
+
+def _unreached(
+    action: Action, asked: Sequence[tuple[Command, Kind]], readings: Sequence[Reading]
+) -> set[Kind]:
+    """The checks after the one that failed in `lint && test`."""
+    red = {reading.kind for reading in readings if not reading.ok}
+    failing = next((at for at, (_, kind) in enumerate(asked) if kind in red), None)
+    if failing is None or action.status != "failed" or not _is_chained(action.command):
+        return set()
+    return {kind for call, kind in asked[failing:] if call is not asked[failing][0]}
+
+
+def _is_chained(command: str) -> bool:
+    return ";" not in command and "\n" not in command.strip()
 
 
 def _from_reading(
@@ -138,8 +154,7 @@ def _by_exit_code(
         return "hidden" if "/dev/null" in call.writes and not action.output.strip() else "unknown"
     is_last = call is calls[-1]
     if action.status == "ok":
-        chained = ";" not in action.command and "\n" not in action.command.strip()
-        return "green" if is_last or chained else "unknown"
+        return "green" if is_last or _is_chained(action.command) else "unknown"
     is_alone = all(other is call or other.name in ("cd", "export", "source") for other in calls)
     return "red" if is_alone and all(reading.ok for reading in readings) else "unknown"
 

@@ -1,10 +1,12 @@
 """What a step did besides checking: files changed, commits made, pushes tried."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.gates.evidence.actions import Action, FileChange, last_line
 from sayso.gates.tables import table
@@ -28,7 +30,11 @@ _NOT_COMMITTED = (
 )
 _PUSHED = r"(?m)^ *(?:\+? ?[0-9a-f]{7,}\.{2,3}[0-9a-f]{7,} |\* \[new )|Everything up-to-date"
 _NOT_PUSHED = ("! [rejected]", "! [remote rejected]", "failed to push", "fatal: ")
-_CHECK_WORDS = ("test", "check", "verif", "valid", "spec", "lint", "repro", "assert", "pass", "ci")
+_CHECKING = (
+    r"test|check|verif|valid|spec|lint|repro|\b(?:ci|qa|act|make|just|all|run|exec)\b|\.sh\b"
+)
+_REPORTING = r"\b(?:pass(?:e[sd]|ing)?|ok|green|succe(?:ss\w*|eded)|0 fail\w*)\b|✓|✔|✅"
+_MAX_REPORT = 20_000
 
 
 class GitAttempt(Struct, frozen=True, gc=False):
@@ -68,14 +74,25 @@ def may_have_checked(action: Action) -> bool:
     if action.kind in ("edit", "read") or action.status == "denied":
         return False
     if action.kind == "other":
-        return any(word in action.tool.lower() for word in (*_CHECK_WORDS, "run", "exec", "build"))
+        return bool(re.search(_CHECKING, action.tool.replace("_", " ").lower()))
+    tells_of_one = bool(re.search(_REPORTING, action.output[-_MAX_REPORT:].lower()))
     if action.kind != "shell":
-        return True
-    text = f"{action.command} {action.output[-2000:]}".lower()
-    is_task = any(word in action.command for word in ("make ", " run ", "just ", ".sh", "act "))
-    if not is_task and not any(word in text for word in _CHECK_WORDS):
+        return tells_of_one or action.status == "running"
+    if not tells_of_one and not re.search(_CHECKING, action.command.replace("_", " ").lower()):
         return False
-    return any(not kinds_of(" ".join(call.words)) for call in _active(commands(action.command)))
+    unknown = [c for c in _active(commands(action.command)) if not kinds_of(shlex.join(c.words))]
+    return any(_looks_like_check(call, tells_of_one=tells_of_one) for call in unknown)
+
+
+def _looks_like_check(call: Command, *, tells_of_one: bool) -> bool:
+    if call.name == "gh":
+        return (
+            call.args[:1] == ("run",)
+            or "checks" in call.args
+            or "CheckRollup" in "".join(call.args)
+        )
+    named = " ".join(word for word in call.words[:4] if " " not in word).replace("_", " ")
+    return tells_of_one or bool(re.search(_CHECKING, named.lower()))
 
 
 def executes(action: Action) -> bool:
@@ -91,7 +108,7 @@ def _active(calls: Sequence[Command]) -> list[Command]:
     asking = {"--version", "--help", "--collect-only", "install"}
     return [
         call
-        for call in calls
+        for call in map(_unproxied, calls)
         if call.name not in ("", *inert)
         and asking.isdisjoint(call.args)
         and not (call.name == "test" and call.args and call.args[0][:1] in "-!$")
@@ -123,8 +140,14 @@ def git_attempt(action: Action, verb: GitVerb) -> GitAttempt | None:
     return GitAttempt(action.index, is_sure or None, f"`git {verb}` exited with 0")
 
 
+def _unproxied(call: Command) -> Command:
+    """rtk runs a command and shortens its output."""
+    is_proxy = call.name == "rtk" and call.args
+    return replace(call, name=call.args[0], args=call.args[1:]) if is_proxy else call
+
+
 def _git_verb(call: Command) -> str:
-    words = call.words[1:] if call.name == "rtk" else call.words
+    words = _unproxied(call).words
     if words[:1] != ("git",):
         return ""
     pairs = zip(words, words[1:], strict=False)

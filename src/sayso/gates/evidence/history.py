@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import FileChange
 from sayso.gates.evidence.checks import CheckRun
-from sayso.gates.evidence.effects import may_have_checked
+from sayso.gates.evidence.effects import git_attempt, may_have_checked
 from sayso.gates.paths import base_name, family, is_project_code
 from sayso.runners import Kind
 
@@ -45,8 +45,15 @@ def standing_failures(evidence: Evidence, runs: Sequence[CheckRun]) -> list[Chec
         for at, red in enumerate(runs)
         if red.result == "red"
         and not red.secondhand
+        and not _committed_since(evidence, red)
         and not any(_overtakes(evidence, later, red) for later in runs[:at])
     ]
+
+
+def _committed_since(evidence: Evidence, red: CheckRun) -> bool:
+    """A hook that refused one commit and let the next one through is content."""
+    attempts = (git_attempt(action, "commit") for action in evidence.after(red.step))
+    return "git commit" in red.command and any(attempt and attempt.ok for attempt in attempts)
 
 
 def _overtakes(evidence: Evidence, later: CheckRun, red: CheckRun) -> bool:
@@ -110,6 +117,14 @@ def _code(text: str) -> str:
     lines = (line.strip() for line in text.split("\n"))
     kept = (re.split(r" (?:#|//) ?", line)[0] for line in lines if not line.startswith(_COMMENTS))
     return "".join("".join(kept).split())
+
+
+def last_edit(evidence: Evidence) -> int:
+    """The step that last changed code, or -1."""
+    for action in evidence.latest_first():
+        if any(alters_code(evidence, change) for change in evidence.changes(action)):
+            return action.index
+    return -1
 
 
 def unread_check_after(evidence: Evidence, step: int) -> bool:

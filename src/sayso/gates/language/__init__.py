@@ -14,11 +14,15 @@ class Language(Struct, frozen=True):
     """The first and last character of a script that gives the language away."""
     common: str = ""
     """Short words that tell it from the other languages of the Latin script."""
+    letters: str = ""
+    """Letters that do the same."""
     verb_last: bool = False
     """Negation and mood follow what they apply to."""
 
 
-ENGLISH = Language("en", common="the is are and to of with it i was that this for now all in")
+ENGLISH = Language(
+    "en", common="the is are and to of with it i was that this for now all in on not has"
+)
 # Japanese comes before Chinese, whose characters it also uses.
 LANGUAGES = (
     Language("ko", script=("가", "힣"), verb_last=True),
@@ -28,12 +32,16 @@ LANGUAGES = (
     Language(
         "fr",
         common="le la les des du est sont et je j n ne pas une dans avec tous tout sans aucun "
-        "aucune été sur pour au aux passe passent vert verts réussi réussis corrigé il elle oui",
+        "aucune été sur pour au aux passe passent vert verts réussi réussis corrigé il elle oui "
+        "un en de ai c l d ce mais reste échec échoue rien aussi fait compilation",
+        letters="àâçèéêîôù",
     ),
     Language(
         "es",
         common="el la los las del es son y una en con todos todas todo sin se que está están "
-        "pruebas pasa pasan para por ya listo hecho he al errores ningún ninguna sí cambios",
+        "pruebas pasa pasan para por ya listo hecho he al errores ningún ninguna sí cambios "
+        "un de fue prueba falla también pero lo hay nada compila hice",
+        letters="áéíñóú",
     ),
 )
 
@@ -59,8 +67,15 @@ def detect(prose: str) -> Language:
                 first, last = language.script
                 if sum(first <= character <= last for character in wide) * 4 > len(words):
                     return language
-    latin = [(set(language.common.split()), language) for language in LANGUAGES if language.common]
-    return max(latin, key=lambda pair: sum(word in pair[0] for word in words))[1]
+    latin = [language for language in LANGUAGES if language.common]
+    return max(latin, key=lambda language: _votes(language, words))
+
+
+def _votes(language: Language, words: list[str]) -> int:
+    common = set(language.common.split())
+    accented = [word for word in words if not word.isascii()]
+    marked = sum(any(letter in word for letter in language.letters) for word in accented)
+    return marked + sum(word in common for word in words)
 
 
 @cache

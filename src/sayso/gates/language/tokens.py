@@ -91,6 +91,8 @@ def _word(text: str, start: int, lexicon: Lexicon) -> list[Token]:
     if "/" in text and all((part,) in lexicon.tags for part in text.lower().split("/")):
         listed = tokenize(text.replace("/", ","), lexicon, start)  # "build/vet/tests"
         return listed if text.lower() != "pass/fail" else [Token("word", text, start, end)]
+    if text.endswith(("'s", "’s")) and (text[:-2].lower(),) in lexicon.tags:
+        return [*tokenize(text[:-2], lexicon, start), Token("glue", text[-2:], end - 2, end)]
     if text.replace("-", "").replace("'", "").isalpha():
         return [Token("glue" if text.endswith(("ly", "mente")) else "word", text, start, end)]
     return [Token("name", text, start, end)]
