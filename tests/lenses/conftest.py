@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from sayso.lenses import Request
+from support.agents import agents  # noqa: F401
 
 CART = "def total(prices, discount=0):\n    return sum(prices)\n"
 

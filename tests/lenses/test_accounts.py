@@ -47,6 +47,12 @@ def save(home, files):
             None,
             "your provider ours, at llm.test",
         ),
+        (
+            "gpt",
+            {".codex/config.toml": 'openai_base_url = "http://llm.test"'},
+            None,
+            "no key (none is sent to llm.test)",
+        ),
         ("gemini", GEMINI_LOGIN, "GEMINI_API_KEY", "your Google login"),
         ("gemini", {}, "GEMINI_API_KEY", "the key in GEMINI_API_KEY"),
         ("gemini", {}, "GOOGLE_GENAI_USE_VERTEXAI", "your Vertex AI account"),

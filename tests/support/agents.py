@@ -71,10 +71,13 @@ def read(agent, path):
 
 def write(agent, path, line):
     if agent == "codex":
-        patch = f"*** Begin Patch\n*** Add File: {path}\n+{line}\n*** End Patch"
-        return {"tool": "exec", "input": f"text(await tools.apply_patch({json.dumps(patch)}))"}
+        return apply_patch(f"*** Begin Patch\n*** Add File: {path}\n+{line}\n*** End Patch")
     tool = {"claude": "Write", "gemini": "write_file"}[agent]
     return {"tool": tool, "input": {"file_path": str(path), "content": f"{line}\n"}}
+
+
+def apply_patch(patch):
+    return {"tool": "exec", "input": f"text(await tools.apply_patch({json.dumps(patch)}))"}
 
 
 def shell(agent, command):

@@ -71,7 +71,7 @@ class Lens(Section, frozen=True):
     def _obvious_provider(self) -> Provider:
         # A server of one's own nearly always speaks OpenAI's API, whatever model it serves.
         if provider := "openai" if self.base_url else _OWN_PROVIDER.get(self.model):
-            return cast(Provider, provider)
+            return provider
         raise ValueError(f'the "api" lens for {self.model} needs `base_url` or `provider`')
 
     def _check(self) -> None:

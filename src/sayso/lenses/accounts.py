@@ -8,9 +8,13 @@ from sayso.lenses.model import Account
 def billed_to_key(variable: str, *, instead_of: str = "", url: str | None = None) -> Account:
     """`instead_of` is a login that the key outranks, which is seldom what the person meant."""
     payer = f"the key in {variable}" + (f", at {host(url)}" if url else "")
-    if instead_of and not url:
+    if instead_of:
         return Account(payer, f"{variable} is billed in place of {instead_of}. Unset it to switch.")
     return Account(payer)
+
+
+def keyless(url: str) -> Account:
+    return Account(f"no key (none is sent to {host(url)})")
 
 
 def no_login(command: str, variable: str) -> Account:

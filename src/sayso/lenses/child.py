@@ -70,7 +70,11 @@ def failure(program: str, finished: process.Finished) -> str:
     code = finished.exit_code
     ending = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
     output = decode(finished.stderr.strip() or finished.stdout.strip())
-    said = " ".join([line for line in split_lines(output) if line.strip()][-_LAST_LINES:])
+    output = output.partition("\nUsage: ")[0]  # a refused flag is named before the help
+    lines = [
+        line for line in split_lines(output) if line.strip() and not line.startswith("    at ")
+    ]
+    said = " ".join(lines[-_LAST_LINES:])
     return f"{program} {ending}: {said}" if said else f"{program} {ending}"
 
 

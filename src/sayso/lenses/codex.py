@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sayso.config.lens import Lens
 from sayso.lenses import child
-from sayso.lenses.accounts import billed_to_key, host, no_key, no_login
+from sayso.lenses.accounts import billed_to_key, host, keyless, no_key, no_login
 from sayso.lenses.files import Table, home_folder, only, packaged, read_json, read_toml, table
 from sayso.lenses.model import Account, LensError, Reply, Request, Usage
 from sayso.lenses.strict_schema import strict
@@ -89,7 +89,9 @@ def account(lens: Lens) -> Account:
         return Account("the API key that `codex login` stored")
     if not login and settings.get("cli_auth_credentials_store") in ("keyring", "auto"):
         return Account("the codex login in your keyring")
-    return Account(login) if login else no_login("codex login", "CODEX_API_KEY")
+    if login:
+        return Account(login)
+    return keyless(url) if url else no_login("codex login", "CODEX_API_KEY")
 
 
 def _argv(lens: Lens, request: Request, carried: Table) -> list[str]:

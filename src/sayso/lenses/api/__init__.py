@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 
 from sayso.config.lens import Lens
-from sayso.lenses.accounts import billed_to_key, host, no_key
+from sayso.lenses.accounts import billed_to_key, keyless, no_key
 from sayso.lenses.api.providers import PROVIDERS, key_variable, server
 from sayso.lenses.model import Account, Reply, Request
 
@@ -27,7 +27,7 @@ def missing(lens: Lens) -> str | None:
 def account(lens: Lens) -> Account:
     variable = key_variable(lens)
     if variable is None:
-        return Account(f"no key (none is sent to {host(str(lens.base_url))})")
+        return keyless(str(lens.base_url))
     if not os.environ.get(variable):
         return no_key(variable)
     return billed_to_key(variable, url=server(lens))

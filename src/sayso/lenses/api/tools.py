@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from sayso.errors import InputError
 from sayso.lenses.model import Task
-from sayso.scan.secrets import MASK_OPENING, mask
+from sayso.scan.key_blocks import MASK_OPENING
+from sayso.scan.secrets import mask
 from sayso.text import MEBIBYTE, decode, marked_encoding, read_bytes, split_lines
 
 MAX_FILE_BYTES = 8 * MEBIBYTE
@@ -108,10 +109,12 @@ class WriteFile(Tool, frozen=True):
         return "Written."
 
 
+_READING: dict[str, type[Tool]] = {"read_file": ReadFile, "search": Search, "list_files": ListFiles}
+_EDITING: dict[str, type[Tool]] = {"edit_file": EditFile, "write_file": WriteFile}
+
+
 def tools_for(task: Task) -> dict[str, type[Tool]]:
-    reading = {"read_file": ReadFile, "search": Search, "list_files": ListFiles}
-    editing = {"edit_file": EditFile, "write_file": WriteFile} if task == "fix" else {}
-    return {**reading, **editing}
+    return {**_READING, **_EDITING} if task == "fix" else _READING
 
 
 def call(name: str, arguments: str, task: Task, copy: Path) -> str:
