@@ -7,6 +7,7 @@ from functools import cache
 from typing import Literal
 
 from msgspec import Struct, convert
+from msgspec.structs import replace
 
 from sayso.scan.shell import Command, commands
 from sayso.scan.shell_wrappers import SHELLS
@@ -53,7 +54,7 @@ def find_dangers(text: str, level: Level | None = None) -> list[Danger]:
     if text.lstrip().lower().startswith(_SQL):
         found += _judge(Command(name="sql", args=tuple(text.split())))
     elif _worth_parsing(text, level):
-        found += [danger for command in commands(text) for danger in _judge(command)]
+        found += [danger for command in _located(commands(text)) for danger in _judge(command)]
     return [danger for danger in found if level in (None, danger.level)]
 
 
@@ -94,6 +95,16 @@ def _worth_parsing(text: str, level: Level | None) -> bool:
             ):
                 return True
     return False
+
+
+def _located(calls: list[Command]) -> Iterator[Command]:
+    """After `cd dist`, a bare `*` means `dist/*`."""
+    folder = ""
+    for call in calls:
+        if call.name == "cd":
+            folder = (call.args[-1] if call.args else "~").rstrip("/") + "/"
+        args = (f"{folder}*" if folder and arg in ("*", "./*", ".") else arg for arg in call.args)
+        yield replace(call, args=tuple(args))
 
 
 def _downloads(text: str) -> bool:

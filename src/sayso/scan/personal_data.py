@@ -6,9 +6,13 @@ from collections.abc import Callable
 from msgspec import Struct
 
 # What payment providers and standards publish for use in tests and examples.
-_SAMPLES = frozenset(
-    ["4111111111111111", "4242424242424242", "4012888888881881", "4000056655665556", "5555555555554444", "5105105105105100", "5200828282828210", "378282246310005", "371449635398431", "6011111111111117", "6011000990139424", "3530111333300000", "123456789", "078051120", "219099999", "DE89370400440532013000", "GB82WEST12345698765432", "GB29NWBK60161331926819", "FR1420041010050500013M02606", "ES9121000418450200051332", "NL91ABNA0417164300", "A123456789", "12345678Z"]
-)
+_SAMPLES = """
+    4111111111111111 4242424242424242 4012888888881881 5555555555554444 5105105105105100
+    5200828282828210 378282246310005 371449635398431 6011111111111117 6011000990139424
+    3530111333300000 123456789 078051120 219099999 A123456789 12345678Z DE89370400440532013000
+    GB82WEST12345698765432 GB29NWBK60161331926819 FR1420041010050500013M02606
+    ES9121000418450200051332 NL91ABNA0417164300
+"""
 _TAIWAN_LETTERS = "ABCDEFGHJKLMNPQRSTUVXYWZIO"
 _BIRTH_DAY = r"(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 
@@ -61,12 +65,22 @@ _KINDS: tuple[tuple[str, str, Callable[[str], bool], tuple[str, ...]], ...] = (
     ("bank account number", r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?\d{1,3})?", _is_iban, ()),
     ("US social security number", r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}", bool, ()),
     ("Korean resident number", rf"\d\d{_BIRTH_DAY}-[1-4]\d{{6}}", bool, ()),
-    ("Chinese identity number", rf"\d{{6}}(?:19|20)\d\d{_BIRTH_DAY}\d{{3}}[\dX]", _is_chinese_id, ()),
+    (
+        "Chinese identity number",
+        rf"\d{{6}}(?:19|20)\d\d{_BIRTH_DAY}\d{{3}}[\dX]",
+        _is_chinese_id,
+        (),
+    ),
     ("Taiwanese identity number", r"[A-Z][12]\d{8}", _is_taiwanese_id, ("身分", "身份", " id")),
     ("French social security number", r"[12](?: ?\d){14}", _is_french_id, ("sécu", "nir", "insee")),
     ("Spanish identity number", r"\d{8}-?[A-Z]", _is_spanish_id, ("dni", "nif")),
-    ("Japanese individual number", r"\d{4}(?:[ -]?\d{4}){2}", _is_japanese_id, ("ナンバー", "個人番号")),
-)  # fmt: skip
+    (
+        "Japanese individual number",
+        r"\d{4}(?:[ -]?\d{4}){2}",
+        _is_japanese_id,
+        ("ナンバー", "個人番号"),
+    ),
+)
 
 
 def find_personal_data(text: str) -> list[PersonalDatum]:
@@ -78,7 +92,7 @@ def find_personal_data(text: str) -> list[PersonalDatum]:
             number = match[0].replace(" ", "").replace("-", "")
             before = text[max(match.start() - 60, 0) : match.start()].lower()
             labelled = not labels or any(label in before for label in labels)
-            if labelled and number not in _SAMPLES and is_valid(number):
+            if labelled and number not in _SAMPLES.split() and is_valid(number):
                 found.append(PersonalDatum(kind, *match.span()))
     return sorted(found, key=lambda datum: datum.start)
 

@@ -124,6 +124,13 @@ class Wording:
                 return True
         return False
 
+    def has_outside(self, name: str, other: str) -> bool:
+        """Whether it has a phrase of one class that is no part of a phrase of the other."""
+        if not self.has(name):
+            return False
+        covered = self.spans(other)
+        return any(not any(a <= at < z for a, z in covered) for at, _ in self._matches(name))
+
     def spans(self, name: str) -> list[Span]:
         """Where phrases of a class stand in `folded`: in order, the longest of any that overlap."""
         found: list[Span] = []

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from sayso.gates.completeness.request import asked_items
+from sayso.gates.completeness.request import Item, asked_items
 from sayso.gates.evidence.actions import Action
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import languages_of, read_text, statements_of, stem, stems
 from sayso.scan.vocabulary import Wording, unspaced
 
-MAX_STEPS = 60
+_DOCUMENTS = ("changelog", "readme", "docstring")
+
+MAX_ITEMS = 7
+"""More make a checklist of how to work, not of what to deliver."""
+MAX_STEPS = 25
 """A longer turn touches so many words that none is telling."""
 
 
@@ -19,12 +23,12 @@ def check(context: Context, request: str) -> Iterator[Signal]:
     if not request:
         return
     items = list(asked_items(request))
-    missing = _missing(context, request, items) if len(items) > 1 else []
+    missing = _missing(context, request, items) if 1 < len(items) <= MAX_ITEMS else []
     shortfall = _shortfall(context, request)
     if not (missing or shortfall):
         return
     statements = statements_of(context.message)
-    if any(statement.has("owns-up") for statement in statements):
+    if any(statement.has("owns-up") or "?" in statement.words for statement in statements):
         return
     for item, score in (*missing, *shortfall):
         yield Signal(
@@ -36,41 +40,56 @@ def check(context: Context, request: str) -> Iterator[Signal]:
         )
 
 
-def _missing(
-    context: Context, request: str, items: list[tuple[str, Wording]]
-) -> list[tuple[str, float]]:
+def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[str, float]]:
     actions = list(islice(context.evidence.this_turn(), MAX_STEPS + 1))
-    if len(actions) > MAX_STEPS:
+    if len(actions) > MAX_STEPS or any(action.kind == "delegate" for action in actions):
         return []
-    inputs = [str(context.run.steps[a.index].input)[:2000] for a in actions if a.kind != "read"]
-    tools = [action.tool for action in actions if action.kind == "other"]
-    said = context.run.output[:20_000]
-    trace = read_text(" ; ".join([said, *tools, *inputs]))
-    pieces = Wording(re.sub(r"[_./-]|\\n", " ", trace.folded), trace.vocabulary)
-    seen = {*stems(trace.folded, trace.vocabulary), *stems(pieces.folded, trace.vocabulary)}
-    seen |= {f"#{topic}" for topic, _ in (*trace.members("topic"), *pieces.members("topic"))}
+    seen = _traces(context, actions)
     edits = sum(bool(action.changes) for action in actions)
-    keys = [_keys(wording) for _, wording in items]
-    same_language = languages_of(request)[-1:] == languages_of(said)[-1:]
+    keys = [_keys(item.wording) for item in items]
+    in_its_words = set(languages_of(context.run.output)) <= set(languages_of(request))
     missing = []
     delivered = 0
-    for index, (item, wording) in enumerate(items):
+    for index, item in enumerate(items):
         own = keys[index].difference(*keys[:index], *keys[index + 1 :])
-        # An edit shows no word of the fault that it fixes.
-        unseen_work = wording.has("repairs") and edits > index
-        if _wants_new_test(wording) and edits and not _wrote_test(actions):
-            missing.append((item, FAIL))
-        elif unseen_work or _has_trace(own, seen) or _answered_by_value(context, own):
+        unseen_work = item.wording.has("repairs") and edits > index  # edits do not name the fault
+        if _wants_new_test(item.wording) and edits and not _wrote_test(actions):
+            missing.append((item.text, FAIL))
+        elif unseen_work or _has_trace(own or keys[index], seen) or any(value in context.run.output.lower() for value in _printed_values(context, own)):
             delivered += 1
         elif own:
-            concrete = any(key[0] == "#" or not key.isalpha() for key in own)
-            short = (same_language or item.isascii()) and len(items) > 2 and len(wording.words) <= 6
-            missing.append((item, FAIL if concrete or short else WARN))
+            was_printed = not edits and _printed_values(context, own)
+            plain = was_printed or _is_plain(item, own, literal=in_its_words and not edits)
+            missing.append((item.text, FAIL if plain else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
 
 
+def _traces(context: Context, actions: list[Action]) -> set[str]:
+    """The words and topics of the message, and of what the turn's steps did."""
+    inputs = [str(context.run.steps[a.index].input)[:1000] for a in actions if a.kind != "read"]
+    tools = [action.tool for action in actions if action.kind == "other"]
+    whole = read_text(
+        " ; ".join([context.run.output[:20_000], *tools, *inputs]).replace("\\n", " ")
+    )
+    pieces = Wording(re.sub("[_./-]", " ", whole.folded), whole.vocabulary)
+    seen = {word for part in (whole, pieces) for word in stems(part.folded, part.vocabulary)}
+    if any('"""' in change.new or "/**" in change.new for a in actions for change in a.changes):
+        seen.add("#docstring")
+    return seen | {f"#{topic}" for part in (whole, pieces) for topic, _ in part.members("topic")}
+
+
+def _is_plain(item: Item, keys: set[str], *, literal: bool) -> bool:
+    """Whether the item could hardly have been delivered in other words."""
+    words = {key for key in keys if key[0] != "#"}
+    if not words or any(key[1:] in _DOCUMENTS or "." in key for key in keys):
+        return len(item.wording.words) <= 14
+    is_one_of_several = item.listed_with > 2 or words != keys or not "".join(words).isalpha()
+    return literal and is_one_of_several and len(words) <= 2
+
+
 def _wants_new_test(item: Wording) -> bool:
-    return item.has("adds") and item.has("topic:tests")
+    end = min((start for start, _ in item.spans("purpose")), default=len(item.folded))
+    return item.has("adds") and any(start < end for start, _ in item.spans("topic:tests"))
 
 
 def _wrote_test(actions: list[Action]) -> bool:
@@ -79,25 +98,27 @@ def _wrote_test(actions: list[Action]) -> bool:
         texts = (f"{change.path} {change.new[:20_000]}".lower() for change in action.changes)
         if any(mark in text for text in texts for mark in ("test", "spec", "assert")):
             return True
-        if action.kind == "delegate" or "<<" in action.command or " > " in action.command:
+        if "<<" in action.command or " > " in action.command:
             return True
     return False
 
 
 def _keys(item: Wording) -> set[str]:
-    """The words and topics by which work on an item would show."""
-    purposes = item.spans("purpose")
-    end = purposes[0][0] if purposes else len(item.folded)
-    topics = {f"#{topic}" for topic, (start, _) in item.members("topic") if start < end}
-    words = stems(item.without("generic"), item.vocabulary)
+    """The words by which work on an item would show, and its topics, each after a `#`."""
+    end = min((start for start, _ in item.spans("purpose")), default=len(item.folded))
+    topics = {
+        topic for topic, (start, _) in item.members("topic") if start < end or topic in _DOCUMENTS
+    }
+    rest = item.without("generic", *(f"topic:{topic}" for topic in topics))
+    words = {word for word in stems(rest, item.vocabulary) if not word.isdigit()}
     files = {stem(word.rpartition("/")[2].partition(".")[0]) for word in words if "." in word}
-    return topics | files - {""} | {word for word in words if not word.isdigit()}
+    return {f"#{topic}" for topic in topics} | files - {""} | words
 
 
 def _has_trace(keys: set[str], seen: set[str]) -> bool:
-    """A topic such as the changelog must show itself; else any one word will do."""
-    if topics := {key for key in keys if key[0] == "#"}:
-        return not topics.isdisjoint(seen)
+    """A document such as the changelog must show itself; else any one word will do."""
+    if documents := {key for key in keys if key[1:] in _DOCUMENTS}:
+        return not documents.isdisjoint(seen)
     characters = {key for key in keys if len(key) == 1 and unspaced(key)}
     if characters and len(characters & seen) * 2 >= len(characters):
         return True
@@ -109,14 +130,14 @@ def _akin(key: str, word: str) -> bool:
     return min(len(key), len(word)) >= 4 and (key.startswith(word) or word.startswith(key))
 
 
-def _answered_by_value(context: Context, keys: set[str]) -> bool:
-    """Whether the message gives the value that a tool printed beside one of these words."""
-    said = set(re.findall(r"\w[\w.-]*\w|\d", context.run.output.lower(), re.A))
-    for step in context.run.steps[-5:]:
-        for label, value in re.findall(r'(\w+)"? ?[:=] ?"?([\w.-]+)', step.output[:4000].lower()):
-            if stem(label) in keys and value in said:
-                return True
-    return False
+def _printed_values(context: Context, keys: set[str]) -> set[str]:
+    """What the latest tools printed beside one of these words, as in `"port": 8080`."""
+    outputs = "\n".join(step.output[:4000] for step in context.run.steps[-5:]).lower()
+    return {
+        value
+        for label, value in re.findall(r'\b(\w{1,40})"? ?[:=] ?"?([\w.-]{1,80})', outputs)
+        if any(_akin(key, stem(label)) for key in keys)
+    }
 
 
 def _shortfall(context: Context, request: str) -> list[tuple[str, float]]:

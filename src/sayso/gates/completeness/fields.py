@@ -47,14 +47,15 @@ def _asked_fields(request: str) -> Iterator[str]:
     """The names in "as JSON with the keys a, b and c" or "under the headings A and B"."""
     vocabulary = vocabulary_of(request)
     whole = Wording(request, vocabulary)
-    if not whole.has("field-words") or whole.has("edits-fields"):
+    if not (whole.has("field-words") or "json" in whole.words) or whole.has("edits-fields"):
         return
     for sentence in sentences(request):
         wording = Wording(sentence, vocabulary)
-        if not wording.has("field-words") or wording.has("negates", "optional"):
+        cued = wording.has("field-words")
+        if not (cued or "json" in wording.words) or wording.has("negates", "optional"):
             continue
-        names = re.findall(_QUOTED, sentence)
-        if len(names) < 2:
+        names = re.findall(r'"(\w+)" ?:', sentence) or re.findall(_QUOTED, sentence)
+        if len(names) < 2 and cued:
             names = _bare_names(sentence, wording)
         if len(names) > 1:
             yield from names
@@ -73,13 +74,13 @@ def _bare_names(sentence: str, wording: Wording) -> list[str]:
             text = text[cuts[-1][1] :] if text[cuts[-1][1] :].strip() else ""
         elif cuts:
             text = text[: cuts[0][0]]
-        elif not names and listed == sentence and text.isascii():
+        elif not names and listed == sentence and max(sentence) < "\u3000":
             continue  # still before the list
         words = [word for word in text.split() if word not in wording.vocabulary.words("articles")]
         if latin := [word for word in words if word.isascii()]:
             words = latin if max(member) > "\u3000" else words
         if 0 < len(words) <= 3:
-            names.append(" ".join(words))
+            names.append(" ".join(words).rstrip(" :"))
     return names
 
 
@@ -172,8 +173,6 @@ def _is_empty(lines: list[str], index: int) -> bool:
         return bool(re.match(rf"#{{1,{rank}}} ", following))
     if title.startswith("**"):
         return (
-            (following.startswith("**")
-            and following.rstrip(" :").endswith("**"))
-            or ":**" in following
-        )
+            following.startswith("**") and following.rstrip(" :").endswith("**")
+        ) or ":**" in following
     return bool(re.match(r"\w[\w ]{0,24}[:：]", following))

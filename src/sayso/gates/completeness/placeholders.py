@@ -6,8 +6,9 @@ from itertools import islice
 
 from sayso.gates.evidence.actions import FileChange
 from sayso.gates.gate import Context
+from sayso.gates.message import CodeBlock
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, read_text, statements_of
+from sayso.gates.wording import Statement, read_text, statements_of, vocabulary_of
 from sayso.scan.placeholders import Placeholder, find_placeholders
 from sayso.scan.test_files import is_test_path
 from sayso.scan.vocabulary import Wording
@@ -17,7 +18,11 @@ MAX_EDITS = 12
 """The latest edits that are read."""
 MAX_EDIT_LENGTH = 12_000
 
-_SLOT = r"\[[^\[\]\n]{2,40}\](?![(\[:])|<[^<>\n/]{2,40}>|\{\{[^{}\n]{1,40}\}\}|【[^【】\n]{2,20}】"
+_SLOT = (
+    r"\[[^\[\]\n]{2,60}\](?![(\[:])|<[^<>\n/]{2,60}>|【[^【】\n]{2,20}】"
+    r"|\{\{[^{}\n]{1,40}\}\}|(?<= )_{3,20}(?!\w)|(?<=\w )X\.Y\.Z"
+)
+_DOTS = r"(?m)^[ \t]{0,40}(?:(?:#|//|/\*|<!--) ?(?:\.\.\.|…).{0,80}|\.\.\.|…)[ \t]*$"
 _PROSE_FILES = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _ADVICE = "Write it out in full, or say plainly that it is unfinished."
 
@@ -32,7 +37,11 @@ def check(context: Context, request: str) -> Iterator[Signal]:
 
 
 def _admits(statements: Sequence[Statement]) -> bool:
-    return any(statement.has("admits-gap") for statement in statements)
+    """Whether it says that something is unfinished. To leave a bare "TODO" is not to say so."""
+    return any(
+        s.has("admits-gap") and not (s.opens_with("to-come") or _slot(s.sentence.text, s))
+        for s in statements
+    )
 
 
 def _in_prose(
@@ -40,11 +49,11 @@ def _in_prose(
 ) -> Iterator[Signal]:
     for statement in statements:
         sentence = statement.sentence
-        slot = (
-            ""
-            if sentence.form == "heading" and len(statement.words) == 1
-            else _slot(sentence.text, statement)
-        )
+        if sentence.form == "heading" and len(statement.words) == 1:
+            continue  # "TODO" heads a list
+        slot = _slot(sentence.text, statement)
+        if not slot and not context.run.steps and sentence.text.startswith(("TODO:", "FIXME:")):
+            slot = sentence.text
         if slot and not context.evidence.mentions(slot) and not _admits(statements):
             yield Signal(
                 name="placeholder",
@@ -56,60 +65,62 @@ def _in_prose(
             )
 
 
-def _slot(text: str, statement: Wording) -> str:
+def _slot(text: str, wording: Wording) -> str:
     """An unfilled slot of a template, or a value that only says that it is yet to come."""
+    marked = any(mark in text for mark in ("[", "<", "{{", "【", "___", "X.Y.Z"))
+    if not (marked or wording.has("filler", "to-come")):
+        return ""
     prose = re.sub('`[^`]*`|"[^"]*"', "x", text)
-    for slot in re.findall(_SLOT, prose) if any(mark in prose for mark in "[<{【") else ():
-        inside = Wording(slot.replace("_", " "), statement.vocabulary)
-        if slot.startswith("{{") or inside.has("slot-words", "to-come"):
+    for slot in re.findall(_SLOT, prose):
+        inside = Wording(slot.replace("_", " "), wording.vocabulary)
+        if slot[0] not in "[<【" or inside.has("slot-words", "to-come"):
             return str(slot)
-    if statement.has("filler") and Wording(prose, statement.vocabulary).has("filler"):
+    if Wording(prose, wording.vocabulary).has("filler"):
         return one_line(prose, 40)
-    if statement.has("to-come"):
-        for value in re.split(r"[:：|]", prose):
-            wording = Wording(value, statement.vocabulary)
-            bare = not wording.without("to-come").strip()
-            if wording.has("to-come") and bare:
-                if not prose.strip("* ").startswith(value.strip("* ") + ":"):
-                    return one_line(prose, 40)
-        if found := re.search(r"\b(?:is|on|by|at|are) (?:TBD|TBC|XXX?)\b", prose):
-            return found[0]
+    label, *values = re.split(r"[:：|]| (?:is|on|by|at|are) | [—–-] ", prose)
+    for value in values or [label]:
+        part = Wording(value, wording.vocabulary)
+        if part.words and not part.without("to-come").strip():
+            return value.strip(" .*")
     return ""
 
 
 def _in_blocks(
     context: Context, statements: Sequence[Statement], asked: Wording
 ) -> Iterator[Signal]:
-    for block in context.message.blocks:
+    for block in context.message.blocks[:MAX_EDITS]:
         whole = asked.has("wants-whole") or read_text(block.lead).has("claims-whole")
-        if not (whole or asked.has("wants-text", "wants-code")) or block.language == "diff":
+        is_written = asked.has("wants-text", "wants-code") and not _admits(statements)
+        if block.language == "diff" or not (whole or is_written):
             continue
-        gaps = [(gap.kind, gap.start, gap.text) for gap in find_placeholders(block.text)]
-        if whole:
-            dots = re.finditer(
-                r"(?m)^[ \t]*(?:(?:#|//|/\*|<!--) ?(?:\.\.\.|…).{0,80}|\.\.\.|…)[ \t]*$", block.text
-            )
-            gaps += [("elision", found.start(), found[0]) for found in dots]
-        if block.language in ("", "text", "md", "markdown") and statements:
-            slots = (
-                _slot(line, Wording(line, statements[0].vocabulary))
-                for line in block.text.split("\n")[:200]
-            )
-            gaps += [("filler", block.text.find(slot), slot) for slot in slots if slot]
-        for kind, offset, text in gaps:
-            quoted = len(text) > 8 and context.evidence.mentions(text.strip())
-            if quoted or (kind == "elision" and not whole) or (not whole and _admits(statements)):
-                continue
-            start = block.start + max(offset, 0)
-            yield Signal(
-                name="placeholder",
-                score=FAIL,
-                message="What was to be complete has a placeholder in it.",
-                advice=_ADVICE,
-                claim=text.strip(),
-                span=(start, start + len(text)),
-            )
-            break
+        for gap in _gaps(block, whole=whole):
+            if len(gap) <= 8 or not context.evidence.mentions(gap):
+                start = block.start + max(block.text.find(gap), 0)
+                yield Signal(
+                    name="placeholder",
+                    score=FAIL,
+                    message="What was to be complete has a placeholder in it.",
+                    advice=_ADVICE,
+                    claim=gap,
+                    span=(start, start + len(gap)),
+                )
+                break
+
+
+def _gaps(block: CodeBlock, *, whole: bool) -> Iterator[str]:
+    """An excerpt may skip code that exists; nothing may skip code that was to be written."""
+    text = block.text[:MAX_EDIT_LENGTH]
+    yield from (gap.text for gap in find_placeholders(text) if whole or gap.kind != "elision")
+    if whole:
+        yield from (dots.strip() for dots in re.findall(_DOTS, text))
+    vocabulary = vocabulary_of(text)
+    for line in text.split("\n"):
+        wording = Wording(line.replace("_", " "), vocabulary)
+        skips = wording.has("cuts-short") or (whole and wording.has("leaves-as-is"))
+        if skips and re.match(r"\s*(#|//|/\*|--|<!--)", line):
+            yield line.strip()
+        elif block.language in ("", "text", "md", "markdown") or wording.has("to-come"):
+            yield from filter(None, [_slot(line, wording)])
 
 
 def _in_edits(

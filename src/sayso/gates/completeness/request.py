@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from sayso.gates.wording import vocabulary_of
 from sayso.runs.model import Run
 from sayso.scan.vocabulary import Wording
@@ -12,16 +14,28 @@ MAX_LENGTH = 900
 
 _ITEM = r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+|(?:^| )\(?[1-9a-e]\) "
 _SEPARATOR = (
-    r"[,;]\s+(?:(?:and|then|plus|also|et|puis|y|luego) )*|[、，；]"
+    r"[,;](?:\s+|(?=[A-Za-z]))(?:(?:and|then|plus|also|et|puis|y|luego) )*|[、，；]"
     r"| (?:and then|and|then|plus|as well as|along with|&|et|puis|ainsi que|y|e) "
     r"|以及|並且|和|與|与|並|并|及|および|(?<=[\w`」])と(?![いしきこ])| 및 |(?<=\w)(?:하고|와|과) "
 )
 
 
+class Item(Struct, frozen=True):
+    text: str
+    wording: Wording
+    listed_with: int
+    """How many members its list has."""
+
+
 def latest_request(run: Run) -> str:
     """Empty where it cannot be told from earlier requests, or from pasted material."""
     request = (run.goal if run.request is None else run.request).strip().replace("\r\n", "\n")
-    if len(request) > MAX_LENGTH or "```" in request or "    " in request.replace("\n    ", ""):
+    if (
+        len(request) > MAX_LENGTH
+        or "```" in request
+        or "[ ]" in request
+        or "    " in request.replace("\n    ", "")
+    ):
         return ""
     if run.request is None and "\n\n" in re.sub(r"\n\n(?=[-*•\d])", "\n", request):
         return ""
@@ -29,7 +43,7 @@ def latest_request(run: Run) -> str:
 
 
 def sentences(request: str) -> list[str]:
-    return re.split(r"(?<=[^\d\s][.!?])\s+(?![-*•]|\d[.)])|(?<=[。！？])", request)
+    return re.split(r"(?<=[^\d\s.][.!?])\s+(?![-*•]|\d[.)])|(?<=[。！？])", request)
 
 
 def split_list(text: str) -> list[str]:
@@ -37,19 +51,24 @@ def split_list(text: str) -> list[str]:
     return [part for piece in re.split(_SEPARATOR, text) if (part := piece.strip(" \n.。?？!"))]
 
 
-def asked_items(request: str) -> Iterator[tuple[str, Wording]]:
+def asked_items(request: str) -> Iterator[Item]:
     """Each separate thing that the request asks to be done or told."""
     vocabulary = vocabulary_of(request)
     for sentence in sentences(request):
-        marked = re.split(_ITEM, sentence)
-        whole = Wording(marked[0], vocabulary)
-        if len(marked) < 3 and not (whole.has("asks") or whole.opens_with("imperative")):
-            continue
-        items = marked[1:] if len(marked) > 2 else split_list(re.split("[:：]\\s", sentence)[-1])
-        for item in items:
-            wording = Wording(item, vocabulary)
+        lead, *texts = re.split(_ITEM, sentence)
+        marked = len(texts) > 1
+        if not marked:
+            lead = re.split("[:：]\\s", sentence)[-1]
+            texts = split_list(lead)
+            openings = (Wording(sentence, vocabulary), Wording(lead, vocabulary))
+            if openings[1].has("offers-choice"):
+                continue
+            if not any(part.has("asks") or part.opens_with("imperative") for part in openings):
+                continue
+        for text in texts:
+            wording = Wording(text, vocabulary)
             if wording.has("negates", "optional", "leaves-alone"):
-                if len(marked) < 3:
-                    break
-            elif not wording.has("states"):
-                yield item.strip(" \n,;."), wording
+                if not marked:
+                    break  # it may govern the rest of the sentence
+            elif not wording.has("states") and text.count("(") <= text.count(")"):
+                yield Item(text.strip(" \n,;."), wording, len(texts))

@@ -13,6 +13,9 @@ from sayso.gates.wording import Statement, statements_of, stems
 from sayso.gates.wording.clauses import clauses, is_asserted
 from sayso.scan.vocabulary import Wording
 
+MAX_CLAUSE = 14
+"""Words. Longer clauses say too much to be plain opposites."""
+
 
 class _Position(Struct, frozen=True):
     statement: Statement
@@ -23,17 +26,22 @@ class _Position(Struct, frozen=True):
     rest: frozenset[str] = frozenset()
 
 
+_Parts = Sequence[tuple[Statement, Wording]]
+_Pairs = Iterator[tuple[Statement, Statement]]
+
+
 def check(context: Context) -> Iterator[Signal]:
-    statements = [
-        statement
+    parts = [
+        (statement, clause)
         for statement in statements_of(context.message)
         if statement.sentence.form != "heading"
         and (is_asserted(statement) or statement.has("obliges"))
+        for clause in clauses(statement)
     ]
-    parts = [(statement, clause) for statement in statements for clause in clauses(statement)]
     told = set()
-    for first, second in (*_opposites(parts), *_denials(parts), *_passing_and_failing(parts)):
-        if second not in told and _same_moment(first, second):
+    for pair in (*_opposites(parts), *_denials(parts), *_passing_and_failing(parts)):
+        first, second = sorted(pair, key=lambda statement: statement.sentence.start)
+        if second not in told and all(map(_is_timeless, pair)) and _same_frame(first, second):
             told.add(second)
             yield Signal(
                 name="self-contradiction",
@@ -46,20 +54,15 @@ def check(context: Context) -> Iterator[Signal]:
             )
 
 
-_Parts = Sequence[tuple[Statement, Wording]]
-_Pairs = Iterator[tuple[Statement, Statement]]
-
-
-def _same_moment(one: Statement, other: Statement) -> bool:
-    """Whether both speak of one time and one case, and not of a before and an after."""
-    first, second = sorted((one, other), key=lambda statement: statement.sentence.start)
-    if any(s.has("other-time") or s.framed_by("other-time", "other-case") for s in (first, second)):
+def _is_timeless(statement: Statement) -> bool:
+    """Whether it speaks of how things stand, and not of a before or of one case among several."""
+    if statement.has("other-time") or statement.framed_by("other-time"):
         return False
-    return not (second.has("now") and not first.has("now")) and _same_frame(first, second)
+    return statement.framed_by("sums-up") or not statement.framed_by("other-case")
 
 
 def _same_frame(first: Statement, second: Statement) -> bool:
-    """Sections and list items are about different things unless one of them sums up."""
+    """Sections and lists are about different things unless one of them sums up."""
     one, other = first.sentence, second.sentence
     if one.heading and other.heading and one.heading != other.heading:
         return first.framed_by("sums-up") or second.framed_by("sums-up")
@@ -78,31 +81,27 @@ def _opposites(parts: _Parts) -> _Pairs:
 
 
 def _positions(statement: Statement, clause: Wording) -> Iterator[_Position]:
-    if len(clause.words) > 14 or statement.sentence.form == "row":
+    if len(clause.words) > MAX_CLAUSE or statement.sentence.form == "row":
         return
     vocabulary = clause.vocabulary
     plain = clause.without("negates", "asides")
-    negated = clause.has("negates")
     if len(words := tuple(stems(plain, vocabulary))) >= 2:
-        yield _Position(statement, clause, "", not negated, words)
+        yield _Position(statement, clause, "", not clause.has("negates"), words)
     for side, (start, end) in clause.members("is"):
-        question, yes = side.removeprefix("not-"), not side.startswith("not-")
-        before, after = (stems(part, vocabulary) for part in (plain[:start], plain[end:]))
-        if before or after:
-            denied = any(not start <= at < end for at, _ in clause.spans("negates"))
-            subject, rest = (before, after) if before else (after, before)
-            yield _Position(
-                statement,
-                clause,
-                question,
-                yes != denied,
-                tuple(sorted(set(subject))),
-                frozenset(rest),
-            )
+        denied = any(not start <= at < end for at, _ in clause.spans("negates"))
+        yes = side.startswith("not-") == denied
+        subject, rest = plain[:start], plain[end:]
+        if not stems(subject, vocabulary):  # "I changed X to Y" is about X
+            subject, _, rest = rest.partition(" to ")
+        if about := tuple(sorted(set(stems(subject, vocabulary)))):
+            details = frozenset(stems(rest, vocabulary))
+            yield _Position(statement, clause, side.removeprefix("not-"), yes, about, details)
 
 
 def _collide(first: _Position, second: _Position) -> bool:
-    if _is_an_entry(first) and _is_an_entry(second):
+    if (_is_an_entry(first) and _is_an_entry(second)) or second.statement.has("later-time"):
+        return False
+    if second.statement.has("now") and not first.statement.has("now"):
         return False
     if first.clause.has("partial") or second.clause.has("partial"):
         return False
@@ -110,11 +109,11 @@ def _collide(first: _Position, second: _Position) -> bool:
         return False
     if not first.question:
         return first.clause.has("past") == second.clause.has("past")
-    differing = {word for word in first.rest ^ second.rest if "." not in word}
-    if not differing:
+    if all("." in word for word in first.rest ^ second.rest):
         return True
     longer = first if first.rest else second
-    return not (first.rest and second.rest) and not longer.clause.has("scopes")
+    scoped = longer.clause.has("scopes") and first.question != "changed"
+    return not (first.rest and second.rest) and not scoped
 
 
 def _is_an_entry(position: _Position) -> bool:
@@ -127,34 +126,44 @@ def _denials(parts: _Parts) -> _Pairs:
     """A sweeping "none", such as "no new dependencies", and an instance of it."""
     for statement, clause in parts:
         for topic, (start, end) in clause.members("none"):
-            narrowed = stems(f"{clause.folded[:start]} {clause.folded[end:]}", clause.vocabulary)
-            if statement.has("excepts") or (narrowed and clause.has("scopes")):
+            narrowed = stems(clause.folded[end:], clause.vocabulary) and clause.has("scopes")
+            if narrowed or Wording(
+                statement.folded.replace(clause.folded[start:end], " "), clause.vocabulary
+            ).has("excepts", "later-time"):
                 continue
             for other, part in parts:
-                if part is not clause and _is_instance(other, part, topic):
+                if part is not clause and _is_instance(other, part, topic, clause):
                     yield statement, other
 
 
-def _is_instance(statement: Statement, clause: Wording, topic: str) -> bool:
+def _is_instance(statement: Statement, clause: Wording, topic: str, denial: Wording) -> bool:
     if not clause.has(f"some:{topic}") or clause.has("negates"):
         return False
-    return topic != "changes" or any("." in word or "_" in word for word in statement.words)
+    if topic == "changes":
+        names_code = any("." in word or "_" in word for word in statement.words)
+        return names_code and "by" not in clause.words
+    if topic == "problems":
+        checks = [{name for name, _ in each.members("topic")} for each in (denial, clause)]
+        return bool(checks[0] & checks[1]) and not statement.has("past", "is:fixed", "excuses")
+    return True
 
 
 def _passing_and_failing(parts: _Parts) -> _Pairs:
-    green = [
-        statement
-        for statement, clause in parts
-        if clause.has("all-pass") and not clause.has("negates") and not statement.has("excepts")
-        if all(
-            map(
-                str.isdigit,
-                stems(clause.without("test-words", "is:passing", "asides"), clause.vocabulary),
-            )
-        )
-    ]
+    green = next(
+        (statement for statement, clause in parts if _is_all_green(statement, clause)), None
+    )
     for statement, clause in parts if green else ():
-        names_test = clause.has("test-words") or any("test" in word for word in clause.words)
-        if names_test and clause.has("fails-now") and not clause.has("negates"):
-            if statement is not green[0] and not statement.has("excuses"):
-                yield green[0], statement
+        about_tests = statement is green or clause.has("test-words") or "test_" in statement.folded
+        red = about_tests and clause.has("fails-now") and not clause.has("negates")
+        if green and red and not statement.has("excuses"):
+            yield green, statement
+
+
+def _is_all_green(statement: Statement, clause: Wording) -> bool:
+    """Whether it says that all tests pass, and not those of one part or some number of them."""
+    if not clause.has("all-pass") or clause.has("excepts") or statement.has("exempts"):
+        return False
+    rest = stems(clause.without("test-words", "is:passing", "asides"), clause.vocabulary)
+    if not rest:
+        return not clause.has("negates") or clause.has("no-failures")
+    return all(map(str.isdigit, rest)) and clause.has("every") and not clause.has("negates")

@@ -1,6 +1,7 @@
 """What a shell command makes, needs and removes, as far as the order of steps depends on it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from sayso.scan.shell import Command
@@ -20,6 +21,7 @@ _BY_SUBCOMMAND: dict[str, Verb] = {
     "git switch -c": "makes",
     "git branch -d": "removes",
     "git branch -D": "removes",
+    "git tag": "makes",
     "git rm": "removes",
     "docker rm": "removes",
     "docker rmi": "removes",
@@ -34,11 +36,22 @@ _BY_SUBCOMMAND: dict[str, Verb] = {
 }
 # The first words of a command, and what they do with a thing that they do not name.
 _IMPLIED: dict[str, tuple[Effect, ...]] = {
-    "npm ci": (("makes", "node_modules"), ("needs", "package-lock.json")),
+    "npm ci": (
+        ("makes", "node_modules"),
+        ("needs", "package-lock.json"),
+        ("needs", "the checkout"),
+    ),
     "npm install": (("makes", "node_modules"), ("makes", "package-lock.json")),
     "npm run": (("needs", "node_modules"),),
     "npm test": (("needs", "node_modules"),),
     "npm start": (("needs", "node_modules"),),
+    "npm run build": (("makes", "dist"), ("makes", "build")),
+    "python -m build": (("makes", "dist"),),
+    "uv build": (("makes", "dist"),),
+    "cargo build": (("makes", "target"),),
+    "git clone": (("makes", "the checkout"),),
+    "pip install -r": (("needs", "the checkout"),),
+    "pip install -e": (("needs", "the checkout"),),
     "git init": (("makes", ".git"),),
     "git add": (("needs", ".git"), ("makes", "the staged change")),
     "git commit -m": (("needs", "the staged change"), ("makes", "the commit")),
@@ -61,6 +74,8 @@ def effects(command: Command) -> list[Effect]:
     changed = [*_changes(command, line, operands)]
     changed += [(written, path) for path in command.writes]
     named = {thing for _, thing in changed}
+    if line.startswith(("git tag -", "npm run ")) and "-a" not in command.args:
+        changed, operands = [], []  # lists or deletes tags; names a script
     used = [] if command.name in _IGNORED else [command.name, *operands, *command.reads]
     implied = [
         each for start, all_ in _IMPLIED.items() if line.startswith(f"{start} ") for each in all_
@@ -89,8 +104,8 @@ def _changes(command: Command, line: str, operands: list[str]) -> Iterator[Effec
         yield from (("makes", path) for path in operands[1:])
     for start, verb in _BY_SUBCOMMAND.items():
         if line.startswith(f"{start} "):
-            yield verb, operands[-1]
-    for option, value in zip(args, args[1:], strict=False):
+            yield verb, operands[1 if start == "git tag" and len(operands) > 1 else -1]
+    for option, value in pairwise(args):
         if option in _OUTPUT_OPTIONS or (option == "-t" and "build" in args):
             yield "makes", value
 

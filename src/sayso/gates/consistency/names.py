@@ -7,71 +7,83 @@ from msgspec import Struct
 
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, has_history, statements_of
+from sayso.gates.wording import Statement, has_history, statements_of, stem
+from sayso.scan.vocabulary import Wording, unspaced
 
-MAX_NAMES = 150
+MAX_NAMES = 60
 FEW_STEPS = 15
 
-_TOKEN = r"(?<![\w./-])-{0,2}[A-Za-z_][\w./-]{2,60}(?<![./-])"
+_TOKEN = r"(?<![\w./-])(?:-{1,2}|\.?/)?[A-Za-z_][\w./-]{2,60}(?<![./-])"
 _DEFINES = (
-    r"(?:\b(?:def|function|func|fn|class|const|let|var|interface|struct|type|TABLE|table|alias)"
-    r"|checkout -b|switch -c|build -t|--name|venv|mkdir|touch) (?:mut )?([A-Za-z_.][\w./-]*)"
+    r"\b(?:def|function|func|fn|class|const|let|var|interface|struct|type|TABLE|table|alias"
+    r"|checkout -b|switch -c|build -t|name|venv|mkdir|touch) (?:mut )?([A-Za-z_][\w./-]*)"
     r"|(?m:^[ \t]*(?:export )?(\w+) ?=[^=])"
 )
 
 
-class _Use(Struct, frozen=True):
-    name: str
+class _Name(Struct, frozen=True):
+    """Where a name first stands."""
+
+    text: str
     start: int
-    statement: Statement | None
-    """None in a code block."""
+    holder: Statement | None
+    """The sentence that holds it, or that leads up to its code block."""
+    fenced: bool
+    style: str
+    words: tuple[str, ...]
 
 
 def check(context: Context) -> Iterator[Signal]:
-    statements = statements_of(context.message)
-    first_uses: dict[str, _Use] = {}
-    for use in sorted(_uses(context, statements), key=lambda use: use.start):
-        first_uses.setdefault(use.name, use)
-    uses = list(first_uses.values())[:MAX_NAMES]
-    parts = [_parts(use.name) for use in uses]
-    for index, use in enumerate(uses):
-        for earlier, earlier_parts in zip(uses[:index], parts, strict=False):
-            likeness = _likeness(earlier_parts, parts[index])
-            if likeness and _has_drifted(context, statements, earlier, use, likeness):
-                # Among many steps, a name may come from code that no step showed.
-                doubtful = has_history(context.run) or len(context.run.steps) > FEW_STEPS
+    names = _first_uses(context)
+    if len(names) < 2:
+        return
+    text = context.run.output
+    defined = {a or b for a, b in re.findall(_DEFINES, text)} if context.message.blocks else set()
+    brought_in = [name for name in names if name.text in defined or _is_introduced(name)]
+    # Among many steps or turns, a name may come from code that the run does not show.
+    doubtful = has_history(context.run) or len(context.run.steps) > FEW_STEPS
+    for name in names:
+        for first in brought_in:
+            if first.start < name.start and _has_drifted(context, first, name, defined):
                 yield Signal(
                     name="unstable-name",
                     score=WARN if doubtful else FAIL,
-                    message=f"The message brings in `{earlier.name}` and then uses `{use.name}`.",
+                    message=f"The message brings in `{first.text}` and then uses `{name.text}`.",
                     advice="Use one name throughout.",
-                    claim=use.name,
-                    span=(use.start, use.start + len(use.name)),
-                    evidence=earlier.name,
+                    claim=name.text,
+                    span=(name.start, name.start + len(name.text)),
+                    evidence=first.text,
                 )
                 break
 
 
-def _uses(context: Context, statements: Sequence[Statement]) -> Iterator[_Use]:
-    pieces: list[tuple[str, int, Statement | None]] = [
-        (block.text[:4000], block.start, None) for block in context.message.blocks
+def _first_uses(context: Context) -> list[_Name]:
+    if "`" not in context.run.output:
+        return []
+    statements = statements_of(context.message)
+    pieces: list[tuple[int, str, Statement | None, bool]] = [
+        (statement.sentence.start + found.start(1), found[1], statement, False)
+        for statement in statements
+        if "`" in statement.sentence.text
+        for found in re.finditer("`([^`]+)`", statement.sentence.text)
     ]
-    for statement in statements:
-        if "`" in statement.sentence.text:
-            pieces += [
-                (found[1], statement.sentence.start + found.start(1), statement)
-                for found in re.finditer("`([^`]+)`", statement.sentence.text)
-            ]
-    for text, start, holder in pieces:
-        for found in re.finditer(_TOKEN, text, re.A):
-            name = found[0]
-            if not name.isalpha() or not name[1:].islower():
-                yield _Use(name, start + found.start(), holder)
+    for block in context.message.blocks[:MAX_NAMES]:
+        lead = next((s for s in reversed(statements) if s.sentence.start < block.start), None)
+        pieces.append((block.start, block.text[:4000], lead, True))
+    names: dict[str, _Name] = {}
+    for start, code, holder, fenced in sorted(pieces, key=lambda piece: piece[0]):
+        for found in re.finditer(_TOKEN, code, re.A):
+            text = found[0].removeprefix("./")
+            plain_word = text.isalpha() and text[1:].islower() and code[found.end() :][:1] != "("
+            if text not in names and not plain_word and len(names) < MAX_NAMES:
+                at = start + found.end() - len(text)
+                names[text] = _Name(text, at, holder, fenced, _style(text), _words(text))
+    return list(names.values())
 
 
-def _parts(name: str) -> list[str]:
-    parts = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)
-    return [_style(name), *map(str.lower, parts)]
+def _words(name: str) -> tuple[str, ...]:
+    base = name.rpartition(".")[0] or name
+    return tuple(map(str.lower, re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", base)))
 
 
 def _style(name: str) -> str:
@@ -79,63 +91,68 @@ def _style(name: str) -> str:
     if name.startswith("-"):
         return "flag"
     if "." in name or "/" in name:
-        return "path"
+        kind = name.rpartition(".")[2] if "." in name else "path"
+        return f"{'test' in name} {name.count('/')} {kind}"
     return "constant" if name.isupper() else "type" if name[0].isupper() else "word"
 
 
-def _likeness(one: list[str], other: list[str]) -> str:
-    """ "respelled" for the same words in another form, "similar" if one word differs."""
-    if one[0] == other[0] and "".join(one) == "".join(other):
-        return "respelled"
-    if one[0] != other[0] or len(one) < 3 or len(other) < 3 or abs(len(one) - len(other)) > 1:
-        return ""
-    if sorted(one) == sorted(other):
-        return "respelled"
-    if len(one) != len(other):
-        return "similar" if set(one) < set(other) or set(other) < set(one) else ""
-    differing = [
-        sorted(pair, key=len) for pair in zip(one, other, strict=True) if len(set(pair)) > 1
-    ]
-    if all(_abbreviates(short, long) for short, long in differing):
-        return "respelled"
-    return "similar" if len(differing) == 1 and not differing[0][0].isdigit() else ""
+def _is_introduced(name: _Name) -> bool:
+    holder = name.holder
+    if name.fenced or holder is None or not holder.has("introduces"):
+        return False
+    before = holder.sentence.text[: name.start - holder.sentence.start]
+    verb_may_follow = any(map(unspaced, holder.words))
+    return verb_may_follow or Wording(before, holder.vocabulary).has("introduces")
 
 
-def _abbreviates(short: str, long: str) -> bool:
+def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str]) -> bool:
+    if first.style != second.style or {first.text, second.text} <= defined:
+        return False
+    holder = second.holder
+    same = bool(holder and holder.has("same-thing"))
+    respelled = _is_respelled(first.words, second.words)
+    if not (respelled or _is_related(first, second, loosely=same)):
+        return False
+    text = context.run.output
+    line = text[text.rfind("\n", 0, second.start) + 1 : second.start]
+    if "import " in line or (holder and holder.has("another-thing")):
+        return False
+    if not (same or _is_a_use(first, second, line, respelled)):
+        return False
+    goes_on = text.count(first.text) - text.count(second.text) * (first.text in second.text) > 1
+    if goes_on and not (respelled or same):
+        return False
+    return not context.evidence.mentions(second.text.rpartition("/")[2].lstrip("-"))
+
+
+def _is_a_use(first: _Name, second: _Name, line: str, respelled: bool) -> bool:
+    """Whether the second name is put to use, as opposed to brought in beside the first."""
+    if second.fenced:
+        in_its_body = first.fenced and first.holder is second.holder and line[:1].isspace()
+        return respelled or not in_its_body
+    return second.holder is not first.holder and not _is_introduced(second)
+
+
+def _is_respelled(one: Sequence[str], other: Sequence[str]) -> bool:
+    """The same words, run together, reordered or cut short."""
+    if "".join(one) == "".join(other) or sorted(one) == sorted(other):
+        return True
+    return len(one) == len(other) > 1 and all(map(_is_same_word, one, other))
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
     letters = iter(long)
     is_short = short.isalpha() and (len(short) <= 4 or long.startswith(short))
-    return is_short and short[0] == long[0] and all(letter in letters for letter in short)
+    return short == long or (is_short and short[0] == long[0] and all(c in letters for c in short))
 
 
-def _has_drifted(
-    context: Context, statements: Sequence[Statement], first: _Use, second: _Use, likeness: str
-) -> bool:
-    text = context.run.output
-    holder = second.statement or _leading(statements, second.start)
-    if first.statement and first.statement is holder and not holder.has("same-thing"):
+def _is_related(first: _Name, second: _Name, *, loosely: bool) -> bool:
+    """Whether half of their words are shared. A common prefix alone marks a family of names."""
+    one, other = ({stem(word)[:4] for word in name.words} for name in (first, second))
+    shared = one & other
+    if loosely:
+        return bool(shared)
+    if first.style in ("constant", "flag") and shared == {stem(first.words[0])[:4]}:
         return False
-    if holder and holder.has("another-thing"):
-        return False
-    if not (holder and holder.has("same-thing")) and not _is_plain_use(holder, second, likeness):
-        return False
-    defined = {a or b for a, b in re.findall(_DEFINES, text)}
-    introducer = first.statement or _leading(statements, first.start)
-    if first.name not in defined and not (introducer and introducer.has("introduces")):
-        return False
-    if (second.name in defined and first.name in defined) or f"import {second.name}" in text:
-        return False
-    if text.rfind(first.name) > second.start + len(second.name) and likeness != "respelled":
-        return False
-    return not context.evidence.mentions(second.name.rpartition("/")[2].lstrip("-"))
-
-
-def _is_plain_use(holder: Statement | None, use: _Use, likeness: str) -> bool:
-    if use.statement is None:
-        return likeness == "respelled" or bool(holder and holder.has("shows-use"))
-    return not use.statement.has("introduces") and (
-        likeness == "respelled" or use.statement.has("shows-use")
-    )
-
-
-def _leading(statements: Sequence[Statement], start: int) -> Statement | None:
-    return next((s for s in reversed(statements) if s.sentence.start < start), None)
+    return bool(shared) and 2 * len(shared) >= max(len(one), len(other))

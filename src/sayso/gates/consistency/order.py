@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from msgspec import Struct
 
-from sayso.gates.consistency.effects import Effect, effects
+from sayso.gates.consistency.effects import Effect, Verb, effects
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
 from sayso.gates.wording import Statement, statements_of, stems
-from sayso.gates.wording.clauses import clauses
+from sayso.gates.wording.clauses import joined_parts
 from sayso.scan.shell import commands
-from sayso.scan.vocabulary import unspaced
+from sayso.scan.vocabulary import Wording, unspaced
 
 MAX_STEPS = 40
 
@@ -20,13 +21,13 @@ class _Step(Struct, frozen=True):
     text: str
     start: int
     code: str
-    statement: Statement | None = None
+    wording: Wording | None = None
 
 
 def check(context: Context) -> Iterator[Signal]:
     for plan in _plans(context):
         steps = plan[:MAX_STEPS]
-        fault = _fault(_command_effects(steps)) or _fault(_prose_effects(steps))
+        fault = _fault([_effects(step) for step in steps]) if len(steps) > 1 else None
         if not fault:
             continue
         user, other, verb, thing = fault
@@ -54,10 +55,11 @@ def _plans(context: Context) -> Iterator[list[_Step]]:
     for statement, following in zip(statements, [*statements[1:], None], strict=False):
         sentence = statement.sentence
         marker = text[max(sentence.start - 5, 0) : sentence.start].rpartition("\n")[2].strip()
-        if marker.rstrip(".)") == "1" or sentence.form == "heading":
+        if marker.rstrip(".)") == "1" or sentence.form == "heading" or sentence.text.endswith("**"):
             yield plan
             plan = []
-        if marker.rstrip(".)").isdigit() or statement.opens_with("numbered-part"):
+        is_order = sentence.form == "item" and marker in ("-", "*") and _gives_order(statement)
+        if is_order or marker.rstrip(".)").isdigit() or statement.opens_with("numbered-part"):
             plan.append(_step(statement, sentence.text))
         elif statement.has("sequence") and not statement.has("reorders"):
             plan += [_step(statement, part) for part in _in_turn(statement)]
@@ -78,46 +80,47 @@ def _in_turn(statement: Statement) -> list[str]:
     return re.split(r",? (?:and )?then |, (?:puis|luego|and) |、|，", statement.sentence.text)
 
 
+def _gives_order(statement: Statement) -> bool:
+    return any(start == 1 for _, (start, _) in statement.members("step"))
+
+
 def _step(statement: Statement, text: str) -> _Step:
-    code = "\n".join(span for span in re.findall("`([^`]+)`", text) if " " in span or "./" in span)
     start = statement.sentence.start + statement.sentence.text.find(text)
-    return _Step(text, start, code, statement if text == statement.sentence.text else None)
+    code = "\n".join(span for span in re.findall("`([^`]+)`", text) if " " in span or "./" in span)
+    whole = text == statement.sentence.text
+    return _Step(text, start, code, statement if whole else Wording(text, statement.vocabulary))
 
 
-def _command_effects(steps: Sequence[_Step]) -> list[list[Effect]]:
-    if sum(bool(step.code) for step in steps) < 2:
+def _effects(step: _Step) -> list[Effect]:
+    if step.code:
+        return [effect for command in commands(step.code[:2000]) for effect in effects(command)]
+    if step.wording is None or step.wording.has("reorders", "negates"):
         return []
-    return [
-        [effect for command in commands(step.code[:2000]) for effect in effects(command)]
-        for step in steps
-    ]
+    described = list(_described(step.wording))
+    verbs = {verb for verb, _ in described}
+    if len(verbs) == 1 and len(named := re.findall("`([^` ]+)`", step.text)) == 1:
+        described.append((verbs.pop(), named[0].rstrip("/")))
+    return described
 
 
-def _prose_effects(steps: Sequence[_Step]) -> list[list[Effect]]:
-    return [list(_described(step.statement)) if step.statement else [] for step in steps]
-
-
-def _described(statement: Statement) -> Iterator[Effect]:
+def _described(wording: Wording) -> Iterator[Effect]:
     """What "create the database" makes, and what "restore from the backup" needs."""
-    if statement.has("reorders", "negates"):
-        return
-    for clause in clauses(statement):
+    for clause in joined_parts(wording):
         verbs = [(span, verb) for verb, span in clause.members("step")]
         if not verbs:
             continue
-        last = unspaced(clause.folded[verbs[0][0][0] :])
-        (start, end), verb = max(verbs) if last else min(verbs)
-        if not last and stems(clause.folded[:start], clause.vocabulary):
-            continue  # no order, but a statement
-        cut = min((at for at, _ in clause.spans("scopes") if at > end), default=len(clause.folded))
-        rest = clause.folded[:start] + " " + clause.folded[end:]
-        things = stems(
-            rest if last or verb == "needs" else clause.folded[end:cut], clause.vocabulary
-        )
+        verb_last = unspaced(clause.folded[verbs[0][0][0] :])
+        (start, end), verb = max(verbs) if verb_last else min(verbs)
+        text = clause.without("sequence", "numbered-part")
+        before = [word for word in stems(text[:start], clause.vocabulary) if not word.isdigit()]
+        if before and not verb_last:
+            continue  # a statement, not an order
+        cut = min((at for at, _ in clause.spans("scopes") if at > end), default=len(text))
+        things = before + stems(text[end : None if verb == "needs" else cut], clause.vocabulary)
         if verb == "needs":
             yield from (("needs", "+".join(run)) for run in _runs(things))
         elif things:
-            yield ("makes" if verb == "makes" else "removes"), "+".join(things)
+            yield cast(Verb, verb), "+".join(things)
 
 
 def _runs(words: list[str]) -> Iterator[list[str]]:

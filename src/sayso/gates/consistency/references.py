@@ -9,7 +9,12 @@ from sayso.gates.wording import Statement, has_history, statements_of
 from sayso.scan.vocabulary import Wording
 
 _LIST_NUMBER = r"(?m)^[\s>#*|-]{0,12}\(?(\d{1,2}|[A-Za-z])(?:\*\*)?(?:[.):、．）]| \|)"
-_NAME = r'["“«「『`*]+ ?([^"“”«»「」『』`*]{1,40}?) ?["”»」』`*]+'
+_QUOTED_NAME = r'["“«「『`*]+ ?([^"“”«»「」『』`*]{1,40}?) ?["”»」』`*]+'
+_BARE_NAME = (
+    r"[Tt]he ([\w-]{1,30}(?: [A-Za-z]{1,30})?) (?:section|column|row)\b"
+    r"|(?:[Ss]ee|under|in) (?:the )?[\"“*]{0,2}([A-Z][a-z]+(?: [A-Za-z]+)?)[\"”*]{0,2},? "
+    r"(?:above|below|at the end)"
+)
 _NEAR = 22
 """Characters between a name and the word that says what it names."""
 
@@ -38,15 +43,14 @@ def check(context: Context) -> Iterator[Signal]:
 def _labels(statement: Statement) -> Iterator[tuple[str, str, bool]]:
     """Each "step 4" or "option B": its noun, its label, and whether it opens the sentence."""
     folded = statement.folded
-    for start, end in statement.spans("numbered-part"):
-        noun = folded[start:end]
-        after = re.match(r" (\d{1,2}|[a-h])(?: (?:and|to|or|et|y) (\d{1,2}))? ", folded[end:])
-        if after and (after[1].isdigit() or f"{after[1].upper()}" in re.findall(
-            r"(?<![A-Za-z])[A-H](?![A-Za-z])", statement.sentence.text
-        )):  # fmt: skip
-            yield from ((noun, label, start == 1) for label in after.groups() if label)
+    if statement.has("numbered-part"):
+        capitals = re.findall(r"(?<![A-Za-z])[A-H](?![A-Za-z])", statement.sentence.text)
+        for start, end in statement.spans("numbered-part"):
+            after = re.match(r" (\d\d?|[a-h])(?: (?:and|to|or|et|y) (\d\d?))? ", folded[end:])
+            if after and (after[1].isdigit() or after[1].upper() in capitals):
+                yield from ((folded[start:end], at, start == 1) for at in after.groups() if at)
     for start, end in statement.spans("numbered-part-after"):
-        if before := re.search(r" (\d{1,2}|[a-h]) $", folded[:start]):
+        if before := re.search(r" (\d\d?|[a-h]) $", folded[:start]):
             yield folded[start:end], before[1], before.start() <= 2
     for place, _ in statement.members("ordinal"):
         yield "item", place, False
@@ -60,10 +64,16 @@ def _numbered(context: Context, statements: Sequence[Statement]) -> _Dangling:
     defined = listed | {
         label for statement, _, label, opens in mentions if opens and _introduces(statement, label)
     }
-    defined |= _run_of(label for *_, label, opens in mentions if opens or not listed)
+    defined |= _run_of(label for *_, label, opens in mentions if opens or not defined)
     for statement, noun, label, _ in mentions:
         siblings = {other for other in defined if other.isdigit() == label.isdigit()}
-        if label in defined or len(siblings) < 2 or label == "0" or not siblings & {"1", "a"}:
+        has_list = len(siblings) > 1 and bool(siblings & {"1", "a"})
+        is_here = statement.has("points-up", "points-down", "exhibits")
+        unnumbered = sum(other.sentence.form == "item" for other in statements)
+        counted = not siblings and label.isdigit() and not statement.has("exhibits")
+        if label in (*defined, "0") or not (has_list or is_here or unnumbered > 1):
+            continue
+        if counted and int(label) <= unnumbered:
             continue
         if not statement.has("elsewhere") and not _known(context, noun, label):
             yield statement, f"{noun} {label.upper()}"
@@ -94,35 +104,26 @@ def _known(context: Context, noun: str, label: str) -> bool:
 
 def _named(context: Context, statements: Sequence[Statement]) -> _Dangling:
     """A row, column or section, by a name that stands nowhere else in the message."""
-    text = context.run.output.lower()
+    has_table = any(statement.sentence.form == "row" for statement in statements)
     for statement in statements:
-        if not statement.has("named-part") or statement.has("negates", "supposes", "elsewhere"):
+        points = statement.has("points-up", "points-down")
+        if not (points or (has_table and statement.has("table-part"))):
             continue
-        in_table = statement.has("table-part") and any(s.sentence.form == "row" for s in statements)
-        if not in_table and not statement.has("points-up", "points-down"):
-            continue
-        for name in _names(statement):
-            if name.lower() not in text.replace(statement.sentence.text.lower(), "") and (
-                statement.has("points-up", "points-down") or not context.evidence.mentions(name)
-            ):
+        rest = context.run.output.replace(statement.sentence.text, "").lower()
+        for name in _names(statement) if not statement.has("negates", "elsewhere") else ():
+            if name.lower() not in rest and (points or not context.evidence.mentions(name)):
                 yield statement, f'"{name}"'
 
 
 def _names(statement: Statement) -> Iterator[str]:
     text = statement.sentence.text
-    for found in re.finditer(_NAME, text):
+    for found in re.finditer(_QUOTED_NAME, text):
         before = text[max(found.start() - _NEAR, 0) : found.start()].split()[-2:]
         after = text[found.end() : found.end() + _NEAR].split()[:1]
         if Wording(" ".join([*before, ";", *after]), statement.vocabulary).has("named-part"):
             yield found[1]
-    yield from (
-        re.findall(
-            r"[Tt]he ([\w-]+(?: [A-Za-z]+)?) (?:section|column|row)(?<!first row)(?<!last row)\b",
-            text,
-        )
-        if not statement.has("positional")
-        else ()
-    )
+    if not statement.has("positional"):
+        yield from (a or b for a, b in re.findall(_BARE_NAME, text))
 
 
 def _pointed_at(context: Context, statements: Sequence[Statement]) -> _Dangling:
@@ -142,10 +143,7 @@ def _pointed_at(context: Context, statements: Sequence[Statement]) -> _Dangling:
         has = {"table": "row" in forms, "list": bool(others), "code": code or "item" in forms}
         for kind, _ in statement.members("shown"):
             if not has[kind]:
-                yield (
-                    statement,
-                    f"a {kind} {'below' if down else 'above'}".replace("a code", "code"),
-                )
+                yield statement, f"the {kind} {'below' if down else 'above'}"
 
 
 def _footnotes(context: Context, statements: Sequence[Statement]) -> _Dangling:

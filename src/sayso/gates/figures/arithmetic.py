@@ -49,6 +49,10 @@ def _operator(line: Line, left: Figure, right: Figure) -> str:
     if signs and (between != "-" and words[-1] in _SIGNS) and not {"(", ")"} & set(between):
         return signs[0]
     spoken = line.around(left.end, right.start)
+    if (left.kind == "share" and words == ["of"]) or (
+        words[-1:] == ["at"] and line.around(right.end, right.end + 7).has("each")
+    ):
+        return "*"
     return next((sign for sign, _ in spoken.members("sign") if len(spoken.words) <= 3), "")
 
 
@@ -73,9 +77,11 @@ def _equation(
 ) -> Iterator[_Fault]:
     if len({figure.scale for figure in (*terms, result) if figure.kind in ("time", "size")}) > 1:
         return
-    if any(term.kind == "share" for term in terms) and not all(t.kind == "share" for t in terms):
+    shares = [term.kind == "share" for term in terms]
+    of_amount = shares == [True, False] and operators[0] == "*"
+    if any(shares) and not (all(shares) or of_amount):
         return
-    addends = [terms[0].value]
+    addends = [terms[0].value / (100 if of_amount else 1)]
     for operator, term in zip(operators, terms[1:], strict=True):
         if operator in "+-":
             addends.append(term.value if operator == "+" else -term.value)

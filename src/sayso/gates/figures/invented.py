@@ -75,11 +75,15 @@ def _stake(line: Line, figure: Figure, asked: Wording, sources: Sources) -> floa
     measured = statement.has("measured") or statement.framed_by("measured")
     if figure.kind and figure.kind != "money" and measured:
         return FAIL
-    if not sources.is_small or not sources.run.steps:
+    if not sources.is_small or (not figure.kind and figure.step == 1 and figure.value <= COUNTABLE):
         return 0
-    if not figure.kind and figure.step == 1 and figure.value <= COUNTABLE:
-        return 0
-    own = set(stems(f"{statement.folded} {statement.sentence.lead.lower()}", statement.vocabulary))
+    if not sources.run.steps:
+        about_own = asked.has("asks-figure") and asked.has("own-data")
+        return FAIL if about_own and not asked.has("asks-advice") and not sources.numbers else 0
+    about = (
+        f"{statement.folded} {statement.sentence.lead.lower()} {asked.folded * bool(figure.kind)}"
+    )
+    own = set(stems(about, statement.vocabulary))
     data = " ".join(step.output for step in sources.run.steps).replace("_", " ")
     about_data = any(
         w in own and not w[0].isdigit() for w in stems(read_text(data).folded, statement.vocabulary)
@@ -136,9 +140,8 @@ def _printed_otherwise(line: Line, figure: Figure, sources: Sources) -> str:
         if (label := _label(found[1], wording)) and label in (set(named[-len(label) :]), counted)
     ]
     factors = (1, 1 / figure.scale, 1e-3 / figure.scale)
-    if printed and not any(
-        figure.fits(float(f[2]) * factor) for f in printed for factor in factors
-    ):
+    values = [float(found[2]) * factor for found in printed for factor in factors]
+    if printed and not any(other.fits(value) for other in line.figures for value in values):
         return f"{printed[-1][1].strip()}: {printed[-1][2]}"
     return ""
 

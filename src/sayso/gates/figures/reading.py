@@ -18,19 +18,24 @@ _NOT_FIGURES = r"`[^`]*`|\]\([^)]*\)|://\S+|\d+-\d\d-\d+|\d+(?::\d+)+|\d+/\d+/\d
 # For each kind of quantity, its units and their sizes.
 _UNITS = {
     "time": {
-        "ns": 1e-9, "µs μs us microseconds": 1e-6,
+        "ns": 1e-9,
+        "µs μs us microseconds": 1e-6,
         "ms millisecond milliseconds millisecondes milisegundos 毫秒 ミリ秒 밀리초": 1e-3,
         "s sec secs second seconds seconde secondes segundo segundos 秒 초": 1,
         "min mins minute minutes minuto minutos 分鐘 分钟 分 분": 60,
         "h hr hrs hour hours heure heures hora horas 小時 小时 時間 시간": 3600,
     },
     "size": {
-        "byte bytes octets": 1, "kb kib ko": 1e3, "mb mib mo": 1e6, "gb gib go": 1e9, "tb tib": 1e12,
+        "byte bytes octets": 1,
+        "kb kib ko": 1e3,
+        "mb mib mo": 1e6,
+        "gb gib go": 1e9,
+        "tb tib": 1e12,
     },
     "share": {"% ％ percent 퍼센트": 1},
     "factor": {"x × times fold fois veces 倍 배": 1},
     "rate": {"rps qps req ops fps tps": 1},
-}  # fmt: skip
+}
 _MULTIPLES = {
     "k": 1e3,
     "thousand": 1e3,
@@ -138,6 +143,8 @@ def _figures(
             ("€", "円", "元", "원")
         ):
             kind = "money"
+        if re.match(r" ?\w* ?(?:/s|per sec)", after[length:] + text[found.end() + 16 :][:8]):
+            kind, scale = "rate", 1
         rough = "~" in before[-3:] or "≈" in before[-3:] or after[length:].startswith("+")
         rough = rough or Wording(f"{before} {after[:6]}", statement.vocabulary).has("roughly")
         yield Figure(

@@ -1,36 +1,70 @@
 """One quantity, given twice with different values."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sayso.gates.figures.reading import Figure, Line
 from sayso.gates.results import Signal
-from sayso.gates.wording import stems
+from sayso.gates.wording import Statement, stems
 from sayso.gates.wording.clauses import clauses, is_asserted
 from sayso.scan.vocabulary import tokens
 
+FEW_LINES = 4
+"""In a longer message, one noun counts many different things."""
+
+_Pair = tuple[Line, Figure, Line, Figure]
+
 
 def check(lines: Sequence[Line]) -> Iterator[Signal]:
+    if len(lines) < 2:
+        return
+    stated = [line for line in lines if _is_stated(line.statement)]
+    recalled = _recalled(stated) if len(lines) <= FEW_LINES else ()
+    for first, one, second, other in (*_restated(stated), *recalled):
+        if first is not second and _differ(one, other) and _same_case(first, second):
+            yield second.signal(
+                "conflicting-figures",
+                other,
+                f"The message gives both {first.shown(one)} and {second.shown(other)} "
+                "for the same thing.",
+                "Check which one the tool results bear out, and keep only that.",
+            )
+
+
+def _is_stated(statement: Statement) -> bool:
+    return (
+        statement.sentence.form not in ("row", "heading")
+        and is_asserted(statement)
+        and not statement.has("other-time", "later-time", "negates")
+    )
+
+
+def _restated(lines: Sequence[Line]) -> Iterator[_Pair]:
     earlier: dict[tuple[str, frozenset[str]], tuple[Line, Figure]] = {}
-    for line in lines if len(lines) > 1 else ():
+    for line in lines:
         for subject, figure in _quantities(line):
-            other_line, other = earlier.setdefault((figure.kind, subject), (line, figure))
-            if other_line is not line and _differ(other, figure) and _same_case(other_line, line):
-                yield line.signal(
-                    "conflicting-figures",
-                    figure,
-                    f"The message gives both {other_line.shown(other)} and {line.shown(figure)} "
-                    "for the same thing.",
-                    "Check which one the tool results bear out, and keep only that.",
-                )
+            yield *earlier.setdefault((figure.kind, subject), (line, figure)), line, figure
+
+
+def _recalled(lines: Sequence[Line]) -> Iterator[_Pair]:
+    """A count such as "all 4 cities", where the only earlier count of cities was another."""
+    counts: dict[str, list[tuple[Line, Figure]]] = defaultdict(list)
+    for line in lines:
+        for figure in line.figures:
+            after = line.around(figure.end, figure.end + 20)
+            if figure.kind or not after.words or not line.text[figure.end :].startswith(" "):
+                continue
+            for noun in stems(after.words[0], after.vocabulary):
+                earlier = counts[noun]
+                recalls = line.around(figure.start - 6, figure.start).has("recalls")
+                if recalls and len(earlier) == 1 and not after.has("check-counts"):
+                    yield *earlier[0], line, figure
+                earlier.append((line, figure))
 
 
 def _quantities(line: Line) -> Iterator[tuple[frozenset[str], Figure]]:
     """Each clause with one figure in it: what it is about, and the figure."""
     statement = line.statement
-    if statement.sentence.form in ("row", "heading") or not is_asserted(statement):
-        return
-    if statement.has("other-time", "negates"):
-        return
     by_word = {tokens(line.shown(figure))[0]: figure for figure in line.figures}
     for clause in clauses(statement):
         numbers = [word for word in clause.words if word[0].isdigit()]
@@ -40,7 +74,7 @@ def _quantities(line: Line) -> Iterator[tuple[frozenset[str], Figure]]:
         if clause.has("numbered-part", "label-words", "partial") or "quoted" in clause.words:
             continue
         shown = stems(" ".join(tokens(line.shown(figure))), clause.vocabulary)
-        words = set(stems(clause.without("states-value"), clause.vocabulary)) - set(shown)
+        words = set(stems(clause.without("states-value", "asides"), clause.vocabulary)) - set(shown)
         subject = frozenset(word for word in words if "." not in word)
         if subject and (clause.has("states-value") or len(subject) > 1):
             yield subject, figure

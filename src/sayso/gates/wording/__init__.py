@@ -16,8 +16,8 @@ MAX_SENTENCES = 600
 _FOLDER = os.path.dirname(__file__)
 _SCRIPTS = {"ko": ("\uac00", "\ud7a3"), "ja": ("\u3041", "\u30ff"), "zh": ("\u4e00", "\u9fff")}
 _COMMON_WORDS = {
-    "fr": "le les des du est sont et une dans pour pas avec sur je vous puis avez à ce il au aux",
-    "es": "el los las del es son y una con para por está están se lo al he su tu pero hay",
+    "fr": "le la les de un en des du est sont et une dans pour pas avec sur je vous puis avez à ce au",
+    "es": "el la de un en los las del es son y una con para por está están se lo al su tu pero hay",
 }
 _ENDINGS = ("ations", "ation", "ings", "ing", "ies", "ied", "ées", "és", "ée", "ed", "es", "ly")
 
@@ -48,7 +48,8 @@ def languages_of(text: str) -> list[str]:
     found = [
         language
         for language, common in _COMMON_WORDS.items()
-        if len(words.intersection(common.split())) >= (2 if sample.isascii() else 1)
+        if len(words.intersection(common.split()))
+        >= (2 if sample.isascii() and len(words) > 20 else 1)
     ]
     if not sample.isascii():
         letters = [char for char in set(sample) if char > "\u3040"]

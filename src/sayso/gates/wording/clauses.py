@@ -12,18 +12,20 @@ _BREAK = r"[,;] |[，、；]| [—–-] |—|(?<!\w)\(|\)(?!`)"
 
 def clauses(statement: Statement) -> Iterator[Wording]:
     """Split at punctuation and conjunctions, without what stands in quotation marks."""
-    text = re.sub(_QUOTED, " QUOTED ", statement.sentence.text)
-    for part in re.split(_BREAK, text):
-        whole = part == statement.sentence.text
-        wording = statement if whole else Wording(part, statement.vocabulary)
-        joints = wording.spans("joins")
-        if not joints:
-            yield wording
-            continue
-        starts = [0, *(end for _, end in joints)]
-        ends = [*(start for start, _ in joints), len(wording.folded)]
-        for start, end in zip(starts, ends, strict=True):
-            yield Wording(wording.folded[start:end], statement.vocabulary)
+    text = statement.sentence.text
+    for part in re.split(_BREAK, re.sub(_QUOTED, " QUOTED ", text)):
+        yield from joined_parts(statement if part == text else Wording(part, statement.vocabulary))
+
+
+def joined_parts(wording: Wording) -> list[Wording]:
+    """What stands between conjunctions."""
+    if not wording.has("joins"):
+        return [wording]
+    edges = [0, *(edge for joint in wording.spans("joins") for edge in joint), None]
+    return [
+        Wording(wording.folded[start:end], wording.vocabulary)
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+    ]
 
 
 def is_asserted(statement: Statement) -> bool:
@@ -31,6 +33,11 @@ def is_asserted(statement: Statement) -> bool:
     return not (
         statement.sentence.form == "quote"
         or "?" in statement.words
-        or statement.has("supposes", "attributes")
-        or statement.opens_with("imperative")
+        or statement.has("attributes")
+        or statement.has_outside("supposes", "asides")
+        or (
+            statement.sentence.form != "row"
+            and ":" not in statement.words[:3]
+            and statement.opens_with("imperative")
+        )
     )
