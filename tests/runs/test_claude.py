@@ -111,3 +111,17 @@ def test_a_subagents_steps_stand_at_their_time_wherever_they_are_kept(tmp_path, 
 def test_a_subagents_own_file_is_a_transcript():
     side = {"isSidechain": True}
     assert parse_run(lines([user("Test", **side), says("Sub", **side)])).output == "Sub"
+
+
+def test_the_json_stream_opens_with_a_record_that_looks_like_a_plain_message():
+    records = [
+        {"type": "system", "subtype": "init"},
+        calls("a", "Bash", PYTEST, parent_tool_use_id="task"),
+        returns("a", GREEN, parent_tool_use_id="task"),
+        calls("b", "Bash", {"command": "touch x"}),
+        returns("b", "needs approval", True, tool_result_meta=[{"non_execution_kind": "rejected"}]),
+        says("Done"),
+    ]
+    reading = read_run(lines(records))
+    assert reading.format == "Claude Code"
+    assert {step.status for step in reading.run.steps} == {"ok", "denied"}

@@ -90,12 +90,13 @@ def _can_stream(path: str) -> bool:
 
 
 def _has_a_record_a_line(content: Iterable[bytes]) -> bool:
-    lines = list(islice(content, 2))
+    lines = list(islice(content, 3))
     if not lines:
         raise InputError("the file is empty")
-    # The first line may have been cut, by `tail -c`; but a document's opens it.
-    opens_a_document = lines[0].lstrip().startswith((b"[", b"{", b"//", b"```"))
-    return len(lines) == 2 and _second_try(lines[not opens_a_document], dict) is not None
+    if lines[0].lstrip().startswith((b"[", b"{")):
+        return len(lines) > 1 and _second_try(lines[0], dict) is not None
+    # The first line is a comment, or was cut by `tail -c`.
+    return len(lines) == 3 and all(_second_try(line, dict) for line in lines[1:])
 
 
 def _second_try(line: bytes, kind: type[Record]) -> Record | None:

@@ -8,7 +8,7 @@ from sayso.runs.conversation import Conversation
 from sayso.runs.decoding import Json
 from sayso.runs.source import Source
 
-FORMATS = ("claude", "codex", "gemini", "copilot", "mini_swe", "messages")
+FORMATS = ("claude", "codex", "gemini", "copilot", "mini_swe")
 HOSTS = ("claude", "codex", "gemini")
 """The formats whose module also knows where the host keeps its transcripts."""
 
@@ -27,10 +27,12 @@ class Host(Format, Protocol):
 
 
 def detect(source: Source) -> Format | None:
-    for record in source.opening():
-        for name in FORMATS:
-            if (found := cast(Format, _module(name))).recognises(record):
-                return found
+    # Plain messages come last: a host's transcript may open with a record that looks like one.
+    for names in (FORMATS, ("messages",)):
+        for record in source.opening():
+            for name in names:
+                if (found := cast(Format, _module(name))).recognises(record):
+                    return found
     return None
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from sayso.runs.conversation import Call, Conversation
-from sayso.runs.decoding import Json, leading_number, string, table, tagged, text_of
+from sayso.runs.decoding import Json, leading_number, string, table, tables, tagged, text_of
 from sayso.runs.model import StepStatus
 from sayso.runs.source import Source, files_in, helper_source, names_in, opening_records
 
@@ -83,6 +83,7 @@ class _Record(msgspec.Struct, gc=False, rename="camel"):
     is_compact_summary: Any = None
     is_api_error_message: Any = None
     parent_call: Any = msgspec.field(default=None, name="parent_tool_use_id")
+    result_notes: Any = msgspec.field(default=None, name="tool_result_meta")
 
 
 def recognises(record: Json) -> bool:
@@ -227,7 +228,8 @@ class _Reader:
         if detail and detail.agent_id and string(detail.agent_id).isalnum():
             self.agent_ids.append(detail.agent_id)
         if block.is_error:
-            _end_in_error(call, text, denied=bool(record.tool_denial_kind))
+            not_run = any("non_execution_kind" in note for note in tables(record.result_notes))
+            _end_in_error(call, text, denied=not_run or bool(record.tool_denial_kind))
         elif task := _background_task(call, text, detail):
             call.end(text, status="running")
             self._background[task] = call
