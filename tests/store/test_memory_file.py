@@ -141,3 +141,17 @@ def test_adding_keeps_every_byte_and_reads_back(data, name, text):
     assert written.startswith(data)
     assert lines.parse(written) == noting(text, name)
     assert lines.with_added(written, noting(text, name)) == written
+
+
+names = st.text('aB/"é\n', max_size=3)
+
+
+@given(st.dictionaries(names, names), names, st.booleans())
+def test_the_quick_search_finds_what_a_plain_one_does(notes, query, escaped):
+    records = [entity(name, "", text) for name, text in notes.items()]
+    records += [about(name, text) for name, text in notes.items()]
+    data = "\n".join(json.dumps(record, ensure_ascii=escaped) for record in records).encode()
+    whole = lines.parse(data)
+    found = tuple(each for each in whole.entities if each.mentions(query.lower()))
+    touching = (r for r in whole.relations if {r.source, r.target} & {e.name for e in found})
+    assert lines.search(data, query) == Graph(found, tuple(touching))

@@ -21,7 +21,7 @@ Report = tuple[str, Finding]
 
 # These bound the work for each finding. A review of ordinary size never reaches them.
 _NEIGHBOURS_PER_TERM = 20
-_CANDIDATES = 24
+_CANDIDATES = 16
 _PLACE_WEIGHT = 4.0
 
 

@@ -26,9 +26,9 @@ class Lexicon(Struct, frozen=True):
         positions = [at for at, word in enumerate(stems) if word not in _FILLERS]
         plain = [_negation(stems[at]) for at in positions]
         for n, first in enumerate(plain):
-            phrases = self.phrases.get(first, ())
-            named = (kind for phrase, kind in phrases if plain[n : n + len(phrase)] == phrase)
-            yield from ((positions[n], kind) for kind in dict.fromkeys(named))
+            if phrases := self.phrases.get(first):
+                named = [kind for phrase, kind in phrases if plain[n : n + len(phrase)] == phrase]
+                yield from ((positions[n], kind) for kind in dict.fromkeys(named))
 
 
 @functools.cache

@@ -56,6 +56,8 @@ def _code(text: str) -> frozenset[str]:
 
 
 def _terms(text: str) -> Terms:
+    if not text:
+        return {}
     known = lexicon()
     found = list(words(text))
     mentions = [(at, word, 1.0) for at, (word, _) in enumerate(found)]

@@ -43,8 +43,7 @@ class Review(Struct, frozen=True):
 def entry(reviewer: str, message: str, *, detail: str = "", **fields: Any) -> Entry:
     """A finding titled by the first line of `message`, with its secrets masked."""
     title, _, rest = mask(message).strip().partition("\n")
-    for name in {"quote", "suggestion"} & fields.keys():
-        fields[name] = mask(fields[name])
+    fields |= {name: mask(fields[name]) for name in ("quote", "suggestion") if fields.get(name)}
     finding = Finding(
         key=finding_key(fields.get("path"), title),
         title=title.strip(),

@@ -24,7 +24,6 @@ class GraphFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._parsed: tuple[object, Graph] = None, Graph()
 
     def prepare(self) -> None:
         if self._exists() and not os.access(self.path, os.W_OK):
@@ -32,12 +31,10 @@ class GraphFile:
         self.path.parent.mkdir(parents=True, exist_ok=True)
 
     def read(self) -> Graph:
-        if (version := self._version()) != self._parsed[0]:
-            self._parsed = version, lines.parse(self._content())
-        return self._parsed[1]
+        return lines.parse(self._content())
 
     def search(self, query: str) -> Graph:
-        return self.read().search(query)
+        return lines.search(self._content(), query)
 
     def add(self, addition: Graph) -> None:
         self._rewrite(lambda data: lines.with_added(data, addition))

@@ -44,14 +44,6 @@ class Graph(Struct, frozen=True):
     entities: tuple[Entity, ...] = ()
     relations: tuple[Relation, ...] = ()
 
-    def search(self, query: str) -> "Graph":
-        """As the server searches: entities with `query` in any case, and their relations."""
-        lowered = query.lower()
-        found = tuple(entity for entity in self.entities if entity.mentions(lowered))
-        names = {entity.name for entity in found}
-        touching = (r for r in self.relations if r.source in names or r.target in names)
-        return Graph(found, tuple(touching))
-
 
 class Store(Protocol):
     """A way to a graph."""

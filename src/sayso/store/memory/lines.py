@@ -12,11 +12,26 @@ Record = Entity | Relation
 
 
 def parse(data: bytes) -> Graph:
-    records = _records(data.split(b"\n"))
+    try:
+        records = msgspec.json.Decoder(Record).decode_lines(data)
+    except (ValueError, RecursionError):
+        records = _records(_split(data))
     return Graph(
         tuple([record for record in records if type(record) is Entity]),
         tuple([record for record in records if type(record) is Relation]),
     )
+
+
+def search(data: bytes, query: str) -> Graph:
+    """As the server searches: entities with `query` in any case, and their relations."""
+    query = query.lower()
+    candidates = parse(_lines_that_may_hold(query, data)).entities
+    found = tuple(entity for entity in candidates if entity.mentions(query))
+    if not (names := {entity.name for entity in found}):
+        return Graph()
+    first_relation = data.rfind(b"\n", 0, data.find(b'"relationType"')) + 1
+    relations = parse(data[first_relation:]).relations
+    return Graph(found, tuple([r for r in relations if r.source in names or r.target in names]))
 
 
 def with_added(data: bytes, addition: Graph) -> bytes:
@@ -41,6 +56,19 @@ def without(data: bytes, names: frozenset[str]) -> bytes:
     lines = _split(data)
     kept = zip(lines, _records(lines), strict=True)
     return _join([line for line, record in kept if names.isdisjoint(_names(record))])
+
+
+def _lines_that_may_hold(query: str, data: bytes) -> bytes:
+    """Finding bytes is far quicker than parsing them."""
+    if not query or not query.isascii():
+        return data
+    lowered, lines = data.lower(), {}
+    for needle in (query.encode(), b"\\"):  # an escape may spell anything
+        end = 0
+        while (at := lowered.find(needle, end)) >= 0:
+            start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at) + 1 or len(data)
+            lines[start] = data[start:end]
+    return b"".join(lines[start] for start in sorted(lines))
 
 
 def _names(record: Record | None) -> tuple[str, ...]:
