@@ -87,6 +87,13 @@ def test_nobody_is_logged_in(model):
     assert found.warning.startswith("Not logged in")
 
 
+def test_a_provider_that_is_not_defined_is_named(home):
+    save(home, {".codex/config.toml": GATEWAY.replace('"ours"', '"Ours"')})
+    found = account(Lens("gpt"))
+    assert not found.ready
+    assert "no table for its model_provider 'Ours'" in found.warning
+
+
 def test_a_broken_provider_file_starts_nothing(home, request_for):
     save(
         home,

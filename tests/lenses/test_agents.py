@@ -1,14 +1,12 @@
 """The real claude, codex and gemini, each talking to a mock model."""
 
-import contextlib
 import json
-from pathlib import Path
 
 import pytest
 
 from sayso.config import Lens
 from sayso.lenses import LensError, Thread, ask
-from support.agents import AGENTS, answer, read, sent, shell, write
+from support.agents import AGENTS, answer, processes_in, read, sent, shell, write
 from support.mock_models import DUMMY_KEY
 
 SCHEMA = {
@@ -26,9 +24,7 @@ each_agent = pytest.mark.parametrize("agent", AGENTS)
 @pytest.fixture(autouse=True)
 def _nothing_is_left_running(tmp_path):
     yield
-    for folder in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError):  # not ours, or gone by now
-            assert not (folder / "cwd").readlink().is_relative_to(tmp_path)
+    assert processes_in(tmp_path) == []
 
 
 def plant(folder, marker):
@@ -235,5 +231,5 @@ def test_a_lens_names_its_model_and_adds_arguments(agent, agents, request_for):
     mock = agents(agent, script=[{"text": "NO ISSUES FOUND"}])
     ask(Lens(via=agent, name="exact-model"), request_for())
     assert "exact-model" in mock.requests[0]["body"].get("model", mock.requests[0]["path"])
-    with pytest.raises(LensError, match=r"no-such-flag"):
-        ask(Lens(via=agent, args=("--no-such-flag",)), request_for())
+    with pytest.raises(LensError, match=r"bogus"):
+        ask(Lens(via=agent, args=("--bogus",)), request_for())

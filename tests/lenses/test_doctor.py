@@ -1,5 +1,8 @@
 import json
 
+from sayso.proof.model import SandboxStatus
+from sayso.verify import health_sandbox
+from sayso.verify.health import examine
 from support.panel import BROKEN, CLEAN
 
 
@@ -33,6 +36,14 @@ def test_a_stray_key_and_a_missing_login_are_named_without_a_call(sayso, home):
     assert "left-over-key" not in ran.stdout
     assert ran.returncode == 1
     assert not (home / "started").exists()
+
+
+def test_a_missing_sandbox_is_explained_and_breaks_nothing(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(health_sandbox, "sandbox_status", lambda: SandboxStatus(False, "why not"))
+    health = examine()
+    [sandbox] = next(section.checks for section in health.sections if section.name == "proof")
+    assert (sandbox.state, sandbox.detail, health.healthy) == ("absent", "why not", True)
 
 
 def test_a_configured_lens_must_be_there(sayso, panel):

@@ -2,10 +2,14 @@
 
 import json
 import re
+import signal
+import subprocess
+import sys
+import time
 
 import pytest
 
-from support.agents import AGENTS, ROUTES, answer, apply_patch, sent
+from support.agents import AGENTS, ROUTES, answer, apply_patch, processes_in, sent
 from support.panel import CLEAN, FIXED_CART, FLAW, FLAWED_CART, KEY, finding, judges, raises
 
 FAMILIES = {"claude": "claude", "codex": "gpt", "gemini": "gemini"}
@@ -113,6 +117,19 @@ def test_a_rebuttal_continues_the_judges_thread(agent, agents, shop, sayso, veri
     assert "FIRST-RULING" not in fresh
     assert "MY-EVIDENCE" not in fresh
     assert all(part in continued for part in (FLAW, "FIRST-RULING", "MY-EVIDENCE"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")
+def test_ctrl_c_ends_all_three_and_removes_their_folders(agents, shop, home):
+    mock = agents(*AGENTS, script=[{**CLEAN, "delay": 300, "repeat": True}])
+    with subprocess.Popen(["sayso", "verify", "--panel"], cwd=shop.path) as running:
+        while len(mock.requests) < 3 and running.poll() is None:
+            time.sleep(0.1)
+        assert len(processes_in(home / "tmp")) >= 3
+        running.send_signal(signal.SIGINT)
+        assert running.wait(60) == 130
+    assert processes_in(home / "tmp") == []
+    assert list((home / "tmp").iterdir()) == []
 
 
 def test_doctor_tries_each_program_only_when_asked(agents, sayso):

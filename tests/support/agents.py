@@ -10,6 +10,7 @@ def test_review(agents, sayso):
 
 import contextlib
 import json
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,16 @@ def agents(home, use_tools, monkeypatch):
             return mock
 
         yield start
+
+
+def processes_in(folder):
+    """The ids of the processes that work below `folder`, even if it has been removed."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):  # not ours, or gone by now
+            if (process / "cwd").readlink().is_relative_to(folder):
+                found.append(int(process.name))
+    return found
 
 
 def sent(request):

@@ -76,6 +76,8 @@ def missing(lens: Lens) -> str | None:
 def account(lens: Lens) -> Account:
     settings = _user_settings()
     name, provider = _provider(settings)
+    if not provider and name not in _BUILT_IN_PROVIDERS:
+        raise LensError(f"{_home() / 'config.toml'} has no table for its model_provider {name!r}")
     url = str(provider.get("base_url") or settings.get("openai_base_url") or "")
     if variable := str(provider.get("env_key", "")):
         return billed_to_key(variable, url=url) if os.environ.get(variable) else no_key(variable)

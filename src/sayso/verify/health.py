@@ -7,9 +7,10 @@ from sayso.config import load_settings
 from sayso.errors import GitError
 from sayso.verify.health_lenses import lens_section
 from sayso.verify.health_model import Examination, Health, Section
+from sayso.verify.health_sandbox import sandbox_section
 from sayso.verify.project import open_project
 
-SECTIONS: tuple[Callable[[Examination], Section], ...] = (lens_section,)
+SECTIONS: tuple[Callable[[Examination], Section], ...] = (lens_section, sandbox_section)
 
 
 def examine(*, config: str | None = None, live: bool = False) -> Health:

@@ -11,7 +11,7 @@ from sayso.cli.common import Common, common_options
 def command(common: Common, live: bool) -> int:
     """Say which lenses work, which login or key would pay, and how to mend the others.
 
-    Exits 1 if something that sayso would use is broken.
+    It also tries the sandbox. Exits 1 if something that sayso would use is broken.
     """
     from sayso.report.health import health_text
     from sayso.verify.health import examine
