@@ -190,3 +190,16 @@ def test_nothing_slow_is_imported(sayso, repo):
     assert blocks(ran.json)
     assert "msgspec" in imported
     assert not imported & {"click", "rich", "sqlite3", "subprocess", "asyncio", "sayso.change"}
+
+
+def test_a_review_is_asked_for_only_under_its_flag_and_only_once(fire, repo, tmp_path):
+    repo.commit()
+    records = [user("Split the cart")]
+    for name in (f"part_{number}.py" for number in range(6)):
+        repo.write({name: "x = 1\n"})
+        given = {"file_path": str(repo.path / name), "content": "x = 1\n"}
+        records += [calls(name, "Write", given), returns(name, "File created")]
+    turn = {"transcript_path": save(tmp_path / "t", records), "last_assistant_message": "Split."}
+    assert fire(**turn) == {}
+    assert fire("--review", **turn)["reason"].startswith("sayso: this is a tier 3 change")
+    assert fire("--review", **turn) == {}
