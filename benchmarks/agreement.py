@@ -22,7 +22,7 @@ from sayso.matching import group, grouping, same_issue
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.matching import labelled_pairs, read_places
 
-THRESHOLDS = (0.21, 0.25, 0.29, 0.33, 0.37)
+THRESHOLDS = (0.21, 0.24, 0.27, 0.30, 0.33)
 MEASURES = ("pairs", "strict")
 
 

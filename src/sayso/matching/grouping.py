@@ -1,28 +1,21 @@
 """Groups many reviewers' findings into issues.
 
-Groups join by their average likeness, the likest first, and never if one reviewer is in both: so a
-finding that resembles two unlike ones does not tie them together.
+Groups join by their average likeness, the likest first. They never do if one reviewer is in both,
+or if any two of their findings are unlike: so nothing is chained together through a third.
 """
 
 import heapq
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from operator import itemgetter
-
-from msgspec.structs import replace
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product, starmap
 
 from sayso.findings import Finding
-from sayso.matching.profile import Profile, Terms, profile
-from sayso.matching.similarity import THRESHOLD, similarity
+from sayso.matching.comparisons import Comparisons
+from sayso.matching.profile import profile
+from sayso.matching.similarity import THRESHOLD
 
 Report = tuple[str, Finding]
-
-# These bound the work for each finding. A review of ordinary size never reaches them.
-_NEIGHBOURS_PER_TERM = 20
-_CANDIDATES = 16
-_PLACE_WEIGHT = 4.0
 
 
 def group(reports: Sequence[Report]) -> list[list[int]]:
@@ -36,8 +29,8 @@ def group(reports: Sequence[Report]) -> list[list[int]]:
         repeats[_essence(reports[index])].append(index)
     distinct = [repeats[essence] for essence in sorted(repeats)]
     reviewers = [reports[indices[0]][0] for indices in distinct]
-    profiles = _weighted_by_rarity([profile(reports[indices[0]][1]) for indices in distinct])
-    groups = _Linkage(reviewers, profiles).groups()
+    profiles = [profile(reports[indices[0]][1]) for indices in distinct]
+    groups = _Linkage(reviewers, Comparisons(reviewers, profiles)).groups()
     return sorted(sorted(index for n in members for index in distinct[n]) for members in groups)
 
 
@@ -49,58 +42,16 @@ def _essence(report: Report) -> tuple[str, int, str, str, str, str]:
     return finding.path or "", finding.line or 0, title, context, finding.rule or "", reviewer
 
 
-def _weighted_by_rarity(profiles: list[Profile]) -> list[Profile]:
-    counts = Counter(term for each in profiles for term in each.terms)
-    # A term that just two findings share is as telling as any can be.
-    rarity = {
-        term: 1 + math.log((1 + len(profiles)) / (1 + max(count, 2)))
-        for term, count in counts.items()
-    }
-
-    def weighted(terms: Terms) -> Terms:
-        return {term: weight * rarity[term] for term, weight in terms.items()}
-
-    return [replace(p, title=weighted(p.title), terms=weighted(p.terms)) for p in profiles]
-
-
-def _candidates(reviewers: list[str], profiles: list[Profile]) -> Iterator[tuple[int, int]]:
-    """For each finding, those of other reviewers that share most with it."""
-    features = [_features(each) for each in profiles]
-    holders: dict[str, list[int]] = defaultdict(list)
-    for n, terms in enumerate(features):
-        for term in terms:
-            holders[term].append(n)
-    passed: Counter[str] = Counter()
-    for n, terms in enumerate(features):
-        shared: dict[int, float] = defaultdict(float)
-        for term, weight in terms.items():
-            at = passed[term]
-            for other in holders[term][
-                max(0, at - _NEIGHBOURS_PER_TERM) : at + _NEIGHBOURS_PER_TERM
-            ]:
-                shared[other] += weight
-        passed.update(terms.keys())
-        others = [item for item in shared.items() if reviewers[item[0]] != reviewers[n]]
-        others.sort(key=itemgetter(1), reverse=True)
-        yield from ((min(n, other), max(n, other)) for other, _ in others[:_CANDIDATES])
-
-
-def _features(each: Profile) -> Terms:
-    place = each.place
-    marks = (f"{place.file}:{mark}" for mark in ("", place.line, place.quote) if place.file)
-    return each.terms | dict.fromkeys(marks, _PLACE_WEIGHT)
-
-
 class _Linkage:
-    def __init__(self, reviewers: list[str], profiles: list[Profile]) -> None:
-        self._profiles = profiles
-        self._members = {n: [n] for n in range(len(profiles))}
+    def __init__(self, reviewers: list[str], comparisons: Comparisons) -> None:
+        self._comparisons = comparisons
+        self._members = {n: [n] for n in range(len(reviewers))}
         self._reviewers = [{reviewer} for reviewer in reviewers]
-        self._near: list[set[int]] = [set() for _ in profiles]
+        self._near: list[set[int]] = [set() for _ in reviewers]
         self._queue: list[tuple[float, int, int]] = []
-        self._likeness = cache(self._compare)
-        for a, b in set(_candidates(reviewers, profiles)):
-            self._offer(a, b)
+        for a, b in comparisons.pairs:
+            if comparisons.likeness(a, b) >= THRESHOLD:
+                self._offer(a, b)
 
     def groups(self) -> list[list[int]]:
         while self._queue:
@@ -122,14 +73,12 @@ class _Linkage:
                 self._offer(other, joined)
 
     def _offer(self, a: int, b: int) -> None:
-        scores = [
-            self._likeness(*sorted((i, j))) for i in self._members[a] for j in self._members[b]
-        ]
-        average = math.fsum(scores) / len(scores)
-        if average >= THRESHOLD and min(scores) >= THRESHOLD / 2:
+        pairs = list(product(self._members[a], self._members[b]))
+        average = math.fsum(starmap(self._comparisons.margin, pairs)) / len(pairs)
+        if (
+            average >= THRESHOLD
+            and min(starmap(self._comparisons.likeness, pairs)) >= THRESHOLD / 2
+        ):
             self._near[a].add(b)
             self._near[b].add(a)
             heapq.heappush(self._queue, (-average, a, b))
-
-    def _compare(self, i: int, j: int) -> float:
-        return similarity(self._profiles[i], self._profiles[j])

@@ -3,17 +3,17 @@
 import math
 
 from sayso.findings import Finding
+from sayso.matching.lexicon import lexicon
 from sayso.matching.place import Distance, distance
 from sayso.matching.profile import Profile, Terms, is_kind, profile
 
-THRESHOLD = 0.29
+THRESHOLD = 0.27
 
-_NEAR_FACTOR = 0.85
+_NEAR_FACTOR = 0.8
 _FAR_FACTOR = 0.6
 # Any two findings about the same code name it. What counts there is what they say of it.
 _SAME_CODE_NAME_FACTOR = 0.6
 _SAME_CODE_KIND_FACTOR = 2.5
-_SAME_CODE_BONUS = 0.04
 _OTHER_KIND_FACTOR = 0.5
 # With no other findings to show which words the whole change shares, all pairs look more alike.
 _LONE_PAIR_THRESHOLD = 0.4
@@ -43,11 +43,11 @@ def similarity(a: Profile, b: Profile) -> float:
 
 def _about_same_code(a: Profile, b: Profile) -> float:
     if _same_words(a, b):
-        return 1 + _SAME_CODE_BONUS
+        return 1.0
     names = a.quoted | b.quoted | a.named | b.named | (a.path & b.path)
     factors = dict.fromkeys(names, _SAME_CODE_NAME_FACTOR)
     factors |= dict.fromkeys(filter(is_kind, (*a.terms, *b.terms)), _SAME_CODE_KIND_FACTOR)
-    score = _wording(a, b, factors) + _SAME_CODE_BONUS
+    score = _wording(a, b, factors)
     return score * _OTHER_KIND_FACTOR if _name_other_kinds(a, b) else score
 
 
@@ -56,10 +56,15 @@ def _same_words(a: Profile, b: Profile) -> bool:
 
 
 def _wording(a: Profile, b: Profile, factors: Terms) -> float:
-    if a.finding.detail and a.finding.detail == b.finding.detail:
-        # That is stock text, unless it bears on both titles.
-        return min(_cosine(a.title, b.terms, factors), _cosine(a.terms, b.title, factors))
+    alike = a.finding.detail == b.finding.detail
+    if alike and not (_detail_bears_on_title(a, factors) and _detail_bears_on_title(b, factors)):
+        return _cosine(a.title, b.title, factors)  # the detail is stock text
     return _cosine(a.terms, b.terms, factors)
+
+
+def _detail_bears_on_title(each: Profile, factors: Terms) -> bool:
+    repeated = (term for term, weight in each.title.items() if each.terms[term] > weight)
+    return any(factors.get(term, 1) >= 1 and term not in lexicon().weights for term in repeated)
 
 
 def _cosine(a: Terms, b: Terms, factors: Terms) -> float:

@@ -1,0 +1,87 @@
+"""How alike two findings are in the light of all the others, with bounded work for each."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from operator import itemgetter
+
+from msgspec.structs import replace
+
+from sayso.matching.profile import Profile, Terms
+from sayso.matching.similarity import similarity
+
+_RIVAL_WEIGHT = 0.25
+# Only those that share most with a finding are compared with it.
+_CANDIDATES = 16
+_NEIGHBOURS_PER_TERM = 20
+_PLACE_WEIGHT = 4.0
+
+
+class Comparisons:
+    def __init__(self, reviewers: list[str], profiles: list[Profile]) -> None:
+        self._reviewers, self._profiles = reviewers, _weighted_by_rarity(profiles)
+        self._known: dict[tuple[int, int], float] = {}
+        self.pairs = set(_candidates(reviewers, self._profiles))
+        """Those that are worth a look."""
+        self._offers: dict[tuple[int, str], list[tuple[float, int]]] = defaultdict(list)
+        for a, b in self.pairs:
+            self._offers[a, reviewers[b]].append((self.likeness(a, b), b))
+            self._offers[b, reviewers[a]].append((self.likeness(a, b), a))
+        for offers in self._offers.values():
+            offers[:] = sorted(offers)[-2:]
+
+    def likeness(self, a: int, b: int) -> float:
+        pair = (a, b) if a < b else (b, a)
+        if pair not in self._known:
+            self._known[pair] = similarity(self._profiles[a], self._profiles[b])
+        return self._known[pair]
+
+    def margin(self, a: int, b: int) -> float:
+        """Likeness tells less when the same reviewer has another finding that fits as well."""
+        return self.likeness(a, b) - _RIVAL_WEIGHT * max(self._rival(a, b), self._rival(b, a))
+
+    def _rival(self, a: int, b: int) -> float:
+        offers = self._offers.get((a, self._reviewers[b]), ())
+        return max((score for score, other in offers if other != b), default=0)
+
+
+def _weighted_by_rarity(profiles: list[Profile]) -> list[Profile]:
+    counts = Counter(term for each in profiles for term in each.terms)
+    # A term that just two findings share is as telling as any can be.
+    rarity = {
+        term: 1 + math.log((1 + len(profiles)) / (1 + max(count, 2)))
+        for term, count in counts.items()
+    }
+
+    def weighted(terms: Terms) -> Terms:
+        return {term: weight * rarity[term] for term, weight in terms.items()}
+
+    return [replace(p, title=weighted(p.title), terms=weighted(p.terms)) for p in profiles]
+
+
+def _candidates(reviewers: list[str], profiles: list[Profile]) -> Iterator[tuple[int, int]]:
+    """For each finding, those of other reviewers that share most with it."""
+    features = [_features(each) for each in profiles]
+    holders: dict[str, list[int]] = defaultdict(list)
+    for n, terms in enumerate(features):
+        for term in terms:
+            holders[term].append(n)
+    passed: Counter[str] = Counter()
+    for n, terms in enumerate(features):
+        shared: dict[int, float] = defaultdict(float)
+        for term, weight in terms.items():
+            at = passed[term]
+            for other in holders[term][
+                max(0, at - _NEIGHBOURS_PER_TERM) : at + _NEIGHBOURS_PER_TERM
+            ]:
+                shared[other] += weight
+        passed.update(terms.keys())
+        others = [item for item in shared.items() if reviewers[item[0]] != reviewers[n]]
+        others.sort(key=itemgetter(1), reverse=True)
+        yield from ((min(n, other), max(n, other)) for other, _ in others[:_CANDIDATES])
+
+
+def _features(each: Profile) -> Terms:
+    place = each.place
+    marks = (f"{place.file}:{mark}" for mark in ("", place.line, place.quote) if place.file)
+    return each.terms | dict.fromkeys(marks, _PLACE_WEIGHT)
