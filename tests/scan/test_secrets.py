@@ -109,6 +109,12 @@ def test_a_masked_diff_keeps_its_signs_and_what_follows_a_cut_key():
     assert mask(diff).split("\n")[1:] == ["+[masked private-key]"] * 2 + [" return", ""]
 
 
+def test_a_secret_between_the_lines_of_a_key_is_masked_too():
+    lines = KEY.split("\n")
+    text = "\n".join([*lines[:2], github_token(), *lines[2:]])
+    assert github_token() not in mask(text)
+
+
 PIECES = [github_token(), drawn(24), KEY, KEY[:100], "token=", "password: ", "://u:", "@h.io"]
 
 

@@ -4,7 +4,7 @@ Every search starts from a literal, and a pattern is compiled only once its lite
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from msgspec import Struct
@@ -51,8 +51,6 @@ class Secret(Struct, frozen=True):
     start: int
     end: int
     certainty: Certainty
-    lines: tuple[Span, ...] = ()
-    """The parts to hide, if it spans several lines."""
 
     @property
     def certain(self) -> bool:
@@ -61,8 +59,22 @@ class Secret(Struct, frozen=True):
 
 def find_secrets(text: str) -> list[Secret]:
     """The credentials in `text`, in order and not overlapping."""
+    return _secrets(text, ((lines[0][0], lines[-1][1]) for lines in find_key_blocks(text)))
+
+
+def mask(text: str) -> str:
+    """`text` with each secret replaced by `[masked KIND]`, and its lines where they were."""
+    pieces = []
+    position = 0
+    for secret in _secrets(text, (line for lines in find_key_blocks(text) for line in lines)):
+        pieces += [text[position : secret.start], f"{MASK_OPENING}{secret.kind}]"]
+        position = secret.end
+    return "".join([*pieces, text[position:]])
+
+
+def _secrets(text: str, private_keys: Iterable[Span]) -> list[Secret]:
     found = [
-        *_private_keys(text),
+        *(Secret("private-key", *span, Certainty.CERTAIN) for span in private_keys),
         *_provider_formats(text),
         *_url_passwords(text),
         *_authorization_headers(text),
@@ -70,28 +82,16 @@ def find_secrets(text: str) -> list[Secret]:
     ]
     secrets: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
-        if not secrets or secret.start >= secrets[-1].end:
-            secrets.append(secret)
-        elif not secrets[-1].lines:
+        if secrets and secret.start < secrets[-1].end:
             secrets[-1] = _joined(secrets[-1], secret)
+        else:
+            secrets.append(secret)
     return secrets
-
-
-def mask(text: str) -> str:
-    """`text` with each secret replaced by `[masked KIND]`, and its lines where they were."""
-    pieces = []
-    position = 0
-    for secret in find_secrets(text):
-        for start, end in secret.lines or ((secret.start, secret.end),):
-            pieces += [text[position:start], f"{MASK_OPENING}{secret.kind}]"]
-            position = end
-    return "".join([*pieces, text[position:]])
 
 
 def _joined(first: Secret, second: Secret) -> Secret:
     surer = min(first, second, key=lambda secret: list(Certainty).index(secret.certainty))
-    lines = second.lines and ((first.start, second.lines[0][1]), *second.lines[1:])
-    return Secret(surer.kind, first.start, max(first.end, second.end), surer.certainty, lines)
+    return Secret(surer.kind, first.start, max(first.end, second.end), surer.certainty)
 
 
 def _occurrences(text: str, literal: str) -> Iterator[int]:
@@ -105,11 +105,6 @@ def _starts_word(text: str, position: int) -> bool:
     before = text[max(0, position - 2) : position]
     in_word = before[-1:].isascii() and before[-1:].isalnum()
     return not in_word or before in ("\\n", "\\t", "\\r")
-
-
-def _private_keys(text: str) -> Iterator[Secret]:
-    for lines in find_key_blocks(text):
-        yield Secret("private-key", lines[0][0], lines[-1][1], Certainty.CERTAIN, lines)
 
 
 def _provider_formats(text: str) -> Iterator[Secret]:
@@ -166,6 +161,8 @@ def _assignments(text: str) -> Iterator[Secret]:
             continue
         name = re.split(r"[^\w.-]", lowered[max(0, start - 30) : found.end("name")])[-1]
         if not re.search(_SECRET_NAME, name) or re.search(_HARMLESS_NAME, name):
+            continue
+        if text.endswith(MASK_OPENING + name, 0, found.end("name")):
             continue
         done = found.end()
         if certainty := _judge_value(name, found["value"], quoted=bool(found["quote"])):
