@@ -14,6 +14,7 @@ from sayso.scan.randomness import is_dummy, looks_random
 from sayso.scan.rows import read_rows
 
 _NAMES = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
+_MAX_NAME = 30
 _SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)|[_.-]pass|pwd|secret|token|credentials?|(?<![a-z])_?auth"
     r"|(?:api|access|secret|private|auth|signing|encryption|master|license|client|app|service"
@@ -159,12 +160,12 @@ def _assignments(text: str) -> Iterator[Secret]:
     for start in starts:
         if start < done or not (found := assignment.match(text, start)):
             continue
-        name = re.split(r"[^\w.-]", lowered[max(0, start - 30) : found.end("name")])[-1]
+        name = re.split(r"[^\w.-]", lowered[max(0, start - _MAX_NAME) : found.end("name")])[-1]
         if not re.search(_SECRET_NAME, name) or re.search(_HARMLESS_NAME, name):
             continue
         if text.endswith(MASK_OPENING + name, 0, found.end("name")):
             continue
-        done = found.end()
+        done = found.end() - _MAX_NAME  # the value may end in the next name
         if certainty := _judge_value(name, found["value"], quoted=bool(found["quote"])):
             kind = "password" if "pass" in name or "pwd" in name else "credential"
             yield Secret(kind, *found.span("value"), certainty)
