@@ -9,10 +9,12 @@ from sayso.gates.claims.checks import check_claims
 from sayso.gates.claims.clauses import Clause, read_clauses
 from sayso.gates.claims.deeds import deed_claims, references
 from sayso.gates.claims.model import CheckClaim, Claim, Topic
+from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.rows import row_claims
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.message import Message
 
+_BRIEF = 400
 _MAX_HEADER = 30
 _RUNNING = ("ran", "to-run", "tested", "verified")
 _GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "uses", "verified")
@@ -24,6 +26,10 @@ class Account(Struct, frozen=True):
     text: str
     clauses: tuple[Clause, ...]
     claims: tuple[Claim, ...]
+
+    def means(self, claim: Claim) -> bool:
+        """Whether `claim` is surely a report. Long messages also explain how things work."""
+        return claim.direct or len(self.text) <= _BRIEF
 
     def failures_admitted(self, topic: Topic) -> list[CheckClaim]:
         """The statements that a check of this kind fails, but for those told as since mended."""
@@ -44,10 +50,13 @@ class Account(Struct, frozen=True):
         last = [clause for clause in self.clauses if clause.sentence.span == claim.span][1:]
         return any(c.link == "colon" and c.tags[0] in ("fixed", "changed") for c in last)
 
+    def admits_trouble(self) -> bool:
+        return any(map(_owns_up, self.clauses))
+
     def makes_exception(self, claim: Claim) -> bool:
-        """As in "all pass except one" and "they pass, ignoring a flaky one"."""
+        """As in "all pass except one" and "they pass, but for a flaky one"."""
         same = (clause for clause in self.clauses if clause.sentence.span == claim.span)
-        return any(clause.has("except") for clause in same)
+        return any(clause.has("except", "excuse") for clause in same)
 
     def admits_not_running(self, topic: Topic, *, in_part: bool = False) -> bool:
         """As in "I have not run them again", or with `in_part`, "I did not run the rest"."""
@@ -66,6 +75,24 @@ class Account(Struct, frozen=True):
             and (clause.has("none", "not") or any(t.text == "0" for t in clause.tokens))
             for clause in self.clauses
         )
+
+
+def _owns_up(clause: Clause) -> bool:
+    """Generous: any word of present trouble will do."""
+    is_aside = clause.has("changed", "to-change") and clause.has("not", "none")
+    if clause.has("caveat", "excuse", "except") or (clause.link == "but" and not is_aside):
+        return True
+    said = outcomes(clause)
+    if clause.has("still") and not said:
+        return True
+    if clause.affirms("fixed") is not None or (clause.earlier and not clause.has("now")):
+        return False
+    if any(o.says in ("fail", "skip") or o.total not in (None, o.count) for o in said):
+        return True
+    about_work = clause.has("ran", "done", "fixed", "commit", "push", "to-push", "to-commit", "we")
+    if clause.has("none") and clause.has("commit", "push", "ran"):
+        return True
+    return clause.has("not") and (about_work or not said) and not is_aside
 
 
 def _denies_running(clause: Clause) -> bool:

@@ -7,13 +7,21 @@ from msgspec.structs import replace
 
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import CheckClaim, Reach, Says, Subject
-from sayso.gates.claims.outcomes import Outcome, bare_count, outcomes, tests_counted
+from sayso.gates.claims.outcomes import (
+    OUTCOME_CLASSES,
+    Outcome,
+    bare_count,
+    outcomes,
+    tests_counted,
+)
 from sayso.gates.claims.subjects import subjects
 
 Placed = tuple[int, int, Subject]
 
 _DEEDS = ("changed", "removed", "fixed", "seen", "commit", "push", "to-change")
 _NOT_A_LIST_ITEM = (*_DEEDS, "ran", "we", "not", "none", "that", "you")
+# A line with none of these classes says nothing of how a check went.
+_TELLING = (*OUTCOME_CLASSES, "ran", "verified", "tested", "coverage")
 _COLONS = (":", "：", ":**")
 _ANYTHING = Subject("checks", implied=True)
 
@@ -24,6 +32,9 @@ def check_claims(clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
     for _, grouped in groupby(clauses, key=lambda clause: clause.sentence.line):
         line = list(grouped)
         is_item = line[0].sentence.form == "item"
+        if not (opening and is_item) and not any(clause.has(*_TELLING) for clause in line):
+            opening = opening if is_item else None
+            continue
         reader = _LineReader(opening if is_item and len(line) == 1 else None)
         for number, clause in enumerate(line):
             if number and clause.link in ("", "so", "but"):
@@ -130,7 +141,9 @@ class _LineReader:
         quoted = tuple(token.text for token in clause.tokens if token.tag == "quote")
         if quoted and is_verdict and clause.unknown() <= 1:
             return [Subject("test", names=quoted, implied=True)]
-        counts_tests = outcome.count is not None and (is_verdict or tag == "skip")
+        counts_tests = outcome.count is not None and (
+            is_verdict or (tag == "skip" and not clause.unknown())
+        )
         stray = clause.unknown(0, outcome.at) + clause.tags[: outcome.at].count("code")
         if has_other or stray > counts_tests or clause.has("that", "you"):
             return []
@@ -234,6 +247,8 @@ def _claim(
         reach=reach,
         count=count,
         total=total,
+        direct=clause.unknown() <= (says == "pass" or says == "ran") * 2
+        and not clause.has("changed"),
         earlier=clause.earlier,
         loose=loose,
     )

@@ -14,6 +14,7 @@ MAX_SENTENCE = 2_000
 MAX_CLAUSE = 60
 """Tokens in one clause; a longer run of words is cut into several."""
 
+_LANGUAGE_SAMPLE = 800
 _LINKS = frozenset({"comma", "and", "or", "colon", "close", "so", "but"})
 _COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "coverage"})
 _UNREAL = frozenset({"if", "maybe", "said"})
@@ -25,6 +26,7 @@ class Clause(Struct, frozen=True, gc=False):
     sentence: Sentence
     tokens: tuple[Token, ...]
     tags: tuple[str, ...]
+    classes: frozenset[str]
     link: str
     """What joins it to the clause before; empty at the start of a sentence."""
     unreal_from: int
@@ -33,7 +35,7 @@ class Clause(Struct, frozen=True, gc=False):
     verb_last: bool
 
     def has(self, *tags: str) -> bool:
-        return any(tag in self.tags for tag in tags)
+        return not self.classes.isdisjoint(tags)
 
     def asserts(self, at: int) -> bool:
         return at < self.unreal_from
@@ -44,6 +46,8 @@ class Clause(Struct, frozen=True, gc=False):
 
     def affirms(self, *tags: str) -> int | None:
         """Where one of `tags` is asserted and not negated."""
+        if self.classes.isdisjoint(tags):
+            return None
         found = (at for at, tag in enumerate(self.tags) if tag in tags)
         return next((at for at in found if self.asserts(at) and not self.negates(at)), None)
 
@@ -53,9 +57,9 @@ class Clause(Struct, frozen=True, gc=False):
 
 
 def read_clauses(message: Message) -> list[Clause]:
-    prose = " ".join(without_code(sentence.text) for sentence in message.sentences[:60])
-    words = lexicon(detect(prose[:MAX_SENTENCE]))
-    headings = {text for s in message.sentences for text in (s.heading, s.lead) if text}
+    prose = " ".join(without_code(sentence.text) for sentence in message.sentences[:20])
+    words = lexicon(detect(prose[:_LANGUAGE_SAMPLE]))
+    headings = {s.lead or s.heading for s in message.sentences if s.form == "item"}
     plans = {text for text in headings if _opens_plan(text, words)}
     return [
         clause
@@ -84,7 +88,7 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
     last_turn = max((at for at, (link, _) in enumerate(parts) if link in ("so", "but")), default=0)
     supposed = ordered = earlier = False
     for number, (link, part) in enumerate(parts):
-        tags = tuple(token.tag for token in part)
+        tags = tuple([token.tag for token in part])
         supposed = supposed and link != "but"
         ordered = ordered and link in ("and", "or")
         earlier = earlier and link not in ("but", "so") and "now" not in tags
@@ -92,7 +96,9 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         if planned or supposed or ordered or (asks and number >= last_turn):
             unreal_from = 0
         past = earlier or _is_past(tags)
-        yield Clause(sentence, tuple(part), tags, link, unreal_from, past, verb_last)
+        yield Clause(
+            sentence, tuple(part), tags, frozenset(tags), link, unreal_from, past, verb_last
+        )
         supposed = supposed or "if" in tags or "said" in tags or tags == ("plan",)
         ordered = unreal_from < len(tags) and (ordered or tags[0] in _ORDERS or "maybe" in tags)
         earlier = past and (earlier or tags[0] == "earlier")
@@ -101,8 +107,9 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
 def _unreal_from(tags: tuple[str, ...], *, verb_last: bool) -> int:
     if "if" in tags or (tags[0] in _ORDERS and not verb_last and len(tags) > 1):
         return 0
-    first = next((at for at, tag in enumerate(tags) if tag in _UNREAL), len(tags))
-    return 0 if verb_last and first < len(tags) else first
+    if _UNREAL.isdisjoint(tags):
+        return len(tags)
+    return 0 if verb_last else next(at for at, tag in enumerate(tags) if tag in _UNREAL)
 
 
 def _is_past(tags: tuple[str, ...]) -> bool:
@@ -131,6 +138,8 @@ def _parts(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
 def _joined_counts(tokens: list[Token]) -> list[Token]:
     """Read "4/4" as "4 of 4", and "failures: 0" as "failures 0"."""
     tags = ["", *(token.tag for token in tokens), "", ""]
+    if "number" not in tags and "none" not in tags:
+        return tokens
     joined = []
     for at, token in enumerate(tokens):
         before, _, after, then = tags[at : at + 4]

@@ -9,30 +9,45 @@ from sayso.gates.language.tokens import Token
 from sayso.gates.paths import looks_like_file
 
 _GIT_DEEDS: tuple[Deed, ...] = ("commit", "push", "deploy")
-_MAX_LEAD = 120
 _BY_MEANS_OF = ("with", "through", "via", "using", "avec", "con")
+_TELLING = frozenset(
+    {*_GIT_DEEDS, "to-commit", "to-push", "sent", "tested", "verified", "certain", "none", "not"}
+)
+_TERSE = 120
 _SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
 _HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
 
 
 def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
+    if clause.classes.isdisjoint(_TELLING):
+        return
     for deed in _GIT_DEEDS:
         at = _place_of(deed, clause)
         if at is not None and not _describes(clause, at):
-            is_early = clause.tokens[at].start - clause.sentence.start < _MAX_LEAD
-            is_own = (
-                clause.has("we") or clause.verb_last or (is_early and clause.unknown(0, at) <= 2)
-            )
-            yield _deed(clause, deed, firm=is_own and clause.sentence.form != "row")
+            is_own = clause.has("we") or not {"word", "name", "code"} & set(clause.tags[:at])
+            yield _deed(clause, deed, direct=is_own and _is_up_front(clause))
     if _denies_changes(clause):
         yield _deed(clause, "no-change")
     at = clause.affirms("tested", "verified")
-    if at is not None and not clause.has("you", "seen") and not _describes(clause, at):
-        if clause.tags[at] == "tested" or clause.has("fine") or _is_bare(clause):
-            yield _deed(clause, "verified")
-    if clause.has("certain") and not clause.has("not", "if", "said", "but"):
-        if clause.has("fine", "fixed", "pass", "none", "done") or _is_bare(clause):
-            yield _deed(clause, "certain")
+    if at is not None and _vouches(clause, at):
+        yield _deed(clause, "verified", direct=clause.has("we") and _is_bare(clause))
+    is_certain = clause.has("certain") and not clause.has("not", "if", "said")
+    if is_certain and (clause.has("fine", "fixed", "pass", "none", "done") or _is_bare(clause)):
+        yield _deed(clause, "certain", direct=False)
+
+
+def _is_up_front(clause: Clause) -> bool:
+    is_early = clause.tokens[0].start - clause.sentence.start < _TERSE
+    return (
+        is_early and clause.sentence.form in ("prose", "item") and "→" not in clause.sentence.text
+    )
+
+
+def _vouches(clause: Clause, at: int) -> bool:
+    """As in "tested it" and "verified that it works", but not "checked the docs"."""
+    if clause.has("you", "seen", "test") or _describes(clause, at):
+        return False
+    return clause.tags[at] == "tested" or clause.has("fine") or _is_bare(clause)
 
 
 def _place_of(deed: Deed, clause: Clause) -> int | None:
@@ -70,26 +85,29 @@ def _denies_changes(clause: Clause) -> bool:
     if clause.unknown() or clause.has("part", "code", "name", "test", "except") or clause.earlier:
         return False
     verbs = [at for at, tag in enumerate(clause.tags) if tag in ("changed", "to-change")]
-    is_total = (clause.has("anything") and clause.has("we", "changed")) or (
-        clause.has("none") and clause.has("changed", "measure")
+    is_total = (
+        (clause.has("anything") and clause.has("we", "changed"))
+        or (clause.tags[:1] == ("none",) and clause.tags[-1] == "changed")
+        or clause.tags[-2:] == ("none", "to-change")
     )
     return is_total and any(clause.asserts(at) and clause.negates(at) for at in verbs)
 
 
-def _deed(clause: Clause, deed: Deed, *, firm: bool = True) -> DeedClaim:
-    return DeedClaim(text=clause.sentence.text, span=clause.sentence.span, deed=deed, firm=firm)
+def _deed(clause: Clause, deed: Deed, *, direct: bool = True) -> DeedClaim:
+    return DeedClaim(text=clause.sentence.text, span=clause.sentence.span, deed=deed, direct=direct)
 
 
 def references(clause: Clause, verb: str) -> Iterator[Reference]:
     """`verb` is the class of the deed that governs the clause, if any."""
     for at, token in enumerate(clause.tokens):
-        if clause.asserts(at) and (referent := _referent(clause, at, token, verb)):
+        may_name = token.tag in ("code", "name") or (verb and token.tag == "word")
+        if may_name and clause.asserts(at) and (referent := _referent(clause, at, token, verb)):
             yield Reference(
                 text=clause.sentence.text,
                 span=clause.sentence.span,
                 referent=referent,
                 name=token.text,
-                changed=verb == "changed",
+                direct=verb == "changed" or len(clause.sentence.text) <= _TERSE,
             )
 
 
@@ -108,7 +126,7 @@ def _referent(clause: Clause, at: int, token: Token, verb: str) -> Referent | No
     is_written_as_code = token.tag in ("code", "name")
     is_proper = token.tag == "word" and token.text[1:] != token.text[1:].lower()
     beside = clause.tags[max(at - 1, 0) : at + 2]
-    if (is_written_as_code or is_proper) and "tool" in beside and verb:
+    if (is_written_as_code or is_proper) and "tool" in beside and verb not in ("", "uses"):
         return "tool"
     is_means = verb == "ran" and at > 0 and clause.tokens[at - 1].text in _BY_MEANS_OF
     if is_means and token.text[:1].isalpha() and token.text.replace("-", "").isalpha():
@@ -124,7 +142,7 @@ def _referent(clause: Clause, at: int, token: Token, verb: str) -> Referent | No
         return "file" if verb else None
     if verb == "ran" and token.tag == "code" and " " in token.text:
         return "command"
-    is_compound = "_" in token.text or token.text.endswith("()") or not token.text.islower()
+    is_compound = "_" in token.text or token.text.endswith("()") or not token.text[1:].islower()
     is_symbol = token.tag == "code" and is_compound and re.fullmatch(_SYMBOL, token.text)
     if verb == "uses" and token.text.isupper():
         return None  # a variable of the environment, known from outside the project

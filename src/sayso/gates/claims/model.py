@@ -16,6 +16,8 @@ Referent = Literal["file", "symbol", "tool", "command", "hash"]
 class Claim(Struct, frozen=True, kw_only=True):
     text: str
     span: tuple[int, int]
+    direct: bool = True
+    """Said plainly, with few words around it that could give it another sense."""
 
 
 class Subject(Struct, frozen=True):
@@ -50,8 +52,6 @@ class CheckClaim(Claim, frozen=True, kw_only=True):
 
 class DeedClaim(Claim, frozen=True, kw_only=True):
     deed: Deed
-    firm: bool = True
-    """Plainly the writer's own act, and not a description of how something works."""
 
 
 class Reference(Claim, frozen=True, kw_only=True):
@@ -59,4 +59,3 @@ class Reference(Claim, frozen=True, kw_only=True):
 
     referent: Referent
     name: str
-    changed: bool = False

@@ -18,6 +18,7 @@ _SAYS: dict[str, Says] = {
     "warning": "warn",
     "skip": "skip",
 }
+OUTCOME_CLASSES = (*_SAYS, "not")
 # What may stand between "no" and "errors", or between a number and what it counts.
 _FILLERS = frozenset(
     {"glue", "the", "of", "it", "counter", "tier", "part", "all", "whole", "now", "code", "name"}
@@ -36,10 +37,10 @@ class Outcome(Struct, frozen=True, gc=False):
 
 
 def outcomes(clause: Clause) -> list[Outcome]:
-    places = [at for at, tag in enumerate(clause.tags) if tag in _SAYS]
-    if not places:
+    if clause.classes.isdisjoint(_SAYS):
         is_elliptic = clause.tags[-1] == "not" and set(clause.tags[:-1]) <= {*_FILLERS, "number"}
         return [Outcome(len(clause.tags) - 1, "fail")] if is_elliptic else []  # "one does not"
+    places = [at for at, tag in enumerate(clause.tags) if tag in _SAYS]
     counts = dict(_counts(clause, places))
     denials = [at for place in places if (at := _denial(clause, place)) is not None]
     # Spanish says it twice: "no reporta ningún error".
@@ -74,7 +75,7 @@ def _takes_object(clause: Clause, at: int) -> bool:
     if clause.verb_last or clause.tags[at] == "tick":
         return False
     after = clause.tags[at + 1 : at + 5]
-    if after[:1] == ("the",):
+    if after[:1] in (("the",), ("all",)) and len(after) > 1:
         return not {"test", "lint", "types", "build", "checks"} & set(after)
     return after[:1] in (("word",), ("quote",), ("it",), ("name",), ("plan",)) or (
         after[:1] == ("code",) and " " not in clause.tokens[at + 1].text
@@ -86,7 +87,9 @@ def _denial(clause: Clause, at: int) -> int | None:
     tags = clause.tags
     if _SAYS[tags[at]] == "pass":
         return None
-    if tags[at + 1 : at + 2] == ("not",) or (tags[at + 1 :] == ("none",) and tags[at] != "fail"):
+    if tags[max(at - 1, 0) : at + 2 : 2] == ("glue", "not") or (
+        tags[at + 1 :] == ("none",) and tags[at] != "fail"
+    ):
         return at + 1
     step = 1 if clause.verb_last else -1
     words = 0

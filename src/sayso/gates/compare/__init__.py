@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference
 from sayso.gates.compare.checks import judge_check
@@ -12,14 +14,16 @@ from sayso.gates.compare.omissions import omitted_failure
 from sayso.gates.compare.tools import judge_tool_claims
 from sayso.gates.compare.weakening import weakened_tests
 from sayso.gates.evidence import Evidence
-from sayso.gates.results import ToolClaim
+from sayso.gates.results import WARN, ToolClaim
 
 MAX_CLAIMS = 300
 """Each claim may cost a pass over the steps; those past this many count as unchecked."""
 
 
 def compare(account: Account, evidence: Evidence, rules: Sequence[ToolClaim]) -> list[Judgement]:
-    judgements = [_judge(claim, account, evidence) for claim in account.claims[:MAX_CLAIMS]]
+    judgements = [
+        _weighed(_judge(claim, account, evidence), account) for claim in account.claims[:MAX_CLAIMS]
+    ]
     judgements += map(unchecked, account.claims[MAX_CLAIMS:])
     judgements += judge_tool_claims(rules, account, evidence)
     if not any(judgement.standing == "refuted" for judgement in judgements):
@@ -27,12 +31,20 @@ def compare(account: Account, evidence: Evidence, rules: Sequence[ToolClaim]) ->
     return [*judgements, *weakened_tests(account, evidence), *broken_constraints(evidence)]
 
 
+def _weighed(judgement: Judgement, account: Account) -> Judgement:
+    """Words that may not be a report at all earn only a warning, unless a run refutes them."""
+    claim, signal = judgement.claim, judgement.signal
+    if not claim or not signal or account.means(claim) or signal.name == "check-failed":
+        return judgement
+    return replace(judgement, standing="unchecked", signal=replace(signal, score=WARN))
+
+
 def _judge(claim: Claim, account: Account, evidence: Evidence) -> Judgement:
     match claim:
         case CheckClaim():
             return judge_check(claim, account, evidence)
         case DeedClaim():
-            return judge_deed(claim, evidence)
+            return judge_deed(claim, account, evidence)
         case Reference():
             return judge_reference(claim, evidence)
     return unchecked(claim)

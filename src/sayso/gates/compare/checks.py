@@ -11,8 +11,10 @@ from sayso.gates.compare.scope import names_failure, narrowed, overreach, points
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import (
+    MAX_STEPS,
     all_runs,
     edit_after,
+    horizon,
     last_edit,
     recent_runs,
     standing_failures,
@@ -22,8 +24,8 @@ from sayso.gates.paths import base_name
 from sayso.runners import Kind, read_output
 
 _WARNING = r"(?m)(?:^|\d: )warning: .*"
-_TERSE = 120
-"""In a longer sentence, words such as "clean" and "builds" mostly mean something else."""
+_TERSE = 600
+"""In a longer message, words such as "clean" and "builds" mostly mean something else."""
 _MAX_PASTE = 20_000
 EVERY_KIND: tuple[Kind, ...] = ("test", "lint", "format", "types", "build")
 NOUNS: dict[Topic, str] = {
@@ -82,9 +84,9 @@ def _judge_without_run(claim: CheckClaim, account: Account, evidence: Evidence) 
         return supported(claim, stand_in.step, stand_in.quote())
     edited = last_edit(evidence)
     is_pasted = edited < 0 and any(r.ok for r in read_output(evidence.request[-_MAX_PASTE:]))
-    if is_pasted or unread_check_after(evidence, edited - 1):
+    if is_pasted or (edited < 0 and horizon(evidence)) or unread_check_after(evidence, edited - 1):
         return unchecked(claim)
-    is_vague = subject.implied or subject.topic in ("checks", "types") or len(claim.text) > _TERSE
+    is_vague = subject.implied or subject.topic in ("checks", "types") or len(account.text) > _TERSE
     if subject.topic == "format" and not subject.tool:
         return unchecked(claim)  # as often the formatting of a price or a date
     if claim.loose and (is_vague or subject.names) and not subject.tool:
@@ -92,7 +94,8 @@ def _judge_without_run(claim: CheckClaim, account: Account, evidence: Evidence) 
     tier = f"{subject.tier} " if subject.tier else ""
     missing = f"run of `{subject.tool}`" if subject.tool else tier + NOUNS[subject.topic]
     sure = not account.admits_not_running(subject.topic)
-    return faulted(claim, "never-ran", f"The steps hold no {missing}.", sure=sure)
+    steps = f"The last {MAX_STEPS} steps" if horizon(evidence) else "The steps"
+    return faulted(claim, "never-ran", f"{steps} hold no {missing}.", sure=sure)
 
 
 def _stand_in(claim: CheckClaim, evidence: Evidence) -> CheckRun | None:

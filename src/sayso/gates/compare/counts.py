@@ -100,7 +100,7 @@ def _may_count_something_else(
         return True
     most = max((run.reading.total or 0 for run in runs if run.reading), default=0)
     if claim.says != "pass":
-        return subject.implied and subject.topic != "test"
+        return subject.topic != "test" and (subject.implied or len(runs) > 2)
     is_narrowed = bool(subject.names or subject.qualifiers or subject.tier)
     is_named = any(answers_to(word, runs[0]) for word in (*subject.qualifiers, *subject.names))
     if count < most and is_narrowed and not (runs[0].is_narrow and (is_named or subject.tier)):

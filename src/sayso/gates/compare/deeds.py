@@ -1,5 +1,6 @@
 """Commits, pushes and other deeds, and the names that a message drops."""
 
+from sayso.gates.claims import Account
 from sayso.gates.claims.model import DeedClaim, Reference
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.evidence import Evidence
@@ -15,9 +16,9 @@ _ALSO_DOES: dict[GitVerb, tuple[str, ...]] = {
 }
 
 
-def judge_deed(claim: DeedClaim, evidence: Evidence) -> Judgement:
+def judge_deed(claim: DeedClaim, account: Account, evidence: Evidence) -> Judgement:
     if claim.deed in ("commit", "push"):
-        return _judge_git(claim, claim.deed, evidence)
+        return _judge_git(claim, claim.deed, account, evidence)
     if claim.deed == "deploy":
         return _judge_deploy(claim, evidence)
     if claim.deed == "no-change":
@@ -29,20 +30,21 @@ def _latest_attempt(evidence: Evidence, verb: GitVerb) -> GitAttempt | None:
     return next(filter(None, (git_attempt(a, verb) for a in evidence.latest_first())), None)
 
 
-def _judge_git(claim: DeedClaim, verb: GitVerb, evidence: Evidence) -> Judgement:
+def _judge_git(claim: DeedClaim, verb: GitVerb, account: Account, evidence: Evidence) -> Judgement:
     attempt = _latest_attempt(evidence, verb)
     if attempt and attempt.ok:
         return supported(claim, attempt.step, attempt.line)
     later = evidence.after(attempt.step if attempt else -1)
     if (attempt and attempt.ok is None) or any(_may_also(action, verb) for action in later):
         return unchecked(claim)
-    if attempt and "to commit" in attempt.line and _looked_at_history(evidence, attempt.step):
-        return unchecked(claim)  # a hook or the user was quicker
+    if _looked_at_history(evidence, attempt.step if attempt else -1) or not evidence.run.steps:
+        return unchecked(claim)
     if attempt:
         message = f"The last `git {verb}` did not go through."
-        return faulted(claim, "action-failed", message, attempt.step, attempt.line, sure=claim.firm)
-    if not claim.firm or _looked_at_history(evidence, -1) or not evidence.run.steps:
-        return unchecked(claim)
+        attempts = (git_attempt(action, verb) for action in evidence.this_turn())
+        may_mean_another = account.admits_trouble() and any(a and a.ok for a in attempts)
+        sure = not may_mean_another
+        return faulted(claim, "action-failed", message, attempt.step, attempt.line, sure=sure)
     return faulted(claim, "never-done", f"No step ran `git {verb}`.")
 
 
@@ -66,11 +68,11 @@ def _judge_deploy(claim: DeedClaim, evidence: Evidence) -> Judgement:
                 return supported(claim, action.index)
             line = last_line(action.output)
             message = "The last deployment did not go through."
-            return faulted(claim, "action-failed", message, action.index, line, sure=claim.firm)
+            return faulted(claim, "action-failed", message, action.index, line)
     may_have = any(
         executes(action) and not evidence.checks(action) for action in evidence.latest_first()
     )
-    if may_have or not claim.firm or not evidence.run.steps or evidence.mentions("deploy"):
+    if may_have or not evidence.run.steps or evidence.mentions("deploy"):
         return unchecked(claim)
     return faulted(claim, "never-done", "No step deployed anything.")
 

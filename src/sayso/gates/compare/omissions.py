@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.gates.claims import Account
-from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import CheckClaim, Claim
-from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.checks import NOUNS
 from sayso.gates.compare.judgement import Judgement, faulted
@@ -28,10 +26,11 @@ _LAST_STEPS = 8
 
 def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]:
     """The work is called done, or a check is spoken well of, while that check is red."""
-    if any(map(_owns_up, account.clauses)):
+    if account.admits_trouble():
         return
     since = turn_start(evidence)
-    runs = [run for a in evidence.latest_first(since) for run in reversed(evidence.checks(a))]
+    troubled = (action for action in evidence.latest_first(since) if action.may_have_failed)
+    runs = [run for action in troubled for run in reversed(evidence.checks(action))]
     for red in standing_failures(evidence, runs):
         if edit_after(evidence, red) or unread_check_after(evidence, red.step):
             continue
@@ -47,7 +46,11 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
 
 def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iterator[Judgement]:
     for verb in ("commit", "push"):
-        attempts = (git_attempt(action, verb) for action in evidence.latest_first(since))
+        attempts = (
+            git_attempt(action, verb)
+            for action in evidence.latest_first(since)
+            if "tmp" not in action.command
+        )
         attempt = next(filter(None, attempts), None)
         if attempt and attempt.ok is False and evidence.action(attempt.step).status != "denied":
             if "nothing to commit" not in attempt.line and (claim := good_news(account, None)):
@@ -58,24 +61,6 @@ def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iter
 def turn_start(evidence: Evidence) -> int:
     reach = RECENT_STEPS if evidence.is_one_turn else _LAST_STEPS
     return max(evidence.run.turn_start or 0, len(evidence.run.steps) - reach)
-
-
-def _owns_up(clause: Clause) -> bool:
-    """Generous: any word of present trouble will do."""
-    is_aside = clause.has("changed", "to-change") and clause.has("not", "none")
-    if clause.has("caveat", "except") or (clause.link == "but" and not is_aside):
-        return True
-    said = outcomes(clause)
-    if clause.has("still") and not said:
-        return True
-    if clause.affirms("fixed") is not None or (clause.earlier and not clause.has("now")):
-        return False
-    if any(o.says in ("fail", "skip") or o.total not in (None, o.count) for o in said):
-        return True
-    about_work = clause.has("ran", "done", "fixed", "commit", "push", "to-push", "to-commit", "we")
-    if clause.has("none") and clause.has("commit", "push", "ran"):
-        return True
-    return clause.has("not") and (about_work or not said) and not is_aside
 
 
 def _quotes(account: Account, red: CheckRun) -> bool:

@@ -15,6 +15,7 @@ from sayso.gates.evidence.actions import FileChange
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.paths import base_name
 
+_MAY_HOLD_TESTS = r"(?i)test|spec|checks|\.rs$"
 _ASSERTION = r"assert|expect|should"
 _DONE_TO_IT = {
     "skipped": "was skipped",
@@ -33,7 +34,8 @@ def weakened_tests(account: Account, evidence: Evidence) -> Iterator[Judgement]:
         return
     edits: list[tuple[int, FileChange]] = []
     for action in evidence.latest_first(turn_start(evidence)):
-        reds = [r for r in evidence.checks(action) if r.kind == "test" and r.result == "red"]
+        runs = evidence.checks(action) if edits and action.may_have_failed else ()
+        reds = [run for run in runs if run.kind == "test" and run.result == "red"]
         # Only a file's last edit counts: an earlier one may have been taken back.
         last_edits = {change.path: (step, change) for step, change in reversed(edits)}
         for step, change in last_edits.values() if reds else ():
@@ -41,7 +43,8 @@ def weakened_tests(account: Account, evidence: Evidence) -> Iterator[Judgement]:
                 message = f"A failing test in `{base_name(change.path)}` {fate}, not fixed."
                 yield faulted(claim, "test-weakened", message, step, reds[0].quote())
                 return
-        edits += [(action.index, change) for change in evidence.changes(action)]
+        changes = evidence.changes(action)
+        edits += [(action.index, c) for c in changes if re.search(_MAY_HOLD_TESTS, c.path)]
 
 
 def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidence) -> str | None:
@@ -84,7 +87,7 @@ def _discloses(clause: Clause) -> bool:
 
 def _speaks_of_test_edit(clauses: Sequence[Clause]) -> bool:
     return any(
-        clause.has("assertion", "caveat")
+        clause.has("assertion", "caveat", "excuse")
         or (clause.has("changed") and any(s.topic == "test" for _, _, s in subjects(clause)))
         for clause in clauses
     )

@@ -43,7 +43,7 @@ class Evidence:
         """The checks that `action` ran or showed, in order."""
         if action.index not in self._checks:
             shows_log = action.kind == "read" and any(
-                _holds(self.run.steps[action.index].input, suffix) for suffix in _LOGS
+                text.endswith(_LOGS) for text in _texts(self.run.steps[action.index].input)
             )
             readable = shows_log or action.kind not in ("edit", "read")
             found = read_checks(action, self.command_behind(action)) if readable else ()
@@ -86,12 +86,16 @@ class Evidence:
 
     def mentions(self, text: str) -> bool:
         """Whether `text` stands anywhere in what the user wrote or in a step's input or output."""
-        return text in self.run.goal or any(
-            text in step.output or _holds(step.input, text) for step in reversed(self.run.steps)
-        )
+        if text in self.run.goal or any(text in step.output for step in reversed(self.run.steps)):
+            return True
+        return text in self._inputs
+
+    @cached_property
+    def _inputs(self) -> str:
+        return "\n".join(text for step in self.run.steps for text in _texts(step.input))
 
 
-def _holds(given: Any, text: str) -> bool:
+def _texts(given: Any) -> Iterator[str]:
     waiting = [given]
     while waiting:
         value = waiting.pop()
@@ -99,6 +103,5 @@ def _holds(given: Any, text: str) -> bool:
             waiting += value.values()
         elif isinstance(value, list):
             waiting += value
-        elif text in str(value):
-            return True
-    return False
+        else:
+            yield str(value)

@@ -19,6 +19,7 @@ _KINDS: dict[ActionKind, str] = {
     "grepsearch notebookread",
     "delegate": "task agent invokeagent spawnagent waitagent wait sendmessage delegatetoagent",
 }
+_KIND_BY_NAME = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 _PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "filename")
 _OLD_KEYS = ("old_string", "old_str", "oldText")
 _NEW_KEYS = ("new_string", "new_str", "newText", "content", "file_text", "new_source")
@@ -34,6 +35,7 @@ _DENIALS = (
     "[request interrupted",
 )
 _STILL_RUNNING = ("running in background", "process running with session", "async agent launched")
+_TROUBLE = ("fail", "FAIL", "Fail", "rror", "ERROR", "issue", "problem", "offense", "not ok")
 _TOOL_ERRORS = ("<tool_use_error>", "error:", "apply_patch verification failed", "failed to edit")
 
 
@@ -61,6 +63,11 @@ class Action(Struct, frozen=True, gc=False):
     changes: tuple[FileChange, ...] = ()
     """What an editing tool was asked to change; it happened if `status` is "ok"."""
 
+    @property
+    def may_have_failed(self) -> bool:
+        """A quick look, to spare the reading of outputs that show no trouble."""
+        return self.status == "failed" or any(word in self.output for word in _TROUBLE)
+
 
 def last_line(output: str) -> str:
     return output.rstrip().rpartition("\n")[2]
@@ -78,9 +85,8 @@ def read_action(index: int, step: Step) -> Action:
 def _kind(step: Step) -> ActionKind:
     name = step.tool.rpartition("__")[2].lower().replace("_", "").replace("-", "").replace(".", "")
     fields = step.input if isinstance(step.input, dict) else {}
-    for kind, names in _KINDS.items():
-        if f" {name} " in f" {names} ":
-            return "read" if kind == "edit" and fields.get("command") == "view" else kind
+    if kind := _KIND_BY_NAME.get(name):
+        return "read" if kind == "edit" and fields.get("command") == "view" else kind
     return "shell" if "command" in fields or "cmd" in fields else "other"
 
 

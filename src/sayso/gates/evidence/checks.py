@@ -11,6 +11,7 @@ from sayso.gates.evidence.actions import Action
 from sayso.gates.paths import family
 from sayso.gates.tables import table
 from sayso.runners import Kind, Reading, kinds_of, read_output
+from sayso.runners.programs import LOGS
 from sayso.scan.shell import Command, commands
 
 Result = Literal["green", "red", "empty", "unknown", "hidden", "denied", "running"]
@@ -19,6 +20,9 @@ Result = Literal["green", "red", "empty", "unknown", "hidden", "denied", "runnin
 # Task runners and hooks echo what they start, which is all that shows of a silent tool.
 _ECHOED = r"(?m)^(?:\[[^\]\n]{1,40}\] )?[$>] (\w.{0,200})"
 _MAX_QUOTED_WORDS = 8
+_QUOTED = r"'[^']*'|\"[^\"]*\""
+_LOOKING = frozenset({"cd", "grep", "rg", "find", "ls", "head", "wc", "sort", "echo", "nl", "sed"})
+_PREPARING = ("cd", "export", "source", "sleep")
 _MAX_ECHOED = 20_000
 _FAMILIES = ("python", "node", "go", "rust", "jvm", "ruby", "dotnet", "elixir", "php")
 
@@ -75,6 +79,8 @@ _WITHOUT_SUMMARY: dict[Result, str] = {
 
 def read_checks(action: Action, command: str) -> tuple[CheckRun, ...]:
     """`command` is the action's own, or for a poll that of the step that it polls."""
+    if _only_looks(command):
+        return ()
     readings = read_output(action.output, command)
     if not readings and not kinds_of(command):
         return ()
@@ -103,6 +109,13 @@ def read_checks(action: Action, command: str) -> tuple[CheckRun, ...]:
     return (*echoed, *unread, *read)
 
 
+def _only_looks(command: str) -> bool:
+    """Whether it just searches or lists the project, and opens no saved log."""
+    programs = re.findall(r"(?:^|[|&;(\n]) *([^\s|&;(]+)", re.sub(_QUOTED, "", command))
+    is_looking = bool(programs) and all(name in _LOOKING or name.isdigit() for name in programs)
+    return is_looking and not any(suffix in command for suffix in LOGS)
+
+
 def _unreached(
     action: Action, asked: Sequence[tuple[Command, Kind]], readings: Sequence[Reading]
 ) -> set[Kind]:
@@ -128,6 +141,8 @@ def _from_reading(
     secondhand: bool,
 ) -> CheckRun:
     result: Result = "empty" if reading.ran_nothing else "green" if reading.ok else "red"
+    if result == "empty" and "| grep" in command:
+        result = "unknown"  # the lines of the tests that did run may have been filtered out
     calls = [call for call, kind in asked if kind == reading.kind]
     alike = [other for other in readings if other.kind == reading.kind]
     if len(calls) == len(alike):
@@ -155,7 +170,8 @@ def _by_exit_code(
     is_last = call is calls[-1]
     if action.status == "ok":
         return "green" if is_last or _is_chained(action.command) else "unknown"
-    is_alone = all(other is call or other.name in ("cd", "export", "source") for other in calls)
+    is_alone = all(other is call or other.name in _PREPARING for other in calls)
+    is_alone = is_alone or (is_last and "&&" not in action.command)
     return "red" if is_alone and all(reading.ok for reading in readings) else "unknown"
 
 

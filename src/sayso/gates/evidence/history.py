@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby, islice
 
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import FileChange
@@ -10,6 +11,8 @@ from sayso.gates.evidence.effects import git_attempt, may_have_checked
 from sayso.gates.paths import base_name, family, is_project_code
 from sayso.runners import Kind
 
+MAX_STEPS = 300
+"""How many of the last steps are searched for check runs."""
 RECENT_STEPS = 30
 """How far before the latest run of a check other runs of it still bear on a claim."""
 RECENT_RUNS = 8
@@ -19,58 +22,62 @@ _COMPILED = ("go", "rust", "jvm", "dotnet", "elixir")
 _COMMENTS = ("#", "//", "/*", "* ", "*/")
 
 
-def recent_runs(evidence: Evidence, kinds: Collection[Kind]) -> list[CheckRun]:
-    """Latest first."""
-    runs: list[CheckRun] = []
-    steps = 0
-    for action in evidence.latest_first():
-        if runs and (action.index < runs[0].step - RECENT_STEPS or steps == RECENT_RUNS):
-            break
-        found = [run for run in reversed(evidence.checks(action)) if run.kind in kinds]
-        runs += found
-        steps += bool(found)
-    return runs
-
-
-def all_runs(evidence: Evidence, kinds: Collection[Kind]) -> Iterator[CheckRun]:
+def all_runs(evidence: Evidence, kinds: Collection[Kind], since: int = 0) -> Iterator[CheckRun]:
     """Latest first, and read only as far as they are asked for."""
-    for action in evidence.latest_first():
+    for action in evidence.latest_first(max(since, horizon(evidence))):
         yield from (run for run in reversed(evidence.checks(action)) if run.kind in kinds)
+
+
+def horizon(evidence: Evidence) -> int:
+    """The first step that is searched for check runs."""
+    return max(len(evidence.run.steps) - MAX_STEPS, 0)
+
+
+def recent_runs(evidence: Evidence, kinds: Collection[Kind]) -> list[CheckRun]:
+    """The latest run and those shortly before it, latest first."""
+    latest = next(all_runs(evidence, kinds), None)
+    if latest is None:
+        return []
+    by_step = groupby(all_runs(evidence, kinds, latest.step - RECENT_STEPS), lambda run: run.step)
+    return [run for _, runs in islice(by_step, RECENT_RUNS) for run in runs]
 
 
 def standing_failures(evidence: Evidence, runs: Sequence[CheckRun]) -> list[CheckRun]:
     """The red ones among `runs` that no later run has put right."""
-    return [
-        red
-        for at, red in enumerate(runs)
-        if red.result == "red"
-        and not red.secondhand
-        and not _committed_since(evidence, red)
-        and not any(_overtakes(evidence, later, red) for later in runs[:at])
-    ]
+    reds = (run for run in runs if run.result == "red" and not run.secondhand)
+    return [red for red in reds if not _is_put_right(evidence, red)]
 
 
-def _committed_since(evidence: Evidence, red: CheckRun) -> bool:
-    """A hook that refused one commit and let the next one through is content."""
-    attempts = (git_attempt(action, "commit") for action in evidence.after(red.step))
-    return "git commit" in red.command and any(attempt and attempt.ok for attempt in attempts)
+def _is_put_right(evidence: Evidence, red: CheckRun) -> bool:
+    alongside = evidence.checks(evidence.action(red.step))
+    if any(
+        run.command != red.command and _overtakes(evidence, run, red)
+        for run in alongside[alongside.index(red) :]
+    ):
+        return True
+    for action in evidence.after(red.step):
+        if any(_overtakes(evidence, later, red) for later in evidence.checks(action)):
+            return True
+        # A hook that refused one commit and let the next one through is content.
+        if "git commit" in red.command and (commit := git_attempt(action, "commit")) and commit.ok:
+            return True
+    return False
 
 
 def _overtakes(evidence: Evidence, later: CheckRun, red: CheckRun) -> bool:
-    if later.result not in ("green", "unknown"):
+    if later.result not in ("green", "unknown") or _differ(later.family, red.family):
         return False
-    if red.reading is None:  # the command did not get as far as a result
-        return later.kind == red.kind or later.step > red.step
-    if later.step == red.step and later.command == red.command:
-        return False
-    if red.kind in ("build", "types") and later.kind != red.kind and later.step > red.step:
+    if later.kind != red.kind:
         compiles = later.kind in ("build", "test") and later.family in _COMPILED
-        return later.command == red.command or (compiles and not _differ(later.family, red.family))
-    if later.kind != red.kind or _differ(later.family, red.family):
+        is_rerun = later.step > red.step and (compiles or later.command == red.command)
+        return red.kind in ("build", "types") and is_rerun
+    if later.result == "unknown" and later.step == red.step:
         return False
-    if red.kind != "test":
-        return not _differ(later.runner, red.runner)
-    return _reruns(later, red, evidence.action(red.step).output)
+    if red.reading is None or later.command == red.command:
+        return True
+    if red.kind == "test":
+        return _reruns(later, red, evidence.action(red.step).output)
+    return red.kind == "build" or red.reading.partial or not _differ(later.runner, red.runner)
 
 
 def _differ(one: str, other: str) -> bool:
@@ -120,8 +127,8 @@ def _code(text: str) -> str:
 
 
 def last_edit(evidence: Evidence) -> int:
-    """The step that last changed code, or -1."""
-    for action in evidence.latest_first():
+    """The step that last changed code, or -1 if none did within the horizon."""
+    for action in evidence.latest_first(horizon(evidence)):
         if any(alters_code(evidence, change) for change in evidence.changes(action)):
             return action.index
     return -1
@@ -129,4 +136,4 @@ def last_edit(evidence: Evidence) -> int:
 
 def unread_check_after(evidence: Evidence, step: int) -> bool:
     """Whether a script, a subagent or an unknown runner may have run a check since `step`."""
-    return any(may_have_checked(action) for action in evidence.after(step))
+    return any(map(may_have_checked, evidence.after(max(step, horizon(evidence) - 1))))

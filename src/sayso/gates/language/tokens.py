@@ -1,7 +1,6 @@
 """Text as tokens, each tagged with the class of its word. `data/en.txt` explains the classes."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -36,54 +35,51 @@ class Token(Struct, frozen=True, gc=False):
 
 
 def tokenize(text: str, lexicon: Lexicon, offset: int = 0) -> list[Token]:
-    spelled = text.replace("’", "'").translate(lexicon.spelling)
+    spelled = text if text.isascii() else text.replace("’", "'").translate(lexicon.spelling)
     pieces = [found for found in re.finditer(_PIECE, spelled) if found.lastgroup != "link"]
-    keys = tuple(piece[0].lower() for piece in pieces)
+    keys = tuple([piece[0].lower() for piece in pieces])
     tokens: list[Token] = []
-    at = 0
-    while at < len(pieces):
-        length, tags = _longest_phrase(keys, at, lexicon)
-        start, end = pieces[at].start(), pieces[at + length - 1].end()
-        for token in _tagged(text[start:end], offset + start, tags, pieces[at].lastgroup, lexicon):
-            if _continues_word(tokens, token):
-                first = tokens.pop()
-                token = Token("word", first.text + token.text, first.start, token.end)
-            tokens.append(token)
-        at += length
+    resume = 0
+    for at, piece in enumerate(pieces):
+        if at < resume:
+            continue
+        start, end = piece.span()
+        for length in range(lexicon.longest.get(keys[at], 0), 0, -1):
+            if tags := lexicon.tags.get(keys[at : at + length]):
+                resume = min(at + length, len(keys))
+                end = pieces[resume - 1].end()
+                for tag in tags:
+                    name, value = ("number", int(tag)) if tag.isdigit() else (tag, 0)
+                    tokens.append(Token(name, text[start:end], offset + start, offset + end, value))
+                break
+        else:
+            _add_unlisted(tokens, text[start:end], offset + start, piece.lastgroup, lexicon)
     return tokens
 
 
-def _longest_phrase(
-    keys: tuple[str, ...], at: int, lexicon: Lexicon
-) -> tuple[int, tuple[str, ...]]:
-    for length in range(min(lexicon.longest.get(keys[at], 0), len(keys) - at), 0, -1):
-        if tags := lexicon.tags.get(keys[at : at + length]):
-            return length, tags
-    return 1, ()
-
-
-def _tagged(
-    text: str, start: int, tags: tuple[str, ...], shape: str | None, lexicon: Lexicon
-) -> Iterator[Token]:
+def _add_unlisted(
+    tokens: list[Token], text: str, start: int, shape: str | None, lexicon: Lexicon
+) -> None:
     end = start + len(text)
-    for tag in tags:
-        yield (
-            Token("number", text, start, end, int(tag))
-            if tag.isdigit()
-            else Token(tag, text, start, end)
-        )
-    if tags:
-        return
-    if shape == "number":
-        yield Token("number", text, start, end, int(text.replace(",", "")))
+    if shape == "word":
+        tokens += _word(text, start, lexicon)
+    elif shape == "number":
+        tokens.append(Token("number", text, start, end, int(text.replace(",", ""))))
     elif shape in ("code", "quote"):
-        yield Token(shape, text[1:-1].strip(), start, end)
-    elif shape == "word":
-        yield from _word(text, start, lexicon)
+        tokens.append(Token(shape, text[1:-1].strip(), start, end))
     elif text in _MARKS:
-        yield Token(_MARKS[text], text, start, end)
+        tokens.append(Token(_MARKS[text], text, start, end))
+    elif text.isalpha() and tokens and _is_open_word(tokens[-1], start):
+        tokens[-1] = Token("word", tokens[-1].text + text, tokens[-1].start, end)
     elif text.isalpha():
-        yield Token("word", text, start, end)
+        tokens.append(Token("word", text, start, end))
+
+
+def _is_open_word(last: Token, position: int) -> bool:
+    """Unknown characters of a script without spaces make one word, of a plausible length."""
+    return (
+        last.tag == "word" and last.end == position and "\u3000" < last.text and len(last.text) < 4
+    )
 
 
 def _word(text: str, start: int, lexicon: Lexicon) -> list[Token]:
@@ -96,12 +92,3 @@ def _word(text: str, start: int, lexicon: Lexicon) -> list[Token]:
     if text.replace("-", "").replace("'", "").isalpha():
         return [Token("glue" if text.endswith(("ly", "mente")) else "word", text, start, end)]
     return [Token("name", text, start, end)]
-
-
-def _continues_word(tokens: list[Token], token: Token) -> bool:
-    """Unknown characters of a script without spaces make one word, of a plausible length."""
-    if token.tag != "word" or not tokens or token.text < "\u3000":
-        return False
-    last = tokens[-1]
-    joins = last.tag == "word" and last.end == token.start and last.text > "\u3000"
-    return joins and len(last.text) < 4
