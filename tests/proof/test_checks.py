@@ -156,3 +156,16 @@ def test_finding_no_check_is_not_a_pass(repo):
 def test_an_unknown_runner_that_fails_on_both_sides(shop, script, unchecked):
     proof = prove(change_of(shop, HARMLESS), shell(f"{script}; exit 1"))
     assert (standings(proof), bool(proof.unchecked)) == (["already broken"], unchecked)
+
+
+def test_an_old_failure_does_not_hide_a_new_one_of_the_same_name(shop):
+    script = f"echo not ok 1 equal; echo '# pass 1'; echo '# fail' $(grep -c '' {SOURCE}); exit 1"
+    assert standings(prove(change_of(shop, HARMLESS), shell(script))) == ["broken by this change"]
+
+
+def test_the_copy_is_a_repository_of_its_own(shop, monkeypatch):
+    change, before = change_of(shop, HARMLESS), shop.git("for-each-ref")
+    monkeypatch.setenv("GIT_DIR", str(shop.path / ".git"))  # as in a git hook
+    script = f"git diff --exit-code && git show HEAD:{SOURCE} | grep RATE && git tag made"
+    assert standings(prove(change, shell(script))) == ["passed"]
+    assert shop.git("for-each-ref") == before

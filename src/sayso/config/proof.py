@@ -31,7 +31,7 @@ class Check(Section, frozen=True):
 class SandboxLimits(Section, frozen=True):
     """For one run of a reproducer. The ceilings hold even if a change edits its settings."""
 
-    seconds: Annotated[float, Meta(gt=0, le=1_800)] = 60
+    seconds: Annotated[float, Meta(gt=0, le=1_800)] = 120
     memory_mb: Annotated[int, Meta(ge=32, le=16_384)] = 2_048
     processes: Annotated[int, Meta(ge=8, le=2_048)] = 256
     """Threads count too."""

@@ -80,6 +80,7 @@ class Bench(contextlib.AbstractContextManager["Bench"]):
     def _hold(self, tree: str, attempt: int) -> None:
         self._stack.close()
         self._copy = self._stack.enter_context(working_copy(self._git, tree))
+        _make_repository(self._git, self._copy, tree)
         self._variables = self._stack.enter_context(_cargo_target(self._git, self._copy))
         self._dependencies.lend(self._copy, self._settings.link)
         self._held, self._ran = (tree, attempt), set()
@@ -102,6 +103,19 @@ class Bench(contextlib.AbstractContextManager["Bench"]):
             missing = check.cmd[0] if (self._copy / check.cwd).is_dir() else check.cwd
             return Execution(exit_code=None, output=f"{missing}: {error.strerror}")
         return record(done, printed(done, self._copy), check.command)
+
+
+def _make_repository(git: Git, copy: Path, tree: str) -> None:
+    """Linters read `.gitignore` only in a repository, and scripts ask git for the root."""
+    folder = copy / ".git"
+    own = Git(copy, folder, folder, folder / "index")
+    algorithm = "sha256" if len(tree) == 64 else "sha1"
+    own.run("init", "-q", "--template=", f"--object-format={algorithm}")
+    (folder / "objects/info/alternates").write_bytes(os.fsencode(git.common_dir / "objects"))
+    own.run("read-tree", tree)
+    identity = ("-c", "user.name=sayso", "-c", "user.email=sayso@localhost")
+    commit = own.line(*identity, "commit-tree", "--no-gpg-sign", "-m", "Copy", f"{tree}^{{tree}}")
+    own.run("update-ref", "HEAD", commit)
 
 
 @contextlib.contextmanager

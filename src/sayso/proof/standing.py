@@ -61,10 +61,7 @@ def is_worse(runs: Sequence[Execution], reference: Execution) -> bool:
     if passed(reference):
         return bool(always_failing(runs)) or not all(map(failing, runs))
     if failing(runs[0]) and failing(reference):
-        stopped = stopped_early(reference)  # it never came to the tests that fail now
-        return (bool(newly_failing(runs, reference)) and not stopped) or _more_files(
-            runs, reference
-        )
+        return _more_files(runs, reference) or _more_tests(runs, reference)
     if failing(reference):  # the tests used to run at least
         return not runs_of_tests(runs[0]) or _more_files(runs, reference)
     red = {reading.kind for reading in reference.readings if not reading.ok}
@@ -107,6 +104,15 @@ def summary(run: Execution) -> str:
 
 def _errors(run: Execution) -> int:
     return sum(reading.failed or 0 for reading in run.readings)
+
+
+def _more_tests(runs: Sequence[Execution], reference: Execution) -> bool:
+    if stopped_early(reference):  # it never came to the tests that fail now
+        return False
+    # Several failures may share a name, such as tape's "should be equal".
+    same_names = set(always_failing(runs)) <= set(failing(reference))
+    more_of_them = same_names and min(map(_errors, runs)) > _errors(reference)
+    return more_of_them or bool(newly_failing(runs, reference))
 
 
 def _more_files(runs: Sequence[Execution], reference: Execution) -> bool:
