@@ -40,6 +40,15 @@ def test_one_reviewer_joins_itself_only_by_repeating():
     assert group(reports) == [[0, 1], [2]]
 
 
+def test_a_restatement_of_an_agreed_issue_joins_it():
+    reports = titled(
+        ("a", "Typo: recieveMessage should be receiveMessage in the client"),
+        ("a", "Typo: recieveMessage should be receiveMessage in the server"),
+        ("b", "recieveMessage is misspelled; rename it to receiveMessage"),
+    )
+    assert group(reports) == [[0, 1, 2]]
+
+
 def test_the_same_words_pair_up_by_line():
     reports = [
         (reviewer, Finding(title="Missing null check", path="a.py", line=line))

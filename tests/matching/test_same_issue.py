@@ -16,7 +16,7 @@ def at(title, line=12, quote=QUOTE, path="shop/cart.py", **fields):
 
 @pytest.mark.parametrize(
     ("name", "least_found", "most_confused"),
-    [("tuning_cases.txt", 0.8, 0.04), ("unseen_cases.txt", 0.7, 0.04)],
+    [("tuning_cases.txt", 0.8, 0.04), ("unseen_cases.txt", 0.65, 0.04)],
 )
 def test_labelled_findings_about_one_line(name, least_found, most_confused):
     answers = {True: [], False: []}

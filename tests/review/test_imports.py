@@ -79,6 +79,7 @@ def test_refusals_name_file_and_cause(read, content, cause):
     ("content", "name"),
     [
         ("NO ISSUES FOUND\n", "a.txt"),
+        ('```json\n{"findings": []}\n```\n', "a.md"),
         ("", "a.rdjsonl"),
         ({"source": {"name": "vet"}}, "a.json"),
         ({"findings": []}, "a.json"),

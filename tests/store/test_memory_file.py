@@ -83,6 +83,7 @@ def test_what_is_not_understood_is_kept(memory):
     assert (kept, end) == (foreign, b"")
     assert json.loads(changed) == {**json.loads(ours), "observations": ["cut \ud83d", 7, "new"]}
     assert [each.name for each in memory.read().entities] == ["x\u2028y", "shop"]
+    assert memory.search("json").partial
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -139,7 +140,7 @@ def test_sixteen_writers_lose_nothing():
 def test_adding_keeps_every_byte_and_reads_back(data, name, text):
     written = lines.with_added(data, noting(text, name))
     assert written.startswith(data)
-    assert lines.parse(written) == noting(text, name)
+    assert lines.parse(written).entities == noting(text, name).entities
     assert lines.with_added(written, noting(text, name)) == written
 
 

@@ -11,6 +11,8 @@ from sayso.matching.profile import Profile, Terms
 from sayso.matching.similarity import similarity
 
 _RIVAL_WEIGHT = 0.25
+_RESTATEMENT_LIKENESS = 0.6
+_RESTATEMENT_FIT = 0.9
 # Only those that share most with a finding are compared with it.
 _CANDIDATES = 16
 _NEIGHBOURS_PER_TERM = 20
@@ -39,6 +41,26 @@ class Comparisons:
     def margin(self, a: int, b: int) -> float:
         """Likeness tells less when the same reviewer has another finding that fits as well."""
         return self.likeness(a, b) - _RIVAL_WEIGHT * max(self._rival(a, b), self._rival(b, a))
+
+    def restatements(self, members: list[int]) -> set[int]:
+        """Rivals of `members` that say much what they do, and fit the rest about as well."""
+        found = set()
+        for member in members:
+            rest = [n for n in members if n != member]
+            rivals = {
+                r for n in rest for _, r in self._offers.get((n, self._reviewers[member]), ())
+            }
+            found |= {
+                rival
+                for rival in rivals - {member}
+                if self._profiles[rival].finding.place == self._profiles[member].finding.place
+                and self.likeness(rival, member) >= _RESTATEMENT_LIKENESS
+                and self._fit(rival, rest) >= _RESTATEMENT_FIT * self._fit(member, rest)
+            }
+        return found
+
+    def _fit(self, finding: int, others: list[int]) -> float:
+        return math.fsum(self.likeness(finding, other) for other in others)
 
     def _rival(self, a: int, b: int) -> float:
         offers = self._offers.get((a, self._reviewers[b]), ())

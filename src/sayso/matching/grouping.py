@@ -21,8 +21,8 @@ Report = tuple[str, Finding]
 def group(reports: Sequence[Report]) -> list[list[int]]:
     """The indices of `reports`, each a reviewer's name and a finding, grouped by issue.
 
-    The order of `reports` makes no difference. One reviewer is in a group twice only by repeating
-    the same words about the same place.
+    The order of `reports` makes no difference. One reviewer is in a group twice only by saying
+    nearly the same about the same place.
     """
     repeats = defaultdict(list)
     for index in sorted(range(len(reports)), key=lambda index: repr(reports[index])):
@@ -30,7 +30,8 @@ def group(reports: Sequence[Report]) -> list[list[int]]:
     distinct = [repeats[essence] for essence in sorted(repeats)]
     reviewers = [reports[indices[0]][0] for indices in distinct]
     profiles = [profile(reports[indices[0]][1]) for indices in distinct]
-    groups = _Linkage(reviewers, Comparisons(reviewers, profiles)).groups()
+    comparisons = Comparisons(reviewers, profiles)
+    groups = _with_restatements(_Linkage(reviewers, comparisons).groups(), comparisons)
     return sorted(sorted(index for n in members for index in distinct[n]) for members in groups)
 
 
@@ -40,6 +41,17 @@ def _essence(report: Report) -> tuple[str, int, str, str, str, str]:
     title = " ".join(finding.title.casefold().split()).rstrip(".")
     context = finding.quote + ("" if finding.line else finding.detail)
     return finding.path or "", finding.line or 0, title, context, finding.rule or "", reviewer
+
+
+def _with_restatements(groups: list[list[int]], comparisons: Comparisons) -> list[list[int]]:
+    """A reviewer that words an agreed issue twice has not raised a second one."""
+    alone = {members[0] for members in groups if len(members) == 1}
+    agreed = [members for members in groups if len(members) > 1]
+    for members in agreed:
+        restated = comparisons.restatements(members) & alone
+        alone -= restated
+        members += restated
+    return agreed + [[n] for n in alone]
 
 
 class _Linkage:

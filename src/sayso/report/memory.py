@@ -4,6 +4,8 @@ from sayso.store.memory import Graph
 from sayso.store.memory.notes import Stats
 from sayso.text import counted
 
+_PARTIAL = "The file has lines that are not one JSON entity or relation; they were passed over."
+
 
 def graph_text(graph: Graph) -> str:
     lines = []
@@ -11,7 +13,8 @@ def graph_text(graph: Graph) -> str:
         lines.append(f"{entity.name} ({entity.kind})")
         lines += [f"  - {observation}" for observation in entity.observations]
     lines += [f"{r.source} --{r.kind}--> {r.target}" for r in graph.relations]
-    return "\n".join(line.replace("\n", "\n    ") for line in lines) or "Nothing found."
+    text = "\n".join(line.replace("\n", "\n    ") for line in lines) or "Nothing found."
+    return f"{text}\n{_PARTIAL}" if graph.partial else text
 
 
 def stats_text(stats: Stats) -> str:

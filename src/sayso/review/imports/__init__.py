@@ -19,7 +19,7 @@ _FORMATS = (sarif, rdjson, report, plain)
 
 def read_review(path: str | os.PathLike[str]) -> Review:
     """The findings in a file, whose content tells its format. Raises `InputError`."""
-    text = decode(read_bytes(path, limit=MAX_REVIEW_BYTES))
+    text = _unfenced(decode(read_bytes(path, limit=MAX_REVIEW_BYTES)))
     file = Path(path)
     if text.strip() == "NO ISSUES FOUND" or (file.suffix == ".rdjsonl" and not text.strip()):
         return Review((file.stem,))
@@ -35,6 +35,12 @@ def read_review(path: str | os.PathLike[str]) -> Review:
         f"{path} is not a review that sayso knows. It reads SARIF 2.1, rdjson, rdjsonl, its own "
         'JSON reports, and {"reviewer": "name", "findings": [{"title": "..."}]}'
     )
+
+
+def _unfenced(text: str) -> str:
+    """A model's reply, saved as it came, has a Markdown fence around it."""
+    opening, _, rest = text.strip().partition("\n")
+    return rest.removesuffix("```") if opening.startswith("```") else text
 
 
 def _document(text: str) -> Any:

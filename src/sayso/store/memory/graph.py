@@ -43,6 +43,8 @@ class Relation(Struct, frozen=True, gc=False, tag="relation"):
 class Graph(Struct, frozen=True):
     entities: tuple[Entity, ...] = ()
     relations: tuple[Relation, ...] = ()
+    partial: bool = False
+    """Lines that are neither were passed over."""
 
 
 class Store(Protocol):

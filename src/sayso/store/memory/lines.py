@@ -1,6 +1,7 @@
 """The graph's JSONL form. An edit leaves every line that it has no business with as it is."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -12,26 +13,29 @@ Record = Entity | Relation
 
 
 def parse(data: bytes) -> Graph:
+    records: Sequence[Record | None]
     try:
         records = msgspec.json.Decoder(Record).decode_lines(data)
     except (ValueError, RecursionError):
-        records = _records(_split(data))
+        records = _records([line for line in _split(data) if line.strip()])
     return Graph(
         tuple([record for record in records if type(record) is Entity]),
         tuple([record for record in records if type(record) is Relation]),
+        partial=not all(records),
     )
 
 
 def search(data: bytes, query: str) -> Graph:
     """As the server searches: entities with `query` in any case, and their relations."""
     query = query.lower()
-    candidates = parse(_lines_that_may_hold(query, data)).entities
-    found = tuple(entity for entity in candidates if entity.mentions(query))
+    candidates = parse(_lines_that_may_hold(query, data))
+    found = tuple(entity for entity in candidates.entities if entity.mentions(query))
     if not (names := {entity.name for entity in found}):
-        return Graph()
+        return Graph(partial=candidates.partial)
     first_relation = data.rfind(b"\n", 0, data.find(b'"relationType"')) + 1
-    relations = parse(data[first_relation:]).relations
-    return Graph(found, tuple([r for r in relations if r.source in names or r.target in names]))
+    rest = parse(data[first_relation:])
+    touching = [r for r in rest.relations if r.source in names or r.target in names]
+    return Graph(found, tuple(touching), partial=candidates.partial or rest.partial)
 
 
 def with_added(data: bytes, addition: Graph) -> bytes:
