@@ -8,6 +8,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.agents import agents  # noqa: F401
 from support.panel import CART, FLAWED_CART, Panel
 from support.repos import Repo
 from support.tools import find_tool, require_tool

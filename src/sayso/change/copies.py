@@ -5,7 +5,6 @@ cache between uses and are brought back to the tree by git. A rename claims one,
 """
 
 import contextlib
-import hashlib
 import os
 import shutil
 import tempfile
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from sayso.change.caches import cache_folder
 from sayso.change.git import Git
 
 KEEP_FROM_FILES = 2_000
@@ -106,12 +106,11 @@ def workspace(git: Git, tree: str, *, at: Path | None = None) -> Iterator[Worksp
 
 def _pool(git: Git, tree: str) -> Path | None:
     """Where this repository's copies wait, if it is large enough for that to pay."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sayso", "copies")
-    pool = cache / hashlib.sha256(os.fsencode(git.common_dir)).hexdigest()[:16]
+    pool = cache_folder("copies", str(git.common_dir))
     if not any(pool.glob(f"{_IDLE}*")):
         if git.run("ls-tree", "-r", "-z", "--name-only", tree).count(b"\0") < KEEP_FROM_FILES:
             return None
-        _remove_stale(cache)
+        _remove_stale(pool.parent)
     try:
         pool.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import threading
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -22,6 +23,8 @@ _OVERRIDES = (
     "core.splitIndex=false",
     "diff.suppressBlankEmpty=false",
 )
+_PROTOCOLS = "file:git:http:https:ssh"
+_FETCH_SECONDS = 900
 _DROPPED_VARIABLES = ("GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_LITERAL_PATHSPECS")
 
 
@@ -51,16 +54,24 @@ class Git(Struct, frozen=True):
                 "run sayso in one, or name it with -C DIR"
             )
         if done.returncode:
-            raise _failure(query, done)
+            raise _failure(query, done.stderr, done.returncode)
         if len(paths) != 4:
             raise GitError("sayso needs git 2.31 or newer")
         git_dir, common_dir, index, root = paths
         return cls(root, git_dir, common_dir, index)
 
+    @classmethod
+    def create_bare(cls, folder: Path) -> "Git":
+        git = cls(folder, folder, folder, folder / "index", bare=True)
+        if not (folder / "objects").is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
+            git.run("init", "--quiet", "--bare")
+        return git
+
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         done = _start(args, self.root, {**self._location, **(env or {})}, stdin)
         if done.returncode:
-            raise _failure(args, done)
+            raise _failure(args, done.stderr, done.returncode)
         return done.stdout
 
     def line(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
@@ -70,8 +81,22 @@ class Git(Struct, frozen=True):
         """The answer of a command that exits 1 for "none"; any other failure raises."""
         done = _start(args, self.root, self._location, b"")
         if done.returncode not in (0, 1):
-            raise _failure(args, done)
+            raise _failure(args, done.stderr, done.returncode)
         return None if done.returncode else decode(done.stdout).strip()
+
+    def fetch(self, url: str, refspecs: Iterable[str], cancel: threading.Event) -> None:
+        """Unlike all else that git does here, this can hang, so it has a time limit."""
+        from sayso import process
+
+        args = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--", url, *refspecs)
+        env = _environment({**self._location, "GIT_ALLOW_PROTOCOL": _PROTOCOLS})
+        done = process.run(
+            _command(args), cwd=self.root, env=env, timeout=_FETCH_SECONDS, cancel=cancel
+        )
+        if done.stopped_by:
+            raise GitError(f"git fetch did not finish within {_FETCH_SECONDS} s")
+        if done.exit_code:
+            raise _failure(args, done.stderr, done.exit_code)
 
     def commit(self, ref: str) -> str | None:
         return self.query("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
@@ -146,27 +171,29 @@ def _of(names: list[str]) -> bytes:
     return "".join(f"{name}\n" for name in names).encode(errors="replace")
 
 
+def _command(args: Iterable[str]) -> list[str]:
+    return ["git", *(word for setting in _OVERRIDES for word in ("-c", setting)), *args]
+
+
+def _environment(variables: Mapping[str, str]) -> dict[str, str]:
+    inherited = {k: v for k, v in os.environ.items() if k not in _DROPPED_VARIABLES}
+    quiet = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+    return {**inherited, **quiet, **variables}
+
+
 def _start(
     args: Iterable[str], folder: Path, variables: Mapping[str, str], stdin: bytes
 ) -> subprocess.CompletedProcess[bytes]:
-    inherited = {k: v for k, v in os.environ.items() if k not in _DROPPED_VARIABLES}
-    quiet = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
-    overrides = [word for setting in _OVERRIDES for word in ("-c", setting)]
+    env = _environment(variables)
     try:
-        return subprocess.run(
-            ["git", *overrides, *args],
-            cwd=folder,
-            env={**inherited, **quiet, **variables},
-            input=stdin,
-            capture_output=True,
-        )
+        return subprocess.run(_command(args), cwd=folder, env=env, input=stdin, capture_output=True)
     except OSError as error:
         if error.filename == "git":
             raise GitError("git is not installed, or not on PATH") from error
         raise GitError(f"cannot run git in {folder}: {error.strerror}") from error
 
 
-def _failure(args: Iterable[str], done: subprocess.CompletedProcess[bytes]) -> GitError:
+def _failure(args: Iterable[str], stderr: bytes, exit_code: int) -> GitError:
     command = next(word for word in args if not word.startswith("-") and "=" not in word)
-    cause = one_line(decode(done.stderr), 500) or f"exit code {done.returncode}"
+    cause = one_line(decode(stderr), 500) or f"exit code {exit_code}"
     return GitError(f"git {command} failed: {cause}")

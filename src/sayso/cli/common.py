@@ -10,6 +10,7 @@ import click
 import msgspec
 
 from sayso.errors import InputError
+from sayso.text import one_line
 
 Command = Callable[..., int]
 
@@ -40,6 +41,11 @@ class Common(msgspec.Struct, frozen=True):
 
     def emit_json(self, value: object) -> None:
         self.emit(msgspec.json.format(msgspec.json.encode(value), indent=2).decode())
+
+
+def say(message: str) -> None:
+    """Tell the person how the work is going, apart from the result."""
+    click.echo(one_line(message, 400), err=True)
 
 
 def common_options(*formats: str) -> Callable[[Command], Command]:

@@ -6,9 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
-import click
-
-from sayso.cli.common import Common
+from sayso.cli.common import Common, say
 from sayso.text import one_line
 from sayso.verify.model import Options, Report
 from sayso.verify.project import Project
@@ -43,7 +41,7 @@ def _emit(common: Common, report: Report) -> None:
 def _progress() -> Iterator[Callable[[str], None]]:
     """A line for each event; on a terminal, also a clock that shows that sayso is not stuck."""
     if not sys.stderr.isatty():
-        yield lambda message: click.echo(one_line(message, 400), err=True)
+        yield say
         return
     from rich.console import Console
     from rich.live import Live

@@ -10,6 +10,7 @@ from sayso.config.lens import Lens
 from sayso.config.memory import MemorySettings
 from sayso.config.proof import ProofSettings
 from sayso.config.section import Section
+from sayso.config.sweep import SweepSettings
 
 MAX_ROUNDS = 100
 
@@ -46,6 +47,7 @@ class Settings(Section, frozen=True):
     memory: MemorySettings = MemorySettings()
     proof: ProofSettings = ProofSettings()
     hook: HookSettings = HookSettings()
+    sweep: SweepSettings = SweepSettings()
     tier3: Tier3Settings = Tier3Settings()
     gates: dict[str, GateSettings] = {}
     tenants: dict[str, TenantSettings] = {}

@@ -28,5 +28,5 @@ class Budget:
             return None
         return (
             f"the token budget of {self.limit:,} is used up ({self.spent.tokens:,} spent, and the "
-            f"next call needs at least {needed:,}); raise it with --budget"
+            f"next call needs at least {needed:,}); raise `budget`, or pass --budget"
         )

@@ -35,7 +35,7 @@ class Reader(msgspec.Struct, frozen=True):
         for part in parts:
             key = self._key(view, part, lens, number)
             reading = self._stored(key) or self._read(view, part, lens)
-            if not reading.reused and _is_final(reading):
+            if not reading.reused and is_final(reading):
                 self.caller.ledger.put(key, msgspec.json.encode(reading).decode())
             whole = _joined(whole, reading)
             if reading.error:
@@ -79,7 +79,7 @@ def is_grave_and_unanchored(tracked: Tracked) -> bool:
     return finding.status is Status.UNANCHORED and finding.severity in (Severity.P0, Severity.P1)
 
 
-def _is_final(reading: Reading) -> bool:
+def is_final(reading: Reading) -> bool:
     """What leaves a run incomplete is asked again, never reused."""
     return not (
         reading.error

@@ -17,7 +17,7 @@ from sayso.review.board import Board
 from sayso.review.budget import Budget
 from sayso.review.calls import Caller
 from sayso.review.fixing import Fixer
-from sayso.review.lineup import choose_fixer, line_up
+from sayso.review.lineup import Lineup, choose_fixer, line_up
 from sayso.review.prompt import Brief, read_conventions
 from sayso.review.reader import Read, Reader
 from sayso.review.rounds import Rounds
@@ -33,6 +33,13 @@ from sayso.verify.reporting import bare_report, record, review_report
 Progress = Callable[[str], None]
 
 
+class Reviewers(msgspec.Struct, frozen=True):
+    """Lenses that are reached in some other way than from this process."""
+
+    lineup: Lineup
+    read: Read
+
+
 def verify(
     project: Project,
     options: Options | None = None,
@@ -40,9 +47,9 @@ def verify(
     progress: Progress = lambda message: None,
     cancel: threading.Event | None = None,
     ledger: Ledger | None = None,
-    read: Read | None = None,
+    reviewers: Reviewers | None = None,
 ) -> Report:
-    """Verify `project`'s change; a sweep brings its own `ledger`, and its own way to `read`."""
+    """Verify `project`'s change; a sweep brings its own `ledger` and `reviewers`."""
     started, options = time.monotonic(), options or Options()
     cancel = cancel or threading.Event()
     if not project.change.files:
@@ -52,7 +59,7 @@ def verify(
 
     with contextlib.ExitStack() as stack:
         ledger = ledger or stack.enter_context(Ledger.open(project.change.git.common_dir))
-        review, hints = _prepare(project, options, ledger, progress, cancel, read)
+        review, hints = _prepare(project, options, ledger, progress, cancel, reviewers)
         review.run()
         _mark_recurrences(review.board, hints)
         if options.prove:
@@ -86,11 +93,11 @@ def _prepare(
     ledger: Ledger,
     progress: Progress,
     cancel: threading.Event,
-    read: Read | None,
+    reviewers: Reviewers | None,
 ) -> tuple[Rounds, tuple[remembering.Hint, ...]]:
     change = project.change
     settings = options.applied_to(project.settings.verify)
-    lineup = line_up(settings, change, accepted=project.accepted)
+    lineup = reviewers.lineup if reviewers else line_up(settings, change, accepted=project.accepted)
     calls_models = bool(settings.rounds and lineup.lenses)
     hints = remembering.recall(change, project.settings, ledger) if calls_models else ()
     brief = Brief(
@@ -106,7 +113,9 @@ def _prepare(
         settings=settings,
         lineup=lineup,
         board=board,
-        read=read or Reader(caller, brief, _digest(settings), options.fresh),
+        read=reviewers.read
+        if reviewers
+        else Reader(caller, brief, _digest(settings), options.fresh),
         fixer=Fixer(caller, fixer, brief.goal) if fixer else None,
         panel=options.panel,
         author=options.author and family(options.author),

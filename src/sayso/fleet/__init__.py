@@ -1,0 +1,1 @@
+"""Sweeps: many changes and runs, on this machine or on Temporal."""

@@ -1,0 +1,96 @@
+"""Works through a manifest, a bounded number of items at a time."""
+
+import asyncio
+import signal
+from collections import Counter
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from sayso.errors import InputError
+from sayso.fleet import results
+from sayso.fleet.journal import Journal, open_journal
+from sayso.fleet.manifest import read_manifest
+from sayso.fleet.model import Item, Job, Result, unchecked
+from sayso.fleet.operator import Operator
+from sayso.fleet.summary import Summary
+
+_Value = TypeVar("_Value")
+
+
+class Engine(Protocol):
+    async def run(self, job: Job, journal: Journal) -> Result: ...
+
+
+async def sweep(
+    manifest: Path,
+    results_file: Path,
+    operator: Operator,
+    engine: Engine,
+    *,
+    jobs: int,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Summary:
+    digests = {item.id: item.digest for item in read_manifest(manifest)}
+    if not digests:
+        raise InputError(f"{manifest} holds no items")
+    results_file, total = results_file.resolve(), len(digests)
+    summary, spent = Summary(results=str(results_file)), Counter[str | None]()
+
+    def count(result: Result) -> None:
+        summary.add(result)
+        spent[result.tenant] += result.tokens
+
+    with open_journal(results_file) as journal:
+        finished = set()
+        for result in results.reopen(results_file, digests):
+            finished.add(result.id)
+            count(result)
+        summary.resumed = len(finished)
+        progress(summary.resumed, total)
+        waiting = (item for item in read_manifest(manifest) if item.id not in finished)
+
+        async def work() -> None:
+            for item in waiting:
+                if item.problem:
+                    result = unchecked(item, item.problem)
+                else:
+                    result = await engine.run(_job(item, operator, journal, spent), journal)
+                results.append(results_file, result)
+                journal.close(item, finished=result.outcome != "incomplete")
+                count(result)
+                progress(summary.total.items, total)
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                for _ in range(jobs):
+                    group.create_task(work())
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+    return summary
+
+
+def run_until_interrupted(work: Coroutine[Any, Any, _Value]) -> _Value:
+    """As `asyncio.run`, but SIGTERM too cancels the work in good order."""
+
+    async def guarded() -> _Value:
+        task = asyncio.ensure_future(work)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        return await task
+
+    try:
+        return asyncio.run(guarded())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+
+
+def _job(item: Item, operator: Operator, journal: Journal, spent: Counter[str | None]) -> Job:
+    tenant = operator.settings.tenants.get(item.tenant or "")
+    allowed = tenant.budget if tenant else None
+    return Job(
+        item=item,
+        settings=operator.digest if operator.file else None,
+        budget=None if allowed is None else allowed - spent[item.tenant],
+        lost_after=operator.settings.sweep.lost_after,
+        readings=journal.readings(item),
+    )

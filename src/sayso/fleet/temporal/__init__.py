@@ -1,0 +1,1 @@
+"""The same steps as Temporal activities. Only this package needs the `fleet` extra."""
