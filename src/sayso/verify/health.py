@@ -10,10 +10,12 @@ from sayso.verify.health_model import Examination, Health, Section
 from sayso.verify.health_sandbox import sandbox_section
 from sayso.verify.project import open_project
 
-SECTIONS: tuple[Callable[[Examination], Section], ...] = (lens_section, sandbox_section)
+Examiner = Callable[[Examination], Section]
+
+SECTIONS: tuple[Examiner, ...] = (lens_section, sandbox_section)
 
 
-def examine(*, config: str | None = None, live: bool = False) -> Health:
+def examine(*more: Examiner, config: str | None = None, live: bool = False) -> Health:
     """The health of sayso in the present folder, with the settings that `verify` would use."""
     try:
         Git.discover()
@@ -24,6 +26,6 @@ def examine(*, config: str | None = None, live: bool = False) -> Health:
         project = open_project(config=config)
         settings, notes = project.settings, project.notes
     examination = Examination(settings=settings, project=project, live=live)
-    sections = tuple(section(examination) for section in SECTIONS)
+    sections = tuple(section(examination) for section in (*SECTIONS, *more))
     broken = any(check.state == "broken" for section in sections for check in section.checks)
     return Health(healthy=not broken, live=live, sections=sections, notes=notes)

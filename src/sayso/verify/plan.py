@@ -11,6 +11,7 @@ from sayso.review.parts import portion
 from sayso.verify.model import Options
 from sayso.verify.project import Project
 from sayso.verify.reporting import bare_report
+from sayso.verify.tier import tier_of
 
 
 def plan(project: Project, options: Options) -> dict[str, Any]:
@@ -24,6 +25,7 @@ def plan(project: Project, options: Options) -> dict[str, Any]:
     else:
         rounds = [(number, lineup.turn(number)[0]) for number in numbers]
     fixer = choose_fixer(settings) if settings.auto_fix else None
+    tier = tier_of(change.files, project.settings.tier3, options.stated_goal, options.run)
     return {
         "schema": 1,
         "diffPresent": bool(change.files),
@@ -32,6 +34,8 @@ def plan(project: Project, options: Options) -> dict[str, Any]:
         "base_label": change.base.label,
         "tree": change.tree,
         "files": [file.path for file in change.files],
+        "tier": tier.tier,
+        "tier_reasons": tier.reasons,
         "parts": len(portions.parts),
         "rounds": [{"round": n, "focus": lens.focus, **_described(lens)} for n, lens in rounds],
         "excluded": lineup.excluded,

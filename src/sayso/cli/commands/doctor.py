@@ -11,12 +11,14 @@ from sayso.cli.common import Common, common_options
 def command(common: Common, live: bool) -> int:
     """Say which lenses work, which login or key would pay, and how to mend the others.
 
-    It also tries the sandbox. Exits 1 if something that sayso would use is broken.
+    It also tries the sandbox, and says whether each hook will really fire.
+    Exits 1 if something that sayso would use is broken.
     """
+    from sayso.hosts.health import hook_section
     from sayso.report.health import health_text
     from sayso.verify.health import examine
 
-    health = examine(config=common.config, live=live)
+    health = examine(hook_section, config=common.config, live=live)
     if common.format == "json":
         common.emit_json(health)
     else:

@@ -1,0 +1,74 @@
+"""`sayso install` and `uninstall`. Each agent is the module of its name in this package."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayso.change import Git
+from sayso.config import folder_reader, load_settings
+from sayso.errors import InputError
+from sayso.hosts.install import claude, codex, gemini, git
+from sayso.hosts.install.files import Edit, Move, adding, carry_out, removing
+from sayso.hosts.install.model import Agent, Setup
+from sayso.hosts.install.variables import needed_variables
+from sayso.worktrees import repository_root
+
+AGENTS: dict[str, Agent] = {"claude": claude, "codex": codex, "gemini": gemini}
+
+
+class Plan(Struct, frozen=True):
+    root: Path
+    steps: Sequence[Edit | Move]
+
+    def carry_out(self) -> None:
+        for step in self.steps:
+            carry_out(step, self.root)
+
+
+def project_folder() -> Path:
+    return Path(repository_root(".") or Path.cwd())
+
+
+def plan_install(
+    host: str, *, user: bool, review: bool, strict: bool, config: str | None = None
+) -> Plan:
+    """Raises before anything is written if any one file cannot be read or edited."""
+    if host == "git":
+        _refuse_for_git("--user" if user else "--review" if review else None)
+        repository = Git.discover()
+        return Plan(repository.root, git.installing(repository, strict=strict))
+    if strict:
+        raise InputError("--strict is for `sayso install git`")
+    project = _project(user=user)
+    settings = load_settings(folder_reader(project) if project else None, config=config).settings
+    setup = Setup(project=project, review=review, variables=needed_variables(settings))
+    return Plan(_root(host, project), [adding(part) for part in AGENTS[host].parts(setup)])
+
+
+def plan_uninstall(host: str, *, user: bool) -> Plan:
+    if host == "git":
+        _refuse_for_git("--user" if user else None)
+        repository = Git.discover()
+        return Plan(git.hook_file(repository).parent, git.uninstalling(repository))
+    project = _project(user=user)
+    parts = AGENTS[host].parts(Setup(project=project))
+    return Plan(_root(host, project), [removing(part) for part in parts])
+
+
+def _project(*, user: bool) -> Path | None:
+    if user:
+        return None
+    if (folder := project_folder()) == Path.home().resolve():
+        raise InputError("this is your home folder, not a project; go to one, or pass --user")
+    return folder
+
+
+def _root(host: str, project: Path | None) -> Path:
+    """An agent's own folder stays even when empty: Codex does not start without it."""
+    return project or AGENTS[host].hook_file(None).parent
+
+
+def _refuse_for_git(option: str | None) -> None:
+    if option:
+        raise InputError(f"{option} is for an agent; the pre-push hook belongs to one repository")

@@ -1,0 +1,72 @@
+"""Codex."""
+
+from pathlib import Path
+
+from sayso.hosts.install import entries, jsonc, skills, toml_tables
+from sayso.hosts.install.codex_hooks import list_hooks
+from sayso.hosts.install.files import Part
+from sayso.hosts.install.model import Setup
+from sayso.lenses.files import home_folder
+
+EVENT = "Stop"
+NEXT_STEPS = "Start Codex anew; the skills are $sayso-verify and $seek-verdict."
+
+_SERVERS = "mcp_servers"
+_STARTUP_SECONDS = 60
+
+
+def hook_file(project: Path | None) -> Path:
+    return _folder(project) / "hooks.json"
+
+
+def parts(setup: Setup) -> list[Part]:
+    folder = _folder(setup.project)
+    return [
+        Part(
+            hook_file(setup.project),
+            "stop hook",
+            entries.in_json(entries.add_hook(setup, "codex", EVENT, timeout=entries.HOOK_SECONDS)),
+            entries.in_json(entries.remove_hook(EVENT)),
+        ),
+        Part(
+            folder / "config.toml",
+            "MCP server, approval of its tools",
+            lambda text: _add_server(text, setup),
+            lambda text: toml_tables.remove(text, _SERVERS, entries.SERVER),
+        ),
+        # Not .agents/skills: Gemini CLI reads that too, and the names would clash with its own.
+        *skills.skill_parts(folder / "skills"),
+        *skills.codex_dependency_parts(folder / "skills", entries.SERVER),
+    ]
+
+
+def obstacle(project: Path, file: Path) -> str | None:
+    listing = list_hooks(project)
+    ours = [
+        hook
+        for hook in listing.hooks
+        if entries.is_our_hook(hook.command) and Path(hook.source_path).resolve() == file.resolve()
+    ]
+    if not ours:
+        causes = "Trust this project when Codex asks, and see that `features.hooks` is not false."
+        return f"Codex does not load it. {' '.join(listing.warnings) or causes}"
+    if ours[0].trust_status not in ("trusted", "managed"):
+        return "Codex skips it without a word until you trust it: enter /hooks in Codex."
+    return None if ours[0].enabled else "It is switched off: enter /hooks in Codex."
+
+
+def _folder(project: Path | None) -> Path:
+    return project / ".codex" if project else home_folder("CODEX_HOME", "~/.codex")
+
+
+def _add_server(text: str, setup: Setup) -> str:
+    entry = entries.server_entry(
+        setup,
+        "gpt",
+        jsonc.get(toml_tables.loads(text), (_SERVERS, entries.SERVER)),
+        startup_timeout_sec=_STARTUP_SECONDS,
+        tool_timeout_sec=entries.REVIEW_SECONDS,
+        default_tools_approval_mode="approve",
+        env_vars=list(setup.variables),
+    )
+    return toml_tables.put(text, _SERVERS, entries.SERVER, entry)

@@ -1,0 +1,147 @@
+"""Works out every change to a file before any is made, and then makes them."""
+
+import codecs
+import contextlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayso.errors import InputError
+from sayso.hosts.install import receipts
+from sayso.text import MEBIBYTE, read_bytes
+
+MAX_FILE_BYTES = 64 * MEBIBYTE
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    b"": "utf-8",
+}
+
+Rewrite = Callable[[str], str]
+"""From a file's text to its new text; a missing file has none. May raise `ValueError`."""
+
+
+class Part(Struct, frozen=True):
+    """What sayso keeps in one file."""
+
+    path: Path
+    what: str
+    add: Rewrite
+    remove: Rewrite
+    executable: bool = False
+
+
+class Edit(Struct, frozen=True):
+    part: Part
+    before: str | None
+    after: str | None
+    """None where there is no file."""
+    mark: bytes = b""
+
+    @property
+    def action(self) -> str:
+        if self.before == self.after:
+            return "keep"
+        return "create" if self.before is None else "delete" if self.after is None else "update"
+
+
+class Move(Struct, frozen=True):
+    source: Path
+    target: Path
+
+
+def read_text(path: Path) -> str:
+    """Empty if there is no such file."""
+    return _read(path)[0] or ""
+
+
+def adding(part: Part) -> Edit:
+    before, mark = _read(part.path)
+    return _writable(Edit(part, before, _rewritten(part, part.add, before or ""), mark))
+
+
+def removing(part: Part) -> Edit:
+    before, mark = _read(part.path)
+    if not before or (rest := _rewritten(part, part.remove, before)) == before:
+        return Edit(part, before, before, mark)
+    original = receipts.original(part.path, rest)
+    return _writable(Edit(part, before, (rest or None) if original is None else original, mark))
+
+
+def carry_out(step: Edit | Move, root: Path) -> None:
+    """Folders below `root` that this empties go too."""
+    if isinstance(step, Move):
+        step.source.replace(step.target)
+    elif step.action != "keep":
+        if step.after is None:
+            _delete(step.part.path, root)
+        else:
+            data = step.mark + step.after.encode(_MARKS[step.mark], "surrogateescape")
+            _write(step.part.path.resolve(), data, executable=step.part.executable)
+        _keep_receipt(step)
+
+
+def _read(path: Path) -> tuple[str | None, bytes]:
+    if not path.exists():
+        return None, b""
+    if not path.is_file():
+        raise InputError(f"{path} is not a file. Nothing was changed.")
+    data = read_bytes(path, limit=MAX_FILE_BYTES)
+    mark = next(filter(data.startswith, _MARKS))
+    try:
+        return data[len(mark) :].decode(_MARKS[mark], "surrogateescape"), mark
+    except UnicodeDecodeError as error:
+        raise InputError(f"cannot read {path}: {error.reason}") from error
+
+
+def _rewritten(part: Part, rewrite: Rewrite, text: str) -> str:
+    try:
+        return rewrite(text)
+    except ValueError as error:
+        raise InputError(f"cannot edit {part.path}: {error}. Nothing was changed.") from error
+
+
+def _writable(edit: Edit) -> Edit:
+    real = edit.part.path.resolve()
+    folder = next(folder for folder in real.parents if folder.exists())
+    can = folder.is_dir() and all(os.access(p, os.W_OK) for p in (folder, real) if p.exists())
+    if edit.action != "keep" and not can:
+        raise InputError(f"cannot write {edit.part.path}. Nothing was changed.")
+    return edit
+
+
+def _keep_receipt(edit: Edit) -> None:
+    remove = edit.part.remove
+    if not edit.after or (rest := remove(edit.after)) == edit.after:
+        receipts.discard(edit.part.path)
+    elif edit.before not in (None, rest or None) and remove(edit.before or "") == edit.before:
+        receipts.save(edit.part.path, rest, edit.before or "")
+
+
+def _write(path: Path, data: bytes, *, executable: bool) -> None:
+    """A running agent may read the file at any moment, so it is replaced in one step."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".sayso-") as folder:
+        draft = Path(folder, path.name)
+        draft.touch(0o777 if executable else 0o666)
+        draft.write_bytes(data)
+        if path.exists():
+            old = path.stat()
+            draft.chmod(old.st_mode)
+            with contextlib.suppress(PermissionError):
+                os.chown(draft, old.st_uid, old.st_gid)
+        draft.replace(path)
+
+
+def _delete(path: Path, root: Path) -> None:
+    path.resolve().unlink()
+    with contextlib.suppress(OSError):  # the first folder that holds something else
+        for folder in path.parents:
+            if root not in folder.parents:
+                return
+            folder.rmdir()
