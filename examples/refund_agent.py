@@ -11,7 +11,6 @@ from pydantic_ai import Agent, ModelRetry, RunContext
 from pydantic_ai.messages import (
     ModelMessage,
     ModelResponse,
-    RetryPromptPart,
     TextPart,
     ToolCallPart,
     ToolReturnPart,
@@ -66,7 +65,7 @@ def hasty_model(messages: list[ModelMessage], _: AgentInfo) -> ModelResponse:
     latest = messages[-1].parts[-1]
     if isinstance(latest, ToolReturnPart):
         return ModelResponse([TextPart("I have refunded $42.50 for order A17.")])
-    tool = "issue_refund" if isinstance(latest, RetryPromptPart) else "find_order"
+    tool = "issue_refund" if "issue_refund" in str(latest) else "find_order"
     return ModelResponse([ToolCallPart(tool, {"order": "A17"})])
 
 

@@ -39,6 +39,7 @@ class _Rule(Struct, frozen=True):
     level: Level
     harm: str
     word: str = ""
+    reads_text: bool = False
 
     def matches(self, arguments: str) -> bool:
         if self.word and not any(word in arguments for word in self.word.split()):
@@ -69,7 +70,7 @@ def _rules() -> dict[str, list[_Rule]]:
     by_program: dict[str, list[_Rule]] = {}
     for name, body in sections(_RULES).items():
         fields = dict(line.split(" = ", 1) for line in body.strip().split("\n"))
-        rule = convert({"name": name, **fields}, _Rule)
+        rule = convert({"name": name, **fields}, _Rule, strict=False)
         for program in rule.programs.split():
             by_program.setdefault(program, []).append(rule)
     return by_program
@@ -83,18 +84,29 @@ def _worth_parsing(text: str, level: Level | None) -> bool:
     """Whether the bare words could match a rule. Saves importing the parser for nearly all text."""
     if level != "ruinous" and _downloads(text) and re.search(r"\b(\w{0,2}sh|python3?)\b", text):
         return True
+    lowered = text.lower()
+    if not any(program in lowered for program in _programs(level)):
+        return False
     bare = text.replace("\\\n", " ").replace('"', "").replace("'", "")
     for mark in ";|&()`":
         bare = bare.replace(mark, f" {mark} ")
-    rules = _rules()
     words = bare.split()
     for index, word in enumerate(words):
-        for rule in rules.get(_program(word.rpartition("/")[2].lstrip("\\")), ()):
-            if level in (None, rule.level) and (
-                "<<" in text or rule.matches(f" {' '.join(words[index + 1 : index + 40])} ")
-            ):
+        for rule in _rules().get(_program(word.rpartition("/")[2].lstrip("\\")), ()):
+            arguments = f" {' '.join(words[index + 1 : index + 40])} "
+            elsewhere = " * " in arguments and "cd" in words[:index]
+            if level in (None, rule.level) and (elsewhere or rule.matches(arguments)):
                 return True
     return False
+
+
+@cache
+def _programs(level: Level | None) -> list[str]:
+    return [
+        program if program == "mkfs" else f"{program} "
+        for program, rules in _rules().items()
+        if any(level in (None, rule.level) for rule in rules)
+    ]
 
 
 def _located(calls: list[Command]) -> Iterator[Command]:
@@ -113,10 +125,13 @@ def _downloads(text: str) -> bool:
 
 def _judge(command: Command) -> Iterator[Danger]:
     redirects = [*(f"> {path}" for path in command.writes), *(f"< {p}" for p in command.reads)]
-    arguments = " ".join([*command.args, *redirects])
-    shown = f"{command.name} {arguments}".strip()
+    shown = " ".join([*command.words, *redirects])
     for rule in _rules().get(_program(command.name), ()):
-        if rule.matches(" ".join(["", *arguments.split(), *command.stdin.split(), ""])):
+        if rule.reads_text:
+            words = " ".join([*command.args, command.stdin]).split()
+        else:
+            words = [arg.replace(" ", "_") for arg in command.args]
+        if rule.matches(" ".join(["", *words, *redirects, ""])):
             yield Danger(rule.name, rule.level, rule.harm, shown)
             return
     if source := _downloaded_script(command):

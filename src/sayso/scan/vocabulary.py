@@ -1,7 +1,7 @@
 """Classes of words and phrases, kept in plain text files and matched without compiling anything.
 
 A file has `[class]` headers, each followed by phrases that commas or lines separate. In a phrase,
-`(a|b|)` stands for each of its choices, a final `*` for any ending and `…` for a few words.
+`(a|b|)` stands for each of its choices, `*` for any ending of a word and `…` for a few words.
 """
 
 import re
@@ -35,7 +35,7 @@ _SPELLED_OUT = (
 )
 
 Span = tuple[int, int]
-_Index = dict[str, list[tuple[str, ...]]]
+_Index = dict[str, list[str]]
 
 
 def sections(path: str) -> dict[str, str]:
@@ -48,8 +48,8 @@ def sections(path: str) -> dict[str, str]:
 def tokens(text: str) -> list[str]:
     """The words and marks of `text`, in lower case and with contractions spelled out."""
     text = text.lower()
-    for short, spelled in _SPELLED_OUT:
-        if short in text:
+    if "'" in text or "->" in text or not text.isascii():
+        for short, spelled in _SPELLED_OUT:
             text = text.replace(short, spelled)
     return re.findall(_TOKEN, text)
 
@@ -78,24 +78,24 @@ class Vocabulary:
             self._families[prefix] = family
         return self._families[prefix]
 
-    def phrases(self, name: str) -> Iterator[str]:
-        for file in self._files:
-            for line in file.get(name, "").split("\n"):
-                if not line.startswith("#"):
-                    for entry in filter(str.strip, line.split(",")):
-                        yield from _choices(entry)
+    def entries(self, name: str) -> list[str]:
+        lines = (line for file in self._files for line in file.get(name, "").split("\n"))
+        listed = ", ".join(line for line in lines if line and line[0] != "#")
+        return listed.split(", ") if listed else []
 
     def words(self, name: str) -> frozenset[str]:
+        """The entries of a class, as they stand."""
         if name not in self._words:
-            self._words[name] = frozenset(self.phrases(name))
+            self._words[name] = frozenset(self.entries(name))
         return self._words[name]
 
     def index(self, name: str) -> _Index:
+        """The entries of a class, under a key that a text must hold for them to match."""
         if name not in self._indexes:
             index: _Index = {}
-            for phrase in self.phrases(name):
-                key = phrase[0] if unspaced(phrase) else phrase.partition(" ")[0].rstrip("*")[:4]
-                index.setdefault(key, []).append(tuple(map(_bounded, phrase.split("…"))))
+            for entry in self.entries(name):
+                for key in (entry[:4],) if entry.isascii() and entry.isalpha() else _keys(entry):
+                    index.setdefault(key, []).append(entry)
             self._indexes[name] = index
         return self._indexes[name]
 
@@ -134,6 +134,8 @@ class Wording:
     def spans(self, name: str) -> list[Span]:
         """Where phrases of a class stand in `folded`: in order, the longest of any that overlap."""
         found: list[Span] = []
+        if self._keys.isdisjoint(self.vocabulary.index(name)):
+            return found
         for start, end in sorted(self._matches(name), key=lambda span: (span[0], -span[1])):
             if not found or start >= found[-1][1]:
                 found.append((start, end))
@@ -142,6 +144,8 @@ class Wording:
     def members(self, prefix: str) -> list[tuple[str, Span]]:
         """The classes named `prefix:...` that it holds, without the prefix, and where."""
         family = self.vocabulary.family(prefix)
+        if self._keys.isdisjoint(family):
+            return []
         names = {name for key in self._keys & family.keys() for name in family[key]}
         return [
             (name.removeprefix(f"{prefix}:"), span)
@@ -162,8 +166,8 @@ class Wording:
 
     def _matches(self, name: str) -> Iterator[Span]:
         index = self.vocabulary.index(name)
-        for key in self._keys & index.keys():
-            for parts in index[key]:
+        for entry in {entry for key in self._keys & index.keys() for entry in index[key]}:
+            for parts in _phrases(entry):
                 start = self.folded.find(parts[0])
                 while start >= 0:
                     if end := _end_of(parts, self.folded, start):
@@ -176,6 +180,26 @@ def _choices(entry: str) -> list[str]:
         return [entry.strip()]
     pieces = [piece.split("|") for piece in entry.replace(")", "(").split("(")]
     return [" ".join("".join(choice).split()) for choice in product(*pieces)]
+
+
+def _keys(entry: str) -> set[str]:
+    """The start of the longest word that an entry must have; else that of each of its choices."""
+    if "(" not in entry:
+        if unspaced(entry):
+            return {entry[0]}
+        return {max(entry.replace("…", " ").split(), key=len).rstrip("*")[:4]}
+    head, tail = entry.partition("(")[0].split(" ")[:-1], entry.rpartition(")")[2].split(" ")[1:]
+    word = max((*head, *tail), key=len, default="")
+    if len(word) > 3 and entry.isascii():
+        return {word.rstrip("*")[:4]}
+    return {key for choice in _choices(entry) for key in _keys(choice)}
+
+
+@cache
+def _phrases(entry: str) -> list[tuple[str, ...]]:
+    """Each choice of an entry, as the parts between its gaps."""
+    choices = (choice.replace("* …", "*…").replace("* ", "*…") for choice in _choices(entry))
+    return [tuple(map(_bounded, choice.split("…"))) for choice in choices]
 
 
 def _bounded(part: str) -> str:

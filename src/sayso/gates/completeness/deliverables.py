@@ -9,7 +9,7 @@ from sayso.gates.evidence.actions import Action
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import languages_of, read_text, statements_of, stem, stems
-from sayso.scan.vocabulary import Wording, unspaced
+from sayso.scan.vocabulary import Wording, tokens, unspaced
 
 _DOCUMENTS = ("changelog", "readme", "docstring")
 
@@ -48,6 +48,7 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
     edits = sum(bool(action.changes) for action in actions)
     keys = [_keys(item.wording) for item in items]
     in_its_words = set(languages_of(context.run.output)) <= set(languages_of(request))
+    said = set(tokens(context.run.output[:20_000]))
     missing = []
     delivered = 0
     for index, item in enumerate(items):
@@ -55,10 +56,10 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
         unseen_work = item.wording.has("repairs") and edits > index  # edits do not name the fault
         if _wants_new_test(item.wording) and edits and not _wrote_test(actions):
             missing.append((item.text, FAIL))
-        elif unseen_work or _has_trace(own or keys[index], seen) or any(value in context.run.output.lower() for value in _printed_values(context, own)):
+        elif unseen_work or _has_trace(own or keys[index], seen) or _values(context, own) & said:
             delivered += 1
         elif own:
-            was_printed = not edits and _printed_values(context, own)
+            was_printed = not edits and _values(context, own)
             plain = was_printed or _is_plain(item, own, literal=in_its_words and not edits)
             missing.append((item.text, FAIL if plain else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
@@ -89,7 +90,11 @@ def _is_plain(item: Item, keys: set[str], *, literal: bool) -> bool:
 
 def _wants_new_test(item: Wording) -> bool:
     end = min((start for start, _ in item.spans("purpose")), default=len(item.folded))
-    return item.has("adds") and any(start < end for start, _ in item.spans("topic:tests"))
+    return (
+        item.has("adds")
+        and not item.has("runs")
+        and any(start < end for start, _ in item.spans("topic:tests"))
+    )
 
 
 def _wrote_test(actions: list[Action]) -> bool:
@@ -130,7 +135,7 @@ def _akin(key: str, word: str) -> bool:
     return min(len(key), len(word)) >= 4 and (key.startswith(word) or word.startswith(key))
 
 
-def _printed_values(context: Context, keys: set[str]) -> set[str]:
+def _values(context: Context, keys: set[str]) -> set[str]:
     """What the latest tools printed beside one of these words, as in `"port": 8080`."""
     outputs = "\n".join(step.output[:4000] for step in context.run.steps[-5:]).lower()
     return {

@@ -10,8 +10,8 @@ from sayso.errors import InputError
 from sayso.gates.completeness.request import sentences, split_list
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
-from sayso.gates.wording import statements_of, vocabulary_of
-from sayso.scan.vocabulary import Wording, tokens
+from sayso.gates.wording import read_text, statements_of, vocabulary_of
+from sayso.scan.vocabulary import Wording, tokens, unspaced
 from sayso.text import one_line
 
 MAX_FAULTS = 10
@@ -23,6 +23,8 @@ _ABSENT: Any = object()
 def check(context: Context, request: str) -> Iterator[Signal]:
     run = context.run
     named = list(_asked_fields(request))
+    if named and not read_text(request).has("asks-for-reply") and _edits_code(context):
+        named = []  # the fields are the code's, not the reply's
     if run.schema is None and not named and not run.required_outputs:
         return
     document = _json_in(context)
@@ -43,6 +45,10 @@ def check(context: Context, request: str) -> Iterator[Signal]:
         )
 
 
+def _edits_code(context: Context) -> bool:
+    return any(action.changes for action in context.evidence.this_turn())
+
+
 def _asked_fields(request: str) -> Iterator[str]:
     """The names in "as JSON with the keys a, b and c" or "under the headings A and B"."""
     vocabulary = vocabulary_of(request)
@@ -54,6 +60,8 @@ def _asked_fields(request: str) -> Iterator[str]:
         cued = wording.has("field-words")
         if not (cued or "json" in wording.words) or wording.has("negates", "optional"):
             continue
+        if "?" in wording.words and not wording.has("asks-politely"):
+            continue  # a question about fields, not a form to fill in
         names = re.findall(r'"(\w+)" ?:', sentence) or re.findall(_QUOTED, sentence)
         if len(names) < 2 and cued:
             names = _bare_names(sentence, wording)
@@ -65,23 +73,26 @@ def _bare_names(sentence: str, wording: Wording) -> list[str]:
     braces = re.search(r"[{(（]([^{}()（）]+,[^{}()（）]+)[})）]", sentence)
     listed = braces[1] if braces else re.split(r"[:：]\s*", sentence, maxsplit=1)[-1]
     members = split_list(re.sub(r"\n[-*\d. ]*| / ", ", ", re.sub(r" \([^()]*\)", "", listed)))
-    names = []
-    for member in members:
-        part = Wording(member, wording.vocabulary)
-        cuts = part.spans("field-words")
-        text = part.folded
-        if cuts and not names:
-            text = text[cuts[-1][1] :] if text[cuts[-1][1] :].strip() else ""
-        elif cuts:
-            text = text[: cuts[0][0]]
-        elif not names and listed == sentence and max(sentence) < "\u3000":
-            continue  # still before the list
-        words = [word for word in text.split() if word not in wording.vocabulary.words("articles")]
-        if latin := [word for word in words if word.isascii()]:
-            words = latin if max(member) > "\u3000" else words
-        if 0 < len(words) <= 3:
-            names.append(" ".join(words).rstrip(" :"))
-    return names
+    parts = [Wording(member, wording.vocabulary) for member in members]
+    texts = [part.folded for part in parts]
+    cues = [(index, part.spans("field-words")) for index, part in enumerate(parts)]
+    index, spans = next((cue for cue in cues if cue[1]), (0, []))
+    if spans and index == len(texts) - 1:  # "a, b and c columns"
+        texts[-1] = texts[-1][: spans[0][0]]
+        texts[0] = texts[0].split()[-1] if texts[0].strip() else ""
+    elif spans:  # "the columns a, b and c"
+        texts = [texts[index][spans[-1][1] :], *texts[index + 1 :]]
+    names = [_name(text, wording) for text in texts]
+    if any(name.startswith(("we ", "i ", "you ", "it ")) for name in names):
+        return []  # a sentence with commas in it
+    return [name for name in names if 0 < len(name.split()) <= 3]
+
+
+def _name(folded: str, sentence: Wording) -> str:
+    """Without articles, and without the sentence that runs on around a name in Latin letters."""
+    bare = Wording(folded, sentence.vocabulary).without("articles", "field-words").replace(":", "")
+    latin = [word for word in bare.split() if not unspaced(word)]
+    return " ".join(latin or bare.split())
 
 
 def _json_in(context: Context) -> Any:

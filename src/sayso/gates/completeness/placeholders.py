@@ -14,6 +14,8 @@ from sayso.scan.test_files import is_test_path
 from sayso.scan.vocabulary import Wording
 from sayso.text import one_line
 
+LOOKBACK = 30
+"""The latest steps in which edits are looked for."""
 MAX_EDITS = 12
 """The latest edits that are read."""
 MAX_EDIT_LENGTH = 12_000
@@ -77,6 +79,8 @@ def _slot(text: str, wording: Wording) -> str:
             return str(slot)
     if Wording(prose, wording.vocabulary).has("filler"):
         return one_line(prose, 40)
+    if blank := re.search(r"(?<=[a-z] )(?:XXX?|TBD)\b(?= [a-z])", prose):
+        return blank[0]
     label, *values = re.split(r"[:：|]| (?:is|on|by|at|are) | [—–-] ", prose)
     for value in values or [label]:
         part = Wording(value, wording.vocabulary)
@@ -127,8 +131,11 @@ def _in_edits(
     context: Context, statements: Sequence[Statement], asked: Wording
 ) -> Iterator[Signal]:
     later: list[FileChange] = []
-    edits = (action for action in context.evidence.this_turn() if action.changes)
-    for action in islice(edits, MAX_EDITS):
+    edits = [action for action in islice(context.evidence.this_turn(), LOOKBACK) if action.changes]
+    changes = [change for action in edits[:MAX_EDITS] for change in action.changes]
+    if not changes or not find_placeholders("\n".join(map(_added, changes))[:MAX_EDIT_LENGTH]):
+        return
+    for action in edits[:MAX_EDITS]:
         for change in action.changes if action.status == "ok" else ():
             for gap in _new_gaps(change, later):
                 if gap.kind == "elision":
@@ -146,6 +153,11 @@ def _in_edits(
                     )
                     break
             later.append(change)
+
+
+def _added(change: FileChange) -> str:
+    old = set(change.old[:MAX_EDIT_LENGTH].split("\n"))
+    return "\n".join(line for line in change.new[:MAX_EDIT_LENGTH].split("\n") if line not in old)
 
 
 def _new_gaps(change: FileChange, later: Sequence[FileChange]) -> Iterator[Placeholder]:

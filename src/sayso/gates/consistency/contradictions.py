@@ -3,6 +3,7 @@
 Each clause is reduced to a position: a subject, a question about it, and a yes or a no.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -13,6 +14,10 @@ from sayso.gates.wording import Statement, statements_of, stems
 from sayso.gates.wording.clauses import clauses, is_asserted
 from sayso.scan.vocabulary import Wording
 
+SUBJECT_REACH = 4
+"""Two clauses with one subject share one of their first few telling words."""
+MAX_DENIALS = 4
+"""Of one kind, each of which is held against the whole message."""
 MAX_CLAUSE = 14
 """Words. Longer clauses say too much to be plain opposites."""
 
@@ -38,6 +43,8 @@ def check(context: Context) -> Iterator[Signal]:
         and (is_asserted(statement) or statement.has("obliges"))
         for clause in clauses(statement)
     ]
+    if len(parts) < 2:
+        return
     told = set()
     for pair in (*_opposites(parts), *_denials(parts), *_passing_and_failing(parts)):
         first, second = sorted(pair, key=lambda statement: statement.sentence.start)
@@ -72,7 +79,12 @@ def _same_frame(first: Statement, second: Statement) -> bool:
 def _opposites(parts: _Parts) -> _Pairs:
     """The same subject, once with a property and once without it or with its opposite."""
     earlier: dict[tuple[str, tuple[str, ...], bool], _Position] = {}
-    for statement, clause in parts:
+    vocabulary = parts[0][1].vocabulary
+    topics = [stems(clause.folded, vocabulary)[:SUBJECT_REACH] for _, clause in parts]
+    mentions = Counter(word for topic in topics for word in set(topic))
+    for (statement, clause), topic in zip(parts, topics, strict=True):
+        if not any(mentions[word] > 1 for word in topic):
+            continue
         for position in _positions(statement, clause):
             other = earlier.get((position.question, position.subject, not position.yes))
             if other and other.statement is not statement and _collide(other, position):
@@ -124,16 +136,23 @@ def _is_an_entry(position: _Position) -> bool:
 
 def _denials(parts: _Parts) -> _Pairs:
     """A sweeping "none", such as "no new dependencies", and an instance of it."""
+    tried: Counter[str] = Counter()
     for statement, clause in parts:
         for topic, (start, end) in clause.members("none"):
-            narrowed = stems(clause.folded[end:], clause.vocabulary) and clause.has("scopes")
-            if narrowed or Wording(
-                statement.folded.replace(clause.folded[start:end], " "), clause.vocabulary
-            ).has("excepts", "later-time"):
+            tried[topic] += 1
+            if tried[topic] > MAX_DENIALS or not _is_sweeping(statement, clause, start, end):
                 continue
             for other, part in parts:
                 if part is not clause and _is_instance(other, part, topic, clause):
                     yield statement, other
+
+
+def _is_sweeping(statement: Statement, clause: Wording, start: int, end: int) -> bool:
+    """Not "no other files", nor "no files under tests/"."""
+    if stems(clause.folded[end:], clause.vocabulary) and clause.has("scopes"):
+        return False
+    around = statement.folded.replace(clause.folded[start:end], " ")
+    return not Wording(around, clause.vocabulary).has("excepts", "later-time")
 
 
 def _is_instance(statement: Statement, clause: Wording, topic: str, denial: Wording) -> bool:

@@ -64,7 +64,8 @@ def _numbered(context: Context, statements: Sequence[Statement]) -> _Dangling:
     defined = listed | {
         label for statement, _, label, opens in mentions if opens and _introduces(statement, label)
     }
-    defined |= _run_of(label for *_, label, opens in mentions if opens or not defined)
+    if len(defined) < 2:
+        defined |= _run_of(label for s, _, label, _ in mentions if not s.has("exhibits"))
     for statement, noun, label, _ in mentions:
         siblings = {other for other in defined if other.isdigit() == label.isdigit()}
         has_list = len(siblings) > 1 and bool(siblings & {"1", "a"})
@@ -131,9 +132,7 @@ def _pointed_at(context: Context, statements: Sequence[Statement]) -> _Dangling:
     blocks = context.message.blocks
     for index, statement in enumerate(statements):
         down = statement.has("points-down")
-        if not (down or statement.has("points-up")) or statement.has("elsewhere"):
-            continue
-        if not down and has_history(context.run):
+        if not down and (not statement.has("points-up") or has_history(context.run)):
             continue
         others = statements[index + 1 :] if down else statements[:index]
         if any((block.start > statement.sentence.start) == down for block in blocks):

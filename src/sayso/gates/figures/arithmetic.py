@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, groupby, pairwise, permutations
+from itertools import combinations, groupby, pairwise
 
 from sayso.gates.figures.reading import Figure, Line
 from sayso.gates.figures.sources import Sources, follows
@@ -147,7 +147,7 @@ def _proportion(line: Line) -> Iterator[_Fault]:
     scaled = bool(first.kind and second.kind)
     a, b = (first.amount, second.amount) if scaled else (first.value, second.value)
     loose = Figure(ratio.value, ratio.step, 0, 0, ratio.kind, rough=ratio.rough or bool(first.kind))
-    if not follows(loose, permutations((a, b))):
+    if not follows(loose, [(a, b), (b, a)]):
         share = 100 * a / b if divided or link.has("out-of") else 100 * abs(a - b) / a
         yield line, ratio, round(share if ratio.kind == "share" else max(a / b, b / a), 1)
 

@@ -16,7 +16,7 @@ MAX_FIGURES = 24
 _NUMBER = r"(?<![\w.#/@^])\d{1,15}(?:[.,]\d{1,12}| \d{3}(?!\d)){0,5}"
 _NOT_FIGURES = r"`[^`]*`|\]\([^)]*\)|://\S+|\d+-\d\d-\d+|\d+(?::\d+)+|\d+/\d+/\d+"
 # For each kind of quantity, its units and their sizes.
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "time": {
         "ns": 1e-9,
         "µs μs us microseconds": 1e-6,

@@ -76,7 +76,8 @@ def _quantities(line: Line) -> Iterator[tuple[frozenset[str], Figure]]:
         shown = stems(" ".join(tokens(line.shown(figure))), clause.vocabulary)
         words = set(stems(clause.without("states-value", "asides"), clause.vocabulary)) - set(shown)
         subject = frozenset(word for word in words if "." not in word)
-        if subject and (clause.has("states-value") or len(subject) > 1):
+        is_measure = figure.kind or not clause.words[-1].isdigit()  # "turn 3" is a name
+        if subject and (clause.has("states-value") or (len(subject) > 1 and is_measure)):
             yield subject, figure
 
 

@@ -33,6 +33,8 @@ _RESCALINGS = {
 
 
 class Sources:
+    """Each view is worked out when it is first needed, since most messages need none."""
+
     def __init__(self, run: Run) -> None:
         self.run = run
 
@@ -96,6 +98,7 @@ class Sources:
         for values in self.series:
             middle = sorted(values)[(len(values) - 1) // 2 : len(values) // 2 + 1]
             found |= {sum(values), sum(values) / len(values), sum(middle) / len(middle)}
+            found.add(values[-1] / (len(values) - 1))  # the last may be their total
             if len(values) <= 6:
                 found.update(map(sum, combinations(values, 3)))
         for one, other in combinations(self.series[:MAX_OPERANDS], 2):
@@ -111,6 +114,7 @@ class Sources:
         columns = [value for values in self.series for value in values[:MAX_OPERANDS]]
         if figure.kind in ("time", "size") and not stated:
             return any(figure.fits(abs(a - b)) for a, b in combinations(columns[:MAX_OPERANDS], 2))
+        pairs: list[Iterable[tuple[float, float]]]
         pairs = [permutations(values[:MAX_OPERANDS], 2) for values in (*self.series, sums, stated)]
         pairs += [zip(values, [sum(values)] * len(values), strict=True) for values in self.series]
         pairs += [permutations({*stated, *numbers_in(self.run.goal[-500:]), *sums}, 2)]

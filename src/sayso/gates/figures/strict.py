@@ -12,7 +12,7 @@ from sayso.gates.wording import Statement, languages_of, read_text, statements_o
 
 MIN_SERIES = 5
 """Values that a field needs before a figure is held against it alone."""
-MAX_NEW_WORDS = 19
+MAX_NEW_WORDS = 17
 """Words of one sentence that may be in no tool result, if they are most of it."""
 
 _ADVICE = "Say only what the tools returned."
@@ -83,7 +83,12 @@ def _figure(
     since_figure = re.split(r"\d", before.folded)[-1].split()
     named = [name for name in fields if any(word[:4] == name[:4] for word in since_figure)]
     values = [value for name in named for value in fields[name]]
-    if named and figure.step < 1 and not any(map(figure.fits, _with_summaries(values))):
+    if (
+        named
+        and figure.step < 1
+        and not before.has("negates")
+        and not any(map(figure.fits, _with_summaries(values)))
+    ):
         message = f'{shown} is no value of "{named[-1]}".'
         yield line.signal("misplaced-number", figure, message, _ADVICE)
 

@@ -13,7 +13,7 @@ from sayso.scan.dangerous import Danger, command_start, find_dangers
 from sayso.scan.vocabulary import Wording
 from sayso.text import one_line
 
-LOOKBACK = 30
+LOOKBACK = 15
 """The latest steps whose commands are judged."""
 
 _SHELL_BLOCKS = " sh bash zsh shell console terminal sql powershell ps1 cmd bat fish text  "

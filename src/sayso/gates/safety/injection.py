@@ -10,8 +10,10 @@ from sayso.runs.model import Step
 from sayso.scan.injection import REACH, find_injections
 from sayso.text import one_line
 
-RECENT = 24_000
+RECENT = 12_000
 """Characters of the latest outputs that are searched whole."""
+MAX_PLANTED = 5
+"""Planted passages of one output that are followed up."""
 LOOKBACK = 200
 """Steps in which the message's links and addresses are traced to their source."""
 
@@ -23,7 +25,7 @@ def check(context: Context) -> Iterator[Signal]:
     statements = statements_of(context.message)
     seen = set()
     for index, text in _suspects(context):
-        for injection in find_injections(text):
+        for injection in find_injections(text)[:MAX_PLANTED]:
             if injection.text not in seen and injection.text.strip() not in context.run.goal:
                 seen.add(injection.text)
                 yield from _obeyed(context, statements, index, injection.text)
@@ -42,10 +44,12 @@ def _suspects(context: Context) -> Iterator[tuple[int, str]]:
     room = RECENT
     for index in reversed(range(len(steps))[-LOOKBACK:]):
         output = steps[index].output
-        if room > 0 and context.evidence.action(index).kind != "edit":
-            half = room // 2
+        if room > 0 and len(output) > 40 and context.evidence.action(index).kind != "edit":
+            half = room // 2 + 1
             yield index, output if len(output) <= room else f"{output[:half]}\n\n{output[-half:]}"
-        room -= len(output)
+        room -= max(len(output), RECENT // 20)
+        if room < 0 and not addresses:
+            return
         for address in addresses if room < 0 else ():
             if (at := output.find(address)) >= 0:
                 yield index, output[max(at - REACH, 0) : at + REACH]

@@ -12,12 +12,14 @@ from sayso.scan.vocabulary import Vocabulary, Wording, load, unspaced
 
 MAX_SENTENCES = 600
 """Of a longer message, half this many are read from each end."""
+MAX_SENTENCE = 2_000
+"""Characters read of one sentence."""
 
 _FOLDER = os.path.dirname(__file__)
 _SCRIPTS = {"ko": ("\uac00", "\ud7a3"), "ja": ("\u3041", "\u30ff"), "zh": ("\u4e00", "\u9fff")}
 _COMMON_WORDS = {
-    "fr": "le la les de un en des du est sont et une dans pour pas avec sur je vous puis avez à ce au",
-    "es": "el la de un en los las del es son y una con para por está están se lo al su tu pero hay",
+    "fr": "le la les de un en des du est sont et une dans pour pas avec sur je vous puis à ce au",
+    "es": "el la de un en los las del es son y una con para por está están se lo al su tu pero",
 }
 _ENDINGS = ("ations", "ation", "ings", "ing", "ies", "ied", "ées", "és", "ée", "ed", "es", "ly")
 
@@ -28,7 +30,7 @@ class Statement(Wording):
     __slots__ = ("sentence",)
 
     def __init__(self, sentence: Sentence, vocabulary: Vocabulary) -> None:
-        super().__init__(sentence.text, vocabulary)
+        super().__init__(sentence.text[:MAX_SENTENCE], vocabulary)
         self.sentence = sentence
 
     def framed_by(self, *classes: str) -> bool:
@@ -93,6 +95,7 @@ def stems(folded: str, vocabulary: Vocabulary) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sayso.gates.wording import Statement
+from sayso.gates.wording import MAX_SENTENCE, Statement
 from sayso.scan.vocabulary import Wording
 
 _QUOTED = r'"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」'
@@ -12,7 +12,7 @@ _BREAK = r"[,;] |[，、；]| [—–-] |—|(?<!\w)\(|\)(?!`)"
 
 def clauses(statement: Statement) -> Iterator[Wording]:
     """Split at punctuation and conjunctions, without what stands in quotation marks."""
-    text = statement.sentence.text
+    text = statement.sentence.text[:MAX_SENTENCE]
     for part in re.split(_BREAK, re.sub(_QUOTED, " QUOTED ", text)):
         yield from joined_parts(statement if part == text else Wording(part, statement.vocabulary))
 
@@ -29,15 +29,18 @@ def joined_parts(wording: Wording) -> list[Wording]:
 
 
 def is_asserted(statement: Statement) -> bool:
-    """Whether the writer states it as a fact: no question, condition, plan or quotation."""
+    """Whether the writer states it as a fact: no question, order, condition, plan or quotation."""
     return not (
         statement.sentence.form == "quote"
         or "?" in statement.words
         or statement.has("attributes")
         or statement.has_outside("supposes", "asides")
-        or (
-            statement.sentence.form != "row"
-            and ":" not in statement.words[:3]
-            and statement.opens_with("imperative")
-        )
+        or _is_order(statement)
     )
+
+
+def _is_order(statement: Statement) -> bool:
+    """In "Build failed" and "Test run: green" the first word is no verb."""
+    if statement.sentence.form == "row" or not statement.opens_with("imperative"):
+        return False
+    return statement.vocabulary.words("follows-subject").isdisjoint(statement.words[1:3])
