@@ -8,7 +8,7 @@ import pytest
 from sayso.hosts.install.entries import hook_command
 from sayso.store.hook_activity import read_hook_activity
 from support.agents import AGENTS, agents, answer, sent, shell  # noqa: F401
-from support.panel import KEY, finding
+from support.panel import KEY, finding, raises
 from support.tools import PROJECT
 from support.transcripts import RED
 
@@ -130,7 +130,8 @@ def test_doctor_follows_codexs_trust(agents, home, repo, sayso):  # noqa: F811
     assert "until you trust it" in sayso("install", "codex", "--review").stdout
 
 
-def test_the_plugin_is_valid_and_brings_skill_server_and_hook(agents, shop, sayso):  # noqa: F811
+def test_the_plugin_brings_skill_server_and_hook(agents, shop, panel, sayso):  # noqa: F811
+    panel.reviewers(one=raises(finding()))
     script = [calls_verify("claude", "plugin_sayso_sayso"), {"text": "Here is the result."}]
     mock = agents("claude", script=script)
     manifest = json.loads((PLUGIN / ".claude-plugin/plugin.json").read_text())
@@ -143,5 +144,5 @@ def test_the_plugin_is_valid_and_brings_skill_server_and_hook(agents, shop, says
     assert "settings.json will fire" in sayso("doctor").stdout
     run(shop.path, "claude", "-p", prompt="/sayso:sayso-verify")
     assert "after two cycles of fixing" in sent(mock.requests[0])
-    assert '"reviewed_by"' in sent(mock.requests[-1])
+    assert KEY in sent(mock.requests[-1])
     assert read_hook_activity(shop.path).fired == 1

@@ -86,6 +86,15 @@ def test_a_hook_that_is_there_still_gets_its_input_and_its_say(push, shop, sayso
     assert not list((shop.path / folder).glob("*sayso*"))
 
 
+def test_under_husky_the_script_that_husky_calls_is_edited(shop, sayso):
+    shop.git("config", "core.hooksPath", ".husky/_")
+    shop.write({".husky/pre-push": "npm test\n"})
+    sayso("install", "git")
+    assert shop.read(".husky/pre-push").endswith("# <<< sayso <<<\nnpm test\n")
+    sayso("uninstall", "git")
+    assert shop.read(".husky/pre-push") == "npm test\n"
+
+
 def test_a_missing_sayso_is_reported_and_stops_no_push(push, shop, sayso):
     sayso("install", "git")
     hook = shop.read(".git/hooks/pre-push")
