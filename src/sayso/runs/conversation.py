@@ -18,11 +18,11 @@ class Call(Struct, gc=False):
     id: str
     tool: str
     input: Any
+    aside: bool
+    """Not made by the agent itself just then, so a message before it may still be final."""
     output: str = ""
     exit_code: int | None = None
     status: StepStatus | None = "running"
-    aside: bool = False
-    """Not made by the agent itself just then, so a message before it may still be final."""
 
     def end(
         self, output: str, exit_code: int | None = None, status: StepStatus | None = None
@@ -95,7 +95,7 @@ class Conversation:
             self._events.append(_Reply(self.now, text, message_id))
 
     def call(self, call_id: str, tool: str, given: Any, *, aside: bool = False) -> Call:
-        call = self.calls[call_id] = Call(self.now, call_id, tool or "unknown", given, aside=aside)
+        call = self.calls[call_id] = Call(self.now, call_id, tool or "unknown", given, aside)
         self._events.append(call)
         return call
 

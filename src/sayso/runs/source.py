@@ -14,7 +14,7 @@ from sayso.text import MEBIBYTE, read_bytes
 
 MAX_TRANSCRIPT_BYTES = 1024 * MEBIBYTE
 _TELLING_RECORDS = 200
-_BUFFER_BYTES = 256 * 1024
+_BUFFER_BYTES = 64 * 1024
 
 Record = TypeVar("Record")
 
@@ -54,11 +54,11 @@ class Source:
             yield from (msgspec.convert(record, kind) for record in tables(self._document))
             return
         self.damaged_lines, self.half_written = 0, False
-        decoder = msgspec.json.Decoder(kind)
+        decode = msgspec.json.Decoder(kind).decode
         for line in self._lines():
             self.damaged_lines += self.half_written
             try:
-                record: Record | None = decoder.decode(line)
+                record: Record | None = decode(line)
             except (ValueError, RecursionError):
                 record = _second_try(line, kind)
             self.half_written = record is None
