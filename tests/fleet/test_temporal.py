@@ -7,12 +7,12 @@ import threading
 from collections import Counter
 
 import pytest
-from temporalio.client import Client
 
 from support.fleet import (
     Cluster,
     finished_rounds,
     free_port,
+    histories,
     many_changes,
     read_results,
     wait_until,
@@ -29,19 +29,10 @@ def cluster(tmp_path):
         yield cluster
 
 
-def histories(address):
-    async def fetch():
-        client = await Client.connect(address)
-        handles = [client.get_workflow_handle(each.id) async for each in client.list_workflows()]
-        return [await handle.fetch_history() for handle in handles]
-
-    return asyncio.run(fetch())
-
-
 def test_a_killed_worker_and_a_restarted_server_change_no_result(cluster, repo, tmp_path, sayso):
     """The benchmark does the same with 200 changes."""
     manifest = write_lines(tmp_path / "work.jsonl", many_changes(repo, 24))
-    settings = ("--config", write_settings(tmp_path, wait=0.3, extra="[sweep]\nlost_after = 45\n"))
+    settings = ("--config", write_settings(tmp_path, wait=0.3))
     sayso("sweep", manifest, "--results", tmp_path / "local.jsonl", *settings)
     expected = Counter((model, number) for model, number, _ in finished_rounds(tmp_path))
     (tmp_path / "rounds.log").unlink()

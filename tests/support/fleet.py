@@ -1,11 +1,14 @@
 """A repository of many changes, and a real Temporal server with workers, all on loopback."""
 
+import asyncio
 import contextlib
 import json
 import os
 import socket
 import subprocess
 import time
+
+from temporalio.client import Client
 
 # It logs each round that it finishes, and objects to a change whose number ends in 0.
 LENS = r"""
@@ -72,6 +75,15 @@ def wait_until(condition, seconds=300):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def histories(address):
+    async def fetch():
+        client = await Client.connect(address)
+        handles = [client.get_workflow_handle(each.id) async for each in client.list_workflows()]
+        return [await handle.fetch_history() for handle in handles]
+
+    return asyncio.run(fetch())
 
 
 class Cluster(contextlib.ExitStack):
