@@ -169,3 +169,10 @@ def test_the_copy_is_a_repository_of_its_own(shop, monkeypatch):
     script = f"git diff --exit-code && git show HEAD:{SOURCE} | grep RATE && git tag made"
     assert standings(prove(change, shell(script))) == ["passed"]
     assert shop.git("for-each-ref") == before
+
+
+def test_removing_the_test_script_is_not_a_pass(shop):
+    shop.commit({"package.json": '{"scripts": {"test": "jest"}}'})
+    proof = prove(change_of(shop, {"package.json": "{}"}), DETECTED)
+    assert standings(proof) == ["passed"]
+    assert [gap.what for gap in proof.unchecked] == ["the check node test"]

@@ -20,7 +20,7 @@ def package(**scripts):
         ({"package.json": package(test="jest", lint="eslint")}, ["npm run test", "npm run lint"]),
         ({"package.json": "\ufeff" + package(test="jest") + "\r\n"}, ["npm run test"]),
         ({"package.json": package(test='echo "Error: no test specified" && exit 1')}, []),
-        ({"package.json": "{"}, []),
+        ({"package.json": "{"}, ["npm run test"]),
         ({"package.json": '{"scripts": []}'}, []),
         ({"Cargo.toml": "[workspace]\n"}, ["cargo test --workspace --no-fail-fast"]),
         ({"go.mod": "module a\n", "a_test.go": ""}, ["go test ./...", "go vet ./..."]),

@@ -147,3 +147,11 @@ def test_a_new_row_in_a_table_is_a_new_test(shop, row, findings):
     files = {SOURCE: ROUNDING, TESTS: table.replace("\n]", f"\n    {row},\n]")}
     proof = prove(change_of(shop, files), NARROWED)
     assert (len(proof.trials), len(proof.findings)) == (1, findings)
+
+
+@pytest.mark.parametrize(("edited", "findings"), [("== 9", 0), ("== 3", 1)])
+def test_an_edit_to_a_test_that_was_skipped_before(shop, edited, findings):
+    tests = with_test("test_slow", "__import__('pytest').skip() == 9")
+    shop.commit({TESTS: tests})
+    files = {SOURCE: ROUNDING, TESTS: tests.replace(edited, f"{edited} + 0")}
+    assert len(prove(change_of(shop, files), NARROWED, goal="Fix it").findings) == findings

@@ -79,7 +79,9 @@ def node_scripts(manifest: str) -> dict[str, str]:
     try:
         package: Any = json.loads(manifest)
         return {name: text for name, text in package["scripts"].items() if isinstance(text, str)}
-    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+    except (ValueError, RecursionError):
+        return {"test": ""}  # a broken manifest must fail the check, and not remove it
+    except (KeyError, TypeError, AttributeError):
         return {}
 
 

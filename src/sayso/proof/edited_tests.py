@@ -46,6 +46,21 @@ def edited_files(change: Change) -> list[EditedFile]:
     return [_edited(change, file) for file in change.files if is_test_side(file.path)]
 
 
+def may_be_skipped(change: Change, edit: EditedFile) -> bool:
+    """Whether a test that was edited in place, or its file as a whole, can skip itself.
+
+    A new test that is skipped shows in the runner's count. One that was skipped before does not.
+    """
+    old = {test.name for test in edit.old}
+    if not old or (edit.written and old.isdisjoint(test.name for test in edit.written)):
+        return False
+    text = change.new_text(edit.file.path) or ""
+    others = [test for test in _tests(edit.file.path, text) if test not in edit.written]
+    elsewhere = {at for test in others for at in range(test.start, test.end) if edit.written}
+    lines = enumerate(text.lower().split("\n"))
+    return any("skip" in line for at, line in lines if at not in elsewhere)
+
+
 def has_inline_tests(change: Change) -> bool:
     """Rust keeps unit tests in the source file, where the two cannot be swapped apart."""
     sources = (f for f in change.files if f.path.endswith(".rs") and not is_test_side(f.path))
@@ -59,9 +74,11 @@ def _edited(change: Change, file: FileChange) -> EditedFile:
     before, after = set(old.values()), set(new.values())
     written = tuple(block for block, code in new.items() if code not in before)
     removed, added = _code(file.removed), _code(file.added)
-    only_adds = bool(old) and before <= after and removed in ("", added)
-    # With no tests to name, it may be a plain script of assertions.
-    case = _ROW if new else _ASSERTION
+    name = file.path.rpartition("/")[2]
+    holds_tests = bool(old or new) or (is_test_path(name) and name != "conftest.py")
+    only_adds = holds_tests and before <= after and removed in ("", added)
+    # With no tests to name, it may be a plain script of assertions, or a loop over a table.
+    case = _ROW if new else f"{_ROW}|{_ASSERTION}" if holds_tests else _ASSERTION
     cases = [line.text for line in file.added if re.match(case, line.text)]
     is_code = dialect_of(file.path) is not None and not is_fixture_path(file.path)
     known = _bare(old_text or "")

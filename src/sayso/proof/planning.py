@@ -8,6 +8,7 @@ from sayso.config.proof import ProofSettings
 from sayso.proof.dependencies import Dependencies
 from sayso.proof.detection import detect_checks
 from sayso.proof.model import PlannedCheck
+from sayso.runners import kinds_of
 
 
 def plan_checks(
@@ -23,6 +24,19 @@ def plan_checks(
     return tuple(
         replace(check, runs=any(covers(check, path) for path in touched)) for check in checks
     )
+
+
+def dropped_checks(
+    change: Change, planned: tuple[PlannedCheck, ...], dependencies: Dependencies
+) -> list[str]:
+    """The base's detected test checks, where the change leaves fewer of them to detect."""
+    if not any(f.status == "deleted" or f.path.endswith("package.json") for f in change.files):
+        return []
+    before, after = (
+        [check.name for check in checks if "test" in kinds_of(check.command)]
+        for checks in (detect_checks(change.git, change.base.commit, dependencies), planned)
+    )
+    return [name for name in before if name not in after] if len(after) < len(before) else []
 
 
 def covers(check: PlannedCheck, path: str) -> bool:

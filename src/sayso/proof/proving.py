@@ -12,7 +12,7 @@ from sayso.proof.checks import finding_of, gap_of, settle
 from sayso.proof.dependencies import Dependencies
 from sayso.proof.edited_tests import EditedFile, edited_files, has_inline_tests
 from sayso.proof.model import Cache, CheckResult, Gap, PlannedCheck, Proof, Trial
-from sayso.proof.planning import plan_checks
+from sayso.proof.planning import dropped_checks, plan_checks
 from sayso.proof.standing import obstacle, runs_of_tests
 from sayso.proof.trial_findings import idle_tests, rewritten_expectations
 from sayso.proof.trials import ALL_PASS, NOT_RUN, REWRITTEN, Trials
@@ -53,14 +53,17 @@ def prove(
     notes = [
         f"{c.name} did not run: nothing changed under its paths." for c in planned if not c.runs
     ]
-    # An empty list that the user set is a choice; finding no check is not.
-    found_none = not planned and settings.checks is None
+    gaps = list(filter(None, map(gap_of, results)))
+    if settings.checks is None:  # an empty list that the user set is a choice
+        dropped = dropped_checks(change, planned, dependencies)
+        gaps += [Gap(f"the check {name}", "the change removes it") for name in dropped]
+        gaps += [] if planned or dropped else [_NO_CHECKS]
     return Proof(
         tree=change.tree,
         checks=tuple(results),
         trials=tuple(trials),
         findings=(*filter(None, map(finding_of, results)), *_findings(change, edits, trials, goal)),
-        unchecked=(_NO_CHECKS,) if found_none else tuple(filter(None, map(gap_of, results))),
+        unchecked=tuple(gaps),
         notes=(*notes, *([_INLINE_TESTS] if has_inline_tests(change) else [])),
     )
 

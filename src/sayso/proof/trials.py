@@ -5,7 +5,13 @@ from msgspec import Struct
 from sayso.change.model import Change
 from sayso.proof import standing as judge
 from sayso.proof.bench import Bench
-from sayso.proof.edited_tests import EditedFile, with_new_tests, with_old_tests, with_spoilt
+from sayso.proof.edited_tests import (
+    EditedFile,
+    may_be_skipped,
+    with_new_tests,
+    with_old_tests,
+    with_spoilt,
+)
 from sayso.proof.model import Execution, PlannedCheck, Trial
 from sayso.proof.narrowing import narrowed
 from sayso.text import counted
@@ -96,15 +102,19 @@ class Trials(Struct, frozen=True):
                 judge.failing(run) and judge.failing(probe) == judge.failing(run)
             ):
                 return NOT_RUN
-        if _left_out(run):
-            old = [e.file.old_path for e in self.edits if e.adds_expectations and e.file.old_blob]
-            before = 0
-            if old or check == self.check:
-                same = check if check == self.check else narrowed(self.change, self.check, old)
-                before = _left_out(self.bench.run(same, self.change.base.commit, "on the base"))
-            if _left_out(run) > before:
-                return "could not tell: some of them are skipped here"
+        if _left_out(run) and self._skips_them(check, run):
+            return "could not tell: some of them may be skipped here"
         return ""
+
+    def _skips_them(self, check: PlannedCheck, run: Execution) -> bool:
+        edits = [edit for edit in self.edits if edit.adds_expectations]
+        old = [edit.file.old_path for edit in edits if edit.file.old_blob]
+        is_whole = check == self.check
+        if not (old or is_whole) or any(may_be_skipped(self.change, edit) for edit in edits):
+            return True
+        same = check if is_whole else narrowed(self.change, self.check, old)
+        base = self.bench.run(same, self.change.base.commit, "on the base")
+        return _left_out(run) > _left_out(base)
 
 
 def _is_green(run: Execution) -> bool:
