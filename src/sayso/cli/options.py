@@ -9,7 +9,7 @@ from sayso.change import Scope
 from sayso.cli.common import Command
 from sayso.config.settings import MAX_ROUNDS
 
-REPORT_FORMATS = ("text", "json", "markdown")
+REPORT_FORMATS = ("text", "json", "markdown", "sarif", "html")
 
 author_option = click.option(
     "--author", metavar="FAMILY", help="The model family that wrote the change, such as claude."

@@ -30,6 +30,14 @@ def _emit(common: Common, report: Report) -> None:
             from sayso.report.markdown import report_markdown
 
             common.emit(report_markdown(report))
+        case "sarif":
+            from sayso.report.sarif import report_sarif
+
+            common.emit_json(report_sarif(report))
+        case "html":
+            from sayso.report.html import report_html
+
+            common.emit(report_html(report))
         case _:
             from sayso.report.terminal import report_text
 

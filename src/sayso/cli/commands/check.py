@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     type=click.Choice(["strict"], case_sensitive=False),
     help="For answers that should hold nothing but what the tools returned.",
 )
-@common_options("text", "json", "markdown")
+@common_options("text", "json", "markdown", "sarif", "html")
 def command(
     common: Common,
     file: str | None,
@@ -60,6 +60,14 @@ def _emit(common: Common, checked: "Checked") -> None:
             common.emit_json(check_json(checked))
         case "markdown":
             common.emit(check_markdown(checked))
+        case "sarif":
+            from sayso.report.sarif import check_sarif
+
+            common.emit_json(check_sarif(checked))
+        case "html":
+            from sayso.report.html import check_html
+
+            common.emit(check_html(checked))
         case _:
             common.emit(check_text(checked, color=common.color))
 

@@ -9,13 +9,14 @@ from sayso.text import printable
 @click.command("log", short_help="Show the record of verifications, verdicts and waivers.")
 @click.argument("key", required=False)
 @click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help="Only the last N entries.")
-@common_options("text", "json")
+@common_options("text", "json", "markdown")
 def command(common: Common, key: str | None, limit: int | None) -> int:
     """Show the record of verifications, verdicts and waivers, oldest first.
 
     With a finding's KEY or short id, only the rulings on that finding.
     """
     from sayso.change import Git
+    from sayso.report.style import code_block
     from sayso.store.ledger import Ledger
 
     with Ledger.open(Git.discover().common_dir, create=False) as ledger:
@@ -24,5 +25,6 @@ def command(common: Common, key: str | None, limit: int | None) -> int:
     if common.format == "json":
         common.emit_json({"schema": 1, "entries": entries})
     else:
-        common.emit(printable("\n".join(e.line for e in entries)) or "Nothing is on record.")
+        text = printable("\n".join(e.line for e in entries)) or "Nothing is on record."
+        common.emit(code_block(text, "text") if common.format == "markdown" else text)
     return 0

@@ -1,8 +1,13 @@
 """`sayso merge`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from sayso.cli.common import Common, common_options
+
+if TYPE_CHECKING:
+    from sayso.review.merging import Merged
 
 
 @click.command("merge")
@@ -14,7 +19,7 @@ from sayso.cli.common import Common, common_options
     show_default=True,
     help="Which issues above a nit give exit code 1.",
 )
-@common_options("text", "json", "markdown")
+@common_options("text", "json", "markdown", "sarif", "html")
 def command(common: Common, files: tuple[str, ...], fail_on: str) -> int:
     """Find the agreement among any reviewers' findings.
 
@@ -23,16 +28,30 @@ def command(common: Common, files: tuple[str, ...], fail_on: str) -> int:
     \b
     {"reviewer": "name", "findings": [{"id", "path", "line", "title", "detail"}]}
     """
-    from sayso.report.merge import merge_markdown, merge_text
     from sayso.review.imports import read_review
     from sayso.review.merging import merge
 
     reviews = [read_review(file) for file in dict.fromkeys(files)]
     merged = merge(reviews, agreed_only=fail_on == "agreed")
-    if common.format == "json":
-        common.emit_json(merged)
-    elif common.format == "markdown":
-        common.emit(merge_markdown(merged))
-    else:
-        common.emit(merge_text(merged, color=common.color))
+    _emit(common, merged)
     return merged.exit_code
+
+
+def _emit(common: Common, merged: "Merged") -> None:
+    from sayso.report.merge import merge_markdown, merge_text
+
+    match common.format:
+        case "json":
+            common.emit_json(merged)
+        case "markdown":
+            common.emit(merge_markdown(merged))
+        case "sarif":
+            from sayso.report.sarif import merge_sarif
+
+            common.emit_json(merge_sarif(merged))
+        case "html":
+            from sayso.report.html import merge_html
+
+            common.emit(merge_html(merged))
+        case _:
+            common.emit(merge_text(merged, color=common.color))

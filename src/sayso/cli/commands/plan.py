@@ -17,13 +17,18 @@ from sayso.cli.common import Common, common_options
 @options.fix_option
 @options.budget_option
 @options.change_options
-@common_options("json")
+@common_options("json", "text")
 def command(common: Common, scope: Scope, base_settings: bool, **flags: Any) -> int:
-    """Print what `verify` would do with the same options, as JSON. No model is called."""
+    """Print what `verify` would do with the same options. No model is called."""
+    from sayso.report.plan import plan_text
     from sayso.verify.model import Options
     from sayso.verify.plan import plan
     from sayso.verify.project import open_project
 
     project = open_project(".", scope, config=common.config, base_settings=base_settings)
-    common.emit_json(plan(project, Options(**flags)))
+    planned = plan(project, Options(**flags))
+    if common.format == "json":
+        common.emit_json(planned)
+    else:
+        common.emit(plan_text(planned, color=common.color))
     return 0

@@ -30,7 +30,7 @@ _LINES_WITHOUT_A_TERMINAL = 20
     metavar="N",
     help="Items under way at once.  [default: 4, or 64 on Temporal]",
 )
-@common_options("text", "json", "markdown")
+@common_options("text", "json", "markdown", "html")
 def command(
     common: Common, manifest: Path, results: Path | None, temporal: str | None, jobs: int | None
 ) -> int:
@@ -64,6 +64,10 @@ def _emit(common: Common, summary: "Summary") -> None:
             common.emit_json(summary)
         case "markdown":
             common.emit(tables_markdown(f"sayso sweep: {summary.outcome}", headline, tables))
+        case "html":
+            from sayso.report.html import tables_html
+
+            common.emit(tables_html("sweep", summary.outcome, headline, tables))
         case _:
             common.emit(tables_text(summary.outcome, headline, tables, color=common.color))
 

@@ -12,7 +12,7 @@ from sayso.cli.common import Common, common_options
 @options.author_option
 @click.option("--thread", metavar="ID", help="The judge's thread; by default the recorded one.")
 @click.option("--rebuttal", metavar="TEXT", help="Dispute the verdict, once, with evidence.")
-@common_options("text", "json")
+@common_options("text", "json", "markdown")
 def command(
     common: Common,
     key: str | None,
@@ -27,6 +27,7 @@ def command(
     """
     from sayso.change import Git
     from sayso.report.rulings import verdict_json, verdict_text
+    from sayso.report.style import code_block
     from sayso.store.ledger import Ledger
     from sayso.verify.disputes import seek_verdict
     from sayso.verify.subjects import recorded_subject, subject_in_file
@@ -42,6 +43,8 @@ def command(
         verdict = seek_verdict(subject, ledger, author=author, thread=thread, rebuttal=rebuttal)
     if common.format == "json":
         common.emit_json(verdict_json(verdict))
+    elif common.format == "markdown":
+        common.emit(code_block(verdict_text(verdict), "text"))
     else:
         common.emit(verdict_text(verdict, color=common.color))
     return verdict.exit_code

@@ -1,0 +1,27 @@
+"""What `verify` would do, for people."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sayso.report.style import text_table
+from sayso.text import counted, one_line
+
+
+def plan_text(plan: Mapping[str, Any], *, color: bool = False) -> str:
+    files = counted(len(plan["files"]), "file")
+    lines = [one_line(f"{files} since {plan['base'][:8]} ({plan['base_label']})")]
+    columns = ("round", "model", "via", "focus", "payer")
+    rows = [[str(each[column]) for column in columns] for each in plan["rounds"]]
+    lines += text_table([columns, *rows], color=color) if rows else ["No model would be called."]
+    return "\n".join([*lines, *(one_line(remark, 1_000) for remark in _remarks(plan))])
+
+
+def _remarks(plan: Mapping[str, Any]) -> Iterator[str]:
+    yield "; ".join([f"Tier {plan['tier']}", *plan["tier_reasons"]])
+    if plan["fixer"]:
+        yield f"Fixer: {plan['fixer']['model']}"
+    yield from (f"With --prove: {check.command}" for check in plan["checks"] if check.runs)
+    yield from (f"Left out: {each.model} ({each.reason})" for each in plan["excluded"])
+    for kind in ("skipped", "unreviewed"):
+        yield from (f"{kind.capitalize()}: {file.path} ({file.reason})" for file in plan[kind])
+    yield from (f"Note: {note}" for note in plan["notes"])
