@@ -6,6 +6,7 @@ from sayso.config.layers import REPOSITORY_FILES, Reader
 from sayso.errors import GitError
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+_ID_LENGTH = 40
 
 
 def choose_base(git: Git, scope: Scope | None = None) -> Base:
@@ -39,6 +40,8 @@ def _require_unborn(git: Git) -> None:
 
 
 def _named(git: Git, ref: str, head: str | None) -> Base:
+    if len(ref) >= _ID_LENGTH and ref == git.empty_tree():
+        return Base(ref, "before the first commit")
     commit = require_commit(git, ref)
     # What the other branch gained since the fork is not this change's doing.
     fork = git.query("merge-base", commit, head) if head else None

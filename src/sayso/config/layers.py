@@ -1,7 +1,7 @@
 """Finds the settings files and lays them over one another."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -23,6 +23,8 @@ _GUARDED = (
     ("proof", "checks"),
     ("proof", "link"),
 )
+# These hold even if the change edits them, but a reader of its report must hear of it.
+_TELLING = ("rounds", "fail_on", "exclude")
 
 Reader = Callable[[str], bytes | None]
 """Gives the content of a path in the repository, or None if there is no such file."""
@@ -67,13 +69,25 @@ def load_settings(
         data = repository(name) if repository else None
         layers[name] = _parse(name, data)
         if trusted and (accepted := trusted(name)) != data:
-            layers[name], held = _hold_back(layers[name], _parse_or_empty(name, accepted))
-            if held:
-                notes.append(
-                    f"This change edits {', '.join(held)} in {name}, and a change does not pick "
-                    f"its own judges: the edit was ignored. To accept it, pass --config {name}."
-                )
+            before = _parse_or_empty(name, accepted)
+            layers[name], held = _hold_back(layers[name], before)
+            notes += _notes(name, held, layers[name].get("verify", {}), before.get("verify", {}))
     return _combine(layers, notes)
+
+
+def _notes(
+    name: str, held: list[str], edited: dict[str, Any], before: dict[str, Any]
+) -> Iterator[str]:
+    if held:
+        yield (
+            f"This change edits {', '.join(held)} in {name}, and a change does not pick its own "
+            f"judges: the edit was ignored. To accept it, pass --config {name}."
+        )
+    if own := [f"verify.{key}" for key in _TELLING if edited.get(key) != before.get(key)]:
+        yield (
+            f"This change sets its own {', '.join(own)} in {name}. To verify it under the "
+            "settings it started from, pass --base-settings."
+        )
 
 
 def _parse(name: str, data: bytes | None) -> dict[str, Any]:

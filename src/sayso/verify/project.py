@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from sayso.change import Base, Change, Git, Scope, base_reader, choose_base, read_change
 from sayso.config import Settings, folder_reader, load_settings
-from sayso.config.layers import Reader
-from sayso.errors import InputError, SettingsError
+from sayso.config.layers import Loaded, Reader
+from sayso.errors import GitError, InputError, SettingsError
 from sayso.text import decode, split_lines
 
 
@@ -38,7 +38,7 @@ def open_project(
     git = Git.discover(folder)
     base = choose_base(git, scope)
     at_base = base_reader(git, base)
-    trusted = _trusted(git, base, at_base)
+    trusted = trusted_reader(git, base, at_base)
     if base_settings or scope.head:
         loaded = load_settings(at_base, config=config)
     else:
@@ -53,11 +53,25 @@ def open_project(
         settings=loaded.settings,
         notes=loaded.notes,
         accepted=config is not None,
-        base_settings=_reviews_alike(loaded.settings, trusted),
+        base_settings=reviews_alike(loaded.settings, trusted),
     )
 
 
-def _trusted(git: Git, base: Base, at_base: Reader) -> Reader:
+def project_settings(folder: str | os.PathLike[str] = ".", *, config: str | None = None) -> Loaded:
+    """The settings that `open_project` gives, without reading the change; also outside git."""
+    try:
+        git = Git.discover(folder)
+    except GitError:
+        return load_settings(folder_reader(folder), config=config)
+    try:
+        base = choose_base(git)
+    except GitError:  # a shallow clone has no merge base, and the guard must hold there too
+        base = choose_base(git, Scope(uncommitted=True))
+    trusted = trusted_reader(git, base, base_reader(git, base))
+    return load_settings(folder_reader(git.root), trusted=trusted, config=config)
+
+
+def trusted_reader(git: Git, base: Base, at_base: Reader) -> Reader:
     """An ignored settings file is the person's own: it is part of no change."""
 
     def read(name: str) -> bytes | None:
@@ -80,7 +94,8 @@ def _was_ignored(git: Git, base: Base, name: str) -> bool:
     return pattern in (line.strip() for line in split_lines(git.text(base.commit, source) or ""))
 
 
-def _reviews_alike(settings: Settings, at_base: Reader) -> bool:
+def reviews_alike(settings: Settings, at_base: Reader) -> bool:
+    """Whether the files that `at_base` reads set up the same review."""
     try:
         return settings.verify == load_settings(at_base).settings.verify
     except SettingsError:

@@ -37,7 +37,8 @@ def recorded_subject(git: Git, ledger: Ledger, name: str, config: str | None = N
     tracked = next((each for each in found if each.branch == branch), found[0])
     if tracked.finding.status in (Status.FIXED, Status.UNANCHORED):
         raise InputError(f"{keys[0]} is {tracked.finding.status}, and needs no ruling")
-    scope = Scope(base=tracked.base if git.commit(tracked.base) else None)
+    has_base = git.commit(tracked.base) or tracked.base == git.empty_tree()
+    scope = Scope(base=tracked.base if has_base else None)
     project = open_project(git.root, scope, config=config)
     view = MaskedChange(project.change)
     tracked = tracking.relocated(tracked, view)
