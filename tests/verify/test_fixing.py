@@ -118,3 +118,19 @@ def test_a_fix_keeps_crlf_line_ends(shop, panel, verify):
     panel.fixer(FIX)
     assert verify("--fix")["outcome"] == "pass"
     assert (shop.path / "cart.py").read_bytes() == FIXED_CART.replace("\n", "\r\n").encode()
+
+
+def test_a_mask_is_never_written_into_the_users_files(shop, panel, verify):
+    panel.reviewers(one=raises(finding()))
+    panel.fixer({"write": {"cart.py": FIXED_CART + 'TOKEN = "[masked github-token]"\n'}})
+    fix = verify("--fix")["fixes"][0]
+    assert (fix["applied"], fix["ref"], "cart.py" in fix["reason"]) == (False, None, True)
+    assert shop.read("cart.py") == FLAWED_CART
+
+
+def test_a_fixer_that_the_change_edits_is_not_run(shop, panel, verify):
+    panel.reviewers(one=raises(finding()))
+    shop.write({"fix.py": f"open('cart.py', 'w').write({FIXED_CART!r})\n"})
+    panel.set(fixer={"cmd": ["python", str(shop.path / "fix.py")]})
+    assert "edits its program fix.py" in verify("--fix")["fixes"][0]["reason"]
+    assert shop.read("cart.py") == FLAWED_CART

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from sayso.change import Change, read_change
+from sayso.change import Change, Git, read_change
 from sayso.change.applying import apply_fix, differing_paths, edited_since, keep_fix
 from sayso.change.copies import workspace
 from sayso.change.reading import compare
@@ -15,8 +15,11 @@ from sayso.errors import GitError
 from sayso.findings import Finding
 from sayso.lenses.prompting import data_block, fill
 from sayso.review.calls import Caller
+from sayso.review.lineup import why_unusable
 from sayso.review.model import Fix
+from sayso.scan.key_blocks import MASK_OPENING
 from sayso.scan.secrets import mask
+from sayso.text import decode
 
 _SHOWN = ("path", "line", "severity", "title", "detail", "quote", "suggestion")
 
@@ -25,6 +28,8 @@ class Fixer(msgspec.Struct, frozen=True):
     caller: Caller
     lens: Lens
     goal: str
+    accepted: bool = False
+    """The person named the settings file, and so answers for the fixer's program."""
 
     def __call__(
         self, change: Change, findings: Sequence[Finding], number: int
@@ -32,7 +37,8 @@ class Fixer(msgspec.Struct, frozen=True):
         """What was done, and the change as it stands afterwards."""
         fix = Fix(after_round=number, model=self.lens.model, applied=False)
         prompt = self._prompt(findings)
-        if refusal := self.caller.budget.refusal(prompt):
+        unusable = why_unusable(self.lens, change, accepted=self.accepted)
+        if refusal := unusable or self.caller.budget.refusal(prompt):
             return replace(fix, reason=refusal), change
         with workspace(change.git, change.tree) as space:
             answer = self.caller.ask(self.lens, "fix", prompt, change, space)
@@ -57,6 +63,8 @@ class Fixer(msgspec.Struct, frozen=True):
 def _carry_back(fix: Fix, change: Change, fixed: str) -> tuple[Fix, Change]:
     git, scope = change.git, change.scope
     paths = differing_paths(git, change.tree, fixed)
+    if spoilt := _with_new_masks(git, change.tree, fixed, paths):
+        return replace(fix, reason=f"it writes a secret's mask into {', '.join(spoilt)}"), change
     fix = replace(fix, paths=tuple(paths), ref=keep_fix(git, change.tree, fixed))
     if scope.paths:  # the next round must see all that the fixer touched
         scope = replace(scope, paths=(*scope.paths, *paths))
@@ -69,7 +77,16 @@ def _carry_back(fix: Fix, change: Change, fixed: str) -> tuple[Fix, Change]:
         apply_fix(git, change.tree, fixed)
     except GitError as error:
         return replace(fix, reason=str(error)), change
-    in_working_tree = not scope.staged and not scope.head
-    return replace(fix, applied=True), read_change(
-        git, scope, change.base
-    ) if in_working_tree else after
+    if not scope.staged and not scope.head:  # the person may have edited other files meanwhile
+        after = read_change(git, scope, change.base)
+    return replace(fix, applied=True), after
+
+
+def _with_new_masks(git: Git, before: str, after: str, paths: list[str]) -> list[str]:
+    """The fixer saw masks in its prompt; one copied into a file would destroy a real value."""
+    old, new = git.files(before, paths), git.files(after, paths)
+    return [
+        path
+        for path, data in new.items()
+        if decode(data).count(MASK_OPENING) > decode(old.get(path, b"")).count(MASK_OPENING)
+    ]

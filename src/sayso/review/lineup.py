@@ -35,7 +35,8 @@ def line_up(settings: VerifySettings, change: Change, *, accepted: bool) -> Line
 
 
 def why_unusable(lens: Lens, change: Change, *, accepted: bool) -> str | None:
-    named = {os.path.normpath(word) for word in lens.cmd}
+    root = change.git.root
+    named = {os.path.relpath(root / os.path.expanduser(word), root) for word in lens.cmd}
     edited = [file.path for file in change.files if file.path in named]
     if edited and not accepted:
         return f"this change edits its program {edited[0]}; to accept that, pass --config FILE"

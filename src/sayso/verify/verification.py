@@ -107,7 +107,6 @@ def _prepare(
         wants_reproducers=options.prove,
     )
     caller = Caller(settings.timeout, Budget(settings.budget), ledger, cancel)
-    fixer = choose_fixer(settings) if settings.auto_fix else None
     board = Board(change, findings_on_record(change, ledger), partial(excuse, ledger=ledger))
     review = Rounds(
         settings=settings,
@@ -116,7 +115,7 @@ def _prepare(
         read=reviewers.read
         if reviewers
         else Reader(caller, brief, _digest(settings), options.fresh),
-        fixer=Fixer(caller, fixer, brief.goal) if fixer else None,
+        fixer=_fixer(project, settings, caller, brief.goal),
         panel=options.panel,
         author=options.author and family(options.author),
         cancel=cancel,
@@ -124,6 +123,11 @@ def _prepare(
         checkpoint=lambda: ledger.save_findings(board.tracked),
     )
     return review, hints
+
+
+def _fixer(project: Project, settings: VerifySettings, caller: Caller, goal: str) -> Fixer | None:
+    lens = choose_fixer(settings) if settings.auto_fix else None
+    return lens and Fixer(caller, lens, goal, project.accepted)
 
 
 def _digest(settings: VerifySettings) -> str:
