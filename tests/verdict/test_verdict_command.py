@@ -217,3 +217,10 @@ def test_a_builtin_finding_can_be_waived(shop, verify):
     key = verify()["findings"][0]["key"]
     assert waive_at_terminal(shop, key, "--reason", "A fixture").returncode == 0
     assert verify()["outcome"] == "pass"
+
+
+def test_a_folder_left_by_a_killed_call_does_not_block_the_rebuttal(disputed, panel, verdict):
+    panel.judge(UPHOLDS, judges())
+    verdict(KEY)
+    os.makedirs(panel.calls("verdict")[0]["cwd"])
+    assert verdict(KEY, "--rebuttal", "See cart.py:2")["verdict"] == "DISMISS_VERIFIED"

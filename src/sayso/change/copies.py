@@ -89,6 +89,8 @@ def workspace(git: Git, tree: str, *, at: Path | None = None) -> Iterator[Worksp
     """A workspace for `tree`; `at` puts it where an earlier one was, to continue a thread."""
     pool = None if at else _pool(git, tree)
     if at:
+        if at.name.startswith(_IN_USE):  # a killed call leaves its folder behind
+            _remove(at)
         at.mkdir(mode=0o700, parents=True)
     home = at or Path(tempfile.mkdtemp(prefix=_IN_USE, dir=pool)).resolve()
     try:
