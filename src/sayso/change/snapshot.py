@@ -59,10 +59,14 @@ def _own_index(git: Git) -> Iterator[Git]:
 
 
 def _add_working_tree(git: Git) -> tuple[FileChange, ...]:
+    from sayso.change.own_output import is_own_output  # here, as hashlib would slow the hook
+
     edited = list(_edited(git))
     require_few_enough(len(edited))
     paths, left_out = [], []
     for path, fields in edited:
+        if fields == [b"?"] and is_own_output(git.git_dir, git.root / os.fsdecode(path)):
+            continue
         absent = _why_left_out(git.root, path, fields)
         if absent:
             left_out.append(absent)

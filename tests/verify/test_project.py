@@ -1,0 +1,38 @@
+from sayso.change import Scope
+from sayso.change.own_output import note_output
+from sayso.verify.project import open_project, project_settings
+
+SERVER = '[memory]\nserver = ["mine"]\n'
+
+
+def changed(repo, **scope):
+    return [file.path for file in open_project(repo.path, Scope(**scope)).change.files]
+
+
+def test_settings_alone_are_guarded_as_the_projects_are(shop, tmp_path):
+    shop.write({"sayso.toml": SERVER})
+    loaded = project_settings(shop.path)
+    assert (bool(loaded.settings.memory.server), len(loaded.notes)) == (False, 1)
+    shop.write({".git/info/exclude": "sayso.toml\n"})
+    assert project_settings(shop.path).settings.memory.server == ("mine",)
+    (tmp_path / "sayso.toml").write_text(SERVER)
+    assert project_settings(tmp_path).settings.memory.server == ("mine",)
+
+
+def test_a_change_that_narrows_its_own_review_is_pointed_out(shop):
+    shop.write({"sayso.toml": '[verify]\ntimeout = 5\nexclude = ["*"]\n'})
+    (note,) = open_project(shop.path).notes
+    assert "its own verify.exclude in sayso.toml" in note
+
+
+def test_the_empty_tree_is_a_base(shop):
+    empty = shop.git("hash-object", "-t", "tree", "/dev/null").strip()
+    assert changed(shop, base=empty) == ["README.md", "cart.py"]
+
+
+def test_a_report_is_part_of_no_change_until_it_is_edited(shop):
+    shop.write({"out/report.md": "# Failed\n"})
+    note_output(str(shop.path / "out/report.md"))
+    assert changed(shop) == ["cart.py"]
+    shop.write({"out/report.md": "# Passed\n"})
+    assert changed(shop) == ["cart.py", "out/report.md"]
