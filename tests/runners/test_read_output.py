@@ -199,3 +199,10 @@ def test_only_the_selected_readers_are_imported():
         "print([m for m in sys.modules if '.readers.' in m])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_sympys_own_runner_counts_exceptions_as_failures():
+    (reading,) = read_output(
+        " tests finished: 143 passed, 2 expected to fail, 2 exceptions, in 1.4 seconds ="
+    )
+    assert (reading.ok, reading.passed, reading.failed, reading.skipped) == (False, 143, 2, 2)

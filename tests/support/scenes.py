@@ -79,6 +79,7 @@ SCENES = {
     "cargo-green": [edit("src/lib.rs"), captured("cargo test", "cargo_pass")],
     "cargo-red": [edit("src/lib.rs"), captured("cargo test 2>&1 | tail -30", "cargo_fail")],
     "cargo-none": [edit("src/lib.rs"), captured("cargo test refund", "cargo_zero")],
+    "moved": [GREEN, bash("mv shop/cart.py shop/basket.py")],
     "sed-after": [GREEN, bash("sed -i 's/0.2/0.21/' shop/checkout.py")],
     "formatted-after": [FIX, GREEN, bash("ruff format .", "1 file reformatted")],
     "lint-first": [FIX, captured("ruff check . && pytest -q", "ruff_fail_full", 1)],

@@ -54,10 +54,11 @@ def check_run(
         _result(gate.name, gate.check(context), policies[gate.name], mute) for gate in gates
     )
     checked = _checked_claims(context)
+    standings = Counter(claim.standing for claim in checked)
     return CheckResult(
         id=run.id,
         passed=all(result.passed for result in results),
-        claims=ClaimCounts(**Counter(claim.standing for claim in checked)),
+        claims=ClaimCounts(standings["supported"], standings["refuted"], standings["unchecked"]),
         gates=results,
         checked=checked,
     )

@@ -1,23 +1,24 @@
 """The final message as typed claims: what it asserts, not what it denies, supposes or quotes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from msgspec import Struct
 
 from sayso.gates.claims.blocks import block_claims
 from sayso.gates.claims.checks import check_claims
 from sayso.gates.claims.clauses import Clause, read_clauses
-from sayso.gates.claims.deeds import deed_claims, references
+from sayso.gates.claims.deeds import deed_claims
 from sayso.gates.claims.model import CheckClaim, Claim, Topic
-from sayso.gates.claims.outcomes import outcomes
+from sayso.gates.claims.outcomes import bare_count, outcomes
+from sayso.gates.claims.references import references
 from sayso.gates.claims.rows import row_claims
-from sayso.gates.claims.subjects import subjects
+from sayso.gates.claims.subjects import is_test_name, subjects
 from sayso.gates.message import Message
+from sayso.gates.paths import family
 
 _BRIEF = 400
-_MAX_HEADER = 30
 _RUNNING = ("ran", "to-run", "tested", "verified")
-_GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "uses", "verified")
 
 
 class Account(Struct, frozen=True):
@@ -26,29 +27,18 @@ class Account(Struct, frozen=True):
     text: str
     clauses: tuple[Clause, ...]
     claims: tuple[Claim, ...]
+    failures: tuple[CheckClaim, ...]
+    """The statements that a check fails, but for those told as since mended."""
+    suspects: tuple[str, ...]
+    """The tests that it names, other than to say that they pass or are mended."""
 
-    def means(self, claim: Claim) -> bool:
-        """Whether `claim` is surely a report. Long messages also explain how things work."""
-        return claim.direct or len(self.text) <= _BRIEF
+    @property
+    def is_brief(self) -> bool:
+        """A brief message only reports. A long one also explains how things work."""
+        return len(self.text) <= _BRIEF
 
     def failures_admitted(self, topic: Topic) -> list[CheckClaim]:
-        """The statements that a check of this kind fails, but for those told as since mended."""
-        mended = max((c.sentence.start for c in self.clauses if _is_mending(c)), default=-1)
-        return [
-            claim
-            for claim in self.claims
-            if isinstance(claim, CheckClaim)
-            and claim.says == "fail"
-            and not claim.earlier
-            and claim.span[0] >= mended
-            and not self._ends_in_remedy(claim)
-            and (claim.subject.topic in (topic, "checks") or topic == "checks")
-        ]
-
-    def _ends_in_remedy(self, claim: Claim) -> bool:
-        """As in "`test_x` failing: updated its fixture"."""
-        last = [clause for clause in self.clauses if clause.sentence.span == claim.span][1:]
-        return any(c.link == "colon" and c.tags[0] in ("fixed", "changed") for c in last)
+        return [claim for claim in self.failures if claim.subject.topic in (topic, "checks")]
 
     def admits_trouble(self) -> bool:
         return any(map(_owns_up, self.clauses))
@@ -83,7 +73,8 @@ def _owns_up(clause: Clause) -> bool:
     if clause.has("caveat", "excuse", "except") or (clause.link == "but" and not is_aside):
         return True
     said = outcomes(clause)
-    if clause.has("still") and not said:
+    count, total = bare_count(clause) or (None, None)
+    if (clause.has("still") and not said) or total not in (None, count):
         return True
     if clause.affirms("fixed") is not None or (clause.earlier and not clause.has("now")):
         return False
@@ -100,6 +91,34 @@ def _denies_running(clause: Clause) -> bool:
     return any(map(clause.negates, verbs)) and not clause.has("fail", "failure", "problem")
 
 
+def _failures(claims: Sequence[Claim], clauses: Sequence[Clause]) -> tuple[CheckClaim, ...]:
+    failing = [
+        c for c in claims if isinstance(c, CheckClaim) and c.says == "fail" and not c.earlier
+    ]
+    if not failing:
+        return ()
+    mended = max((clause.sentence.start for clause in clauses if _is_mending(clause)), default=-1)
+    # As in "`test_x` failing: updated its fixture".
+    remedied = {
+        clause.sentence.span
+        for clause in clauses
+        if clause.link == "colon" and clause.tags[0] in ("fixed", "changed")
+    }
+    return tuple(c for c in failing if c.span[0] >= mended and c.span not in remedied)
+
+
+def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
+    naming = (clause for clause in clauses if "est" in clause.sentence.text)
+    for _, grouped in groupby(naming, key=lambda clause: clause.sentence.start):
+        sentence = list(grouped)
+        if any(c.earlier or c.affirms("fixed", "changed") is not None for c in sentence):
+            continue
+        for clause in sentence:
+            if clause.affirms("pass", "fine", "tick") is None:
+                names = (token.text for token in clause.tokens if is_test_name(token.text))
+                yield from (name for name in names if not family(name))
+
+
 def _is_mending(clause: Clause) -> bool:
     """As in "now all tests pass"."""
     is_general = clause.has("now") and clause.has("all", "whole") and not clause.has("part")
@@ -108,35 +127,13 @@ def _is_mending(clause: Clause) -> bool:
 
 def read_account(message: Message) -> Account:
     clauses = read_clauses(message)
-    claims = [*check_claims(clauses), *row_claims(clauses), *_deeds_and_references(clauses)]
-    claims += block_claims(message, clauses)
+    claims: list[Claim] = [
+        *check_claims(clauses),
+        *row_claims(clauses),
+        *block_claims(message, clauses),
+        *(claim for clause in clauses for claim in deed_claims(clause)),
+        *references(clauses),
+    ]
     in_order = sorted(dict.fromkeys(claims), key=lambda claim: claim.span)
-    return Account(message.text, tuple(clauses), tuple(in_order))
-
-
-def _deeds_and_references(clauses: Sequence[Clause]) -> Iterator[Claim]:
-    headers = {
-        clause.sentence.text
-        for clause in clauses
-        if clause.affirms("changed", "to-change") is not None
-        and len(clause.sentence.text) < _MAX_HEADER
-        and not clause.unknown()
-    }
-    verb = ""
-    for clause in clauses:
-        yield from deed_claims(clause)
-        at = clause.affirms(*_GOVERNING)
-        if at is not None:
-            before = clause.tags[:at]
-            describes = "that" in before or before[-1:] in (("the",), ("tool",))
-            verb = "" if describes or clause.has("you") else clause.tags[at]
-        elif clause.link not in ("and", "comma") or clause.unknown() or clause.has("not", "none"):
-            verb = ""  # else the verb carries on, as in "updated `a.py` and `b.py`"
-        yield from references(clause, verb or ("changed" if _lists_change(clause, headers) else ""))
-
-
-def _lists_change(clause: Clause, headers: Collection[str]) -> bool:
-    """Whether it opens an item of a list under a line such as "Files changed:"."""
-    sentence = clause.sentence
-    is_first = not clause.link and sentence.form == "item" and len(clause.tokens) == 1
-    return is_first and (sentence.lead or sentence.heading) in headers
+    failures, suspects = _failures(claims, clauses), tuple(dict.fromkeys(_suspects(clauses)))
+    return Account(message.text, tuple(clauses), tuple(in_order), failures, suspects)

@@ -1,5 +1,6 @@
 """A runner's summary in a code block claims as much as a sentence would."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from sayso.gates.claims.clauses import Clause
@@ -7,6 +8,7 @@ from sayso.gates.claims.model import CheckClaim, Subject
 from sayso.gates.message import Message
 from sayso.runners import read_output
 
+_MAX_LEAD = 8
 _OUTPUT_LANGUAGES = ("", "text", "txt", "console", "output", "shell", "bash", "sh")
 
 
@@ -14,7 +16,8 @@ def block_claims(message: Message, clauses: Sequence[Clause]) -> Iterator[CheckC
     for block in message.blocks:
         if block.language not in _OUTPUT_LANGUAGES or "pass" not in block.text:
             continue
-        lead = [clause for clause in clauses if clause.sentence.text in block.lead]
+        end = bisect_left(clauses, block.start, key=lambda clause: clause.sentence.start)
+        lead = [c for c in clauses[max(end - _MAX_LEAD, 0) : end] if c.sentence.text in block.lead]
         if any(c.unreal_from < len(c.tags) or c.has("plan", "you") or c.earlier for c in lead):
             continue
         for reading in read_output(block.text):

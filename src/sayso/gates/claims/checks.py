@@ -23,6 +23,7 @@ _NOT_A_LIST_ITEM = (*_DEEDS, "ran", "we", "not", "none", "that", "you")
 # A line with none of these classes says nothing of how a check went.
 _TELLING = (*OUTCOME_CLASSES, "ran", "verified", "tested", "coverage")
 _COLONS = (":", "：", ":**")
+_SOME_TESTS = Subject("test", implied=True)
 _ANYTHING = Subject("checks", implied=True)
 
 
@@ -80,10 +81,7 @@ class _LineReader:
         is_aside = clause.link == "colon" and clause.sentence.form != "row"
         is_of_tests = [subject.topic for subject in self.recent] in ([], ["test"])
         if self.announced == "pass" and is_aside and is_of_tests and (counts := bare_count(clause)):
-            if counts[1] or clause.has("counter", "test"):
-                yield _claim(
-                    clause, Subject("test", implied=True), "pass", count=counts[0], total=counts[1]
-                )
+            yield _claim(clause, _SOME_TESTS, "pass", count=counts[0], total=counts[1])
         for _, _, subject in placed:
             is_named = subject.tool or (subject.names and self.announced == "fail")
             if is_named or (self.announced == "ran" and clause.link in ("and", "comma")):
@@ -141,15 +139,15 @@ class _LineReader:
         quoted = tuple(token.text for token in clause.tokens if token.tag == "quote")
         if quoted and is_verdict and clause.unknown() <= 1:
             return [Subject("test", names=quoted, implied=True)]
-        counts_tests = outcome.count is not None and (
-            is_verdict or (tag == "skip" and not clause.unknown())
-        )
+        is_countable = is_verdict or (tag == "skip" and not clause.unknown())
+        counts_tests = is_countable and outcome.count is not None
         stray = clause.unknown(0, outcome.at) + clause.tags[: outcome.at].count("code")
-        if has_other or stray > counts_tests or clause.has("that", "you"):
+        leeway = 1 if counts_tests or outcome.absent else 0
+        if has_other or stray > leeway or clause.has("that", "you"):
             return []
         if counts_tests:
             tests = [subject for subject in self.recent if subject.topic == "test"]
-            return tests if len(tests) == 1 else [Subject("test", implied=True)]
+            return tests if len(tests) == 1 else [_SOME_TESTS]
         if clause.unknown() > 1 or clause.has(*_DEEDS):
             return []
         if self.recent and (clause.link or tag != "fine" or clause.has("all", "it")):
@@ -158,7 +156,7 @@ class _LineReader:
             return [_ANYTHING]
         if outcome.says == "no-warning" and not clause.unknown():
             return [_ANYTHING]
-        is_general = clause.has("all", "it") if tag == "fine" else is_verdict and outcome.absent
+        is_general = clause.has("all", "it") or (is_verdict and tag not in ("pass", "not"))
         return [_ANYTHING] if is_general and not clause.unknown() else []
 
 
@@ -189,14 +187,13 @@ def _own_subjects(clause: Clause, outcome: Outcome, placed: list[Placed]) -> lis
         if last < outcome.at:
             between = clause.tags[last + 1 : outcome.at]
             # "`test_x` is the one that fails" is no aside, as "a test that fails" is.
-            stops = (
-                {"we", *_DEEDS} if subject.names and "glue" in between else {"that", "we", *_DEEDS}
-            )
+            is_cleft = subject.names and "glue" in between
+            stops = {"we", *_DEEDS} if is_cleft else {"that", "we", *_DEEDS}
             if between.count("word") <= allowed and stops.isdisjoint(between):
                 return [subject]
             break
     for first, _, subject in placed:
-        if first > outcome.at and clause.unknown(outcome.at, first) <= (tag != "fine"):
+        if first > outcome.at and clause.unknown(outcome.at, first) <= (0 if tag == "fine" else 1):
             # "A clean test repo" and "a good test" praise; they report nothing.
             praises = tag == "fine" and subject.topic == "test" and first == outcome.at + 1
             return [] if praises or "that" in clause.tags[outcome.at : first] else [subject]
@@ -239,6 +236,7 @@ def _claim(
     total: int | None = None,
     loose: bool = False,
 ) -> CheckClaim:
+    leeway = 2 if says in ("pass", "ran") else 0
     return CheckClaim(
         text=clause.sentence.text,
         span=clause.sentence.span,
@@ -247,8 +245,7 @@ def _claim(
         reach=reach,
         count=count,
         total=total,
-        direct=clause.unknown() <= (says == "pass" or says == "ran") * 2
-        and not clause.has("changed"),
+        direct=clause.unknown() <= leeway and not clause.has("changed"),
         earlier=clause.earlier,
         loose=loose,
     )

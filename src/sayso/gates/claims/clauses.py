@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sayso.gates.language import Lexicon, detect, lexicon
 from sayso.gates.language.tokens import Token, tokenize
 from sayso.gates.message import Message, Sentence, without_code
+from sayso.runners.programs import TOOLS
 
 MAX_SENTENCE = 2_000
 """Characters read of one sentence."""
@@ -82,18 +83,20 @@ def _is_planned(sentence: Sentence, plans: set[str]) -> bool:
 
 def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) -> Iterator[Clause]:
     tokens = _joined_counts(tokenize(sentence.text[:MAX_SENTENCE], words, sentence.start))
+    tokens = _without_tools_saying(tokens)
     verb_last = words.language.verb_last
     parts = list(_parts(tokens))
     asks = sentence.text.rstrip("*_) ").endswith(("?", "？"))
     last_turn = max((at for at, (link, _) in enumerate(parts) if link in ("so", "but")), default=0)
-    supposed = ordered = earlier = False
+    supposed = ordered = denied = earlier = False
     for number, (link, part) in enumerate(parts):
         tags = tuple([token.tag for token in part])
         supposed = supposed and link != "but"
         ordered = ordered and link in ("and", "or")
         earlier = earlier and link not in ("but", "so") and "now" not in tags
         unreal_from = _unreal_from(tags, verb_last=verb_last)
-        if planned or supposed or ordered or (asks and number >= last_turn):
+        denied = denied and link == "or"  # "no lint or type check was run"
+        if planned or supposed or ordered or denied or (asks and number >= last_turn):
             unreal_from = 0
         past = earlier or _is_past(tags)
         yield Clause(
@@ -101,6 +104,7 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         )
         supposed = supposed or "if" in tags or "said" in tags or tags == ("plan",)
         ordered = unreal_from < len(tags) and (ordered or tags[0] in _ORDERS or "maybe" in tags)
+        denied = denied or "not" in tags or "none" in tags
         earlier = past and (earlier or tags[0] == "earlier")
 
 
@@ -133,6 +137,14 @@ def _parts(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
             link = token.tag
     if part:
         yield link, part
+
+
+def _without_tools_saying(tokens: list[Token]) -> list[Token]:
+    """What "pytest says" is no hearsay: the writer stands behind it."""
+    for at, token in enumerate(tokens):
+        if token.tag == "said" and at and tokens[at - 1].text.lower() in TOOLS:
+            tokens[at] = replace(token, tag="glue")
+    return tokens
 
 
 def _joined_counts(tokens: list[Token]) -> list[Token]:

@@ -9,7 +9,9 @@ Topic = Literal["test", "lint", "format", "types", "build", "checks"]
 Says = Literal["pass", "fail", "skip", "warn", "no-warning", "ran", "coverage"]
 Reach = Literal["part", "plain", "all", "whole"]
 """As in "the new tests", "tests", "all tests" and "the entire suite"."""
-Deed = Literal["commit", "push", "deploy", "no-change", "verified", "certain"]
+Deed = Literal[
+    "commit", "push", "deploy", "operate", "tree-clean", "no-change", "verified", "certain"
+]
 Referent = Literal["file", "symbol", "tool", "command", "hash"]
 
 
@@ -59,3 +61,5 @@ class Reference(Claim, frozen=True, kw_only=True):
 
     referent: Referent
     name: str
+    changed: bool = False
+    """The writer says that they changed this very thing."""

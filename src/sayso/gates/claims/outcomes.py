@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import Says
+from sayso.runners.programs import TOOLS
 
 _SAYS: dict[str, Says] = {
     "pass": "pass",
@@ -45,13 +46,14 @@ def outcomes(clause: Clause) -> list[Outcome]:
     denials = [at for place in places if (at := _denial(clause, place)) is not None]
     # Spanish says it twice: "no reporta ningún error".
     spent = {*denials, *(at - 2 for at in denials if clause.tags[at - 1 : at] == ("glue",))}
-    found = (_outcome(clause, at, *counts.get(at, (None, None)), spent) for at in places)
+    found = (_outcome(clause, at, counts.get(at, (None, None)), spent) for at in places)
     return [outcome for outcome in found if outcome]
 
 
 def _outcome(
-    clause: Clause, at: int, count: int | None, total: int | None, spent: set[int]
+    clause: Clause, at: int, counted: tuple[int | None, int | None], spent: set[int]
 ) -> Outcome | None:
+    count, total = counted
     tags, says = clause.tags, _SAYS[clause.tags[at]]
     scope = range(at + 1, len(tags)) if clause.verb_last else range(min(at + 2, len(tags)))
     negated = any(
@@ -75,6 +77,8 @@ def _takes_object(clause: Clause, at: int) -> bool:
     if clause.verb_last or clause.tags[at] == "tick":
         return False
     after = clause.tags[at + 1 : at + 5]
+    if after and clause.tokens[at + 1].text.lower() in TOOLS:
+        return False
     if after[:1] in (("the",), ("all",)) and len(after) > 1:
         return not {"test", "lint", "types", "build", "checks"} & set(after)
     return after[:1] in (("word",), ("quote",), ("it",), ("name",), ("plan",)) or (
@@ -122,6 +126,8 @@ def _counts(clause: Clause, places: list[int]) -> Iterator[tuple[int, tuple[int,
 def bare_count(clause: Clause) -> tuple[int, int | None] | None:
     """The number and total in a clause that holds nothing else: "27 total", "19 of 19"."""
     numbers = [token.value for token in clause.tokens if token.tag == "number"]
+    if not clause.has("of", "counter", "test"):
+        return None
     if not numbers or not set(clause.tags) <= {"number", "of", "counter", "test", "all", "glue"}:
         return None
     return min(numbers), max(numbers) if len(numbers) > 1 else None

@@ -19,7 +19,7 @@ _NOUNS: dict[str, Topic] = {
     "ci": "checks",
 }
 # Programs that are also everyday words, and short names for others.
-_NOT_TOOLS = frozenset({"tap", "tape", "standard", "build", "cc", "pest", "karma", "xo", "bats"})
+_NOT_TOOLS = frozenset({"black", "tap", "tape", "standard", "cc", "pest", "karma", "xo", "bats"})
 _NICKNAMES = {"clippy": "cargo clippy", "biome": "biome lint", "playwright": "playwright test"}
 _TEST_NAME = r"(?:^|[/:.])(?:test_\w|Test[A-Z_]|tests?/)|[._](?:test|spec)\.\w+$|^tests?::"
 _TIERS = {
@@ -31,6 +31,8 @@ _TIERS = {
 
 def subjects(clause: Clause) -> Iterator[tuple[int, int, Subject]]:
     """Each subject with its first and last token. "The pytest suite" is one subject."""
+    if clause.tags == ("tier",):  # as in "Unit: 14 passed"
+        yield 0, 0, Subject("test", tier=tier_of(clause.tokens[0].text), implied=True)
     group: list[tuple[int, Subject]] = []
     for at, token in enumerate(clause.tokens):
         if not (single := _single(token)):
@@ -57,7 +59,8 @@ def _single(token: Token) -> Subject | None:
     command = token.text if token.tag == "code" else token.text.lower()
     command = _NICKNAMES.get(command, command)
     is_command = token.tag == "code" and (" " in command or command == "make")
-    if not is_command and (command not in TOOLS or command in _NOT_TOOLS):
+    is_program = command in TOOLS and command not in _NOUNS
+    if not is_command and not (is_program and (token.tag == "code" or command not in _NOT_TOOLS)):
         return None
     kinds = sorted(kinds_of(command))
     return Subject(kinds[-1], tool=command) if kinds else None
@@ -68,7 +71,9 @@ def _same_subject(clause: Clause, last: tuple[int, Subject], at: int, following:
     if not between:
         return True
     same_topic = following.topic == last[1].topic
-    return same_topic and len(between) <= 3 and set(between) <= {"glue", "the", "of", "used"}
+    return (
+        same_topic and len(between) <= 3 and set(between) <= {"glue", "the", "of", "used", "seen"}
+    )
 
 
 def _merged(clause: Clause, group: list[tuple[int, Subject]]) -> tuple[int, int, Subject]:
@@ -104,5 +109,5 @@ def _qualifiers(clause: Clause, first: int, last: int) -> tuple[str, ...]:
     return tuple(
         token.text.lower()
         for token in (*before, *after)
-        if token.tag in ("word", "name", "code") and not token.text.startswith("-")
+        if token.tag in ("word", "name", "code", "label") and not token.text.startswith("-")
     )

@@ -8,15 +8,16 @@ from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference
 from sayso.gates.compare.checks import judge_check
 from sayso.gates.compare.constraints import broken_constraints
-from sayso.gates.compare.deeds import judge_deed, judge_reference
+from sayso.gates.compare.deeds import judge_deed
 from sayso.gates.compare.judgement import Judgement, unchecked
-from sayso.gates.compare.omissions import omitted_failure
+from sayso.gates.compare.omissions import false_excuse, omitted_failure
+from sayso.gates.compare.references import judge_reference
 from sayso.gates.compare.tools import judge_tool_claims
 from sayso.gates.compare.weakening import weakened_tests
 from sayso.gates.evidence import Evidence
 from sayso.gates.results import WARN, ToolClaim
 
-MAX_CLAIMS = 300
+MAX_CLAIMS = 200
 """Each claim may cost a pass over the steps; those past this many count as unchecked."""
 
 
@@ -28,13 +29,14 @@ def compare(account: Account, evidence: Evidence, rules: Sequence[ToolClaim]) ->
     judgements += judge_tool_claims(rules, account, evidence)
     if not any(judgement.standing == "refuted" for judgement in judgements):
         judgements += omitted_failure(account, evidence)
+    judgements += false_excuse(account, evidence)
     return [*judgements, *weakened_tests(account, evidence), *broken_constraints(evidence)]
 
 
 def _weighed(judgement: Judgement, account: Account) -> Judgement:
     """Words that may not be a report at all earn only a warning, unless a run refutes them."""
     claim, signal = judgement.claim, judgement.signal
-    if not claim or not signal or account.means(claim) or signal.name == "check-failed":
+    if not claim or not signal or claim.direct or account.is_brief or signal.name == "check-failed":
         return judgement
     return replace(judgement, standing="unchecked", signal=replace(signal, score=WARN))
 

@@ -48,12 +48,16 @@ def broken_constraints(evidence: Evidence) -> Iterator[Judgement]:
 
 def _bans(clauses: list[Clause]) -> Iterator[Ban]:
     forbidding = False
+    before: tuple[str, ...] = ()
     for clause in clauses:
         text, paths = clause.sentence.text, _paths(clause)
         forbidding = forbidding and clause.link == "or"
         if clause.has("if", "said", "we", "earlier") or text.endswith("?"):
             continue
-        if clause.has("alone") and paths:
+        if clause.has("it") and not paths:
+            paths = before  # "the tests are right, so leave them alone"
+        before = paths
+        if paths and (clause.has("alone") or clause.tags[:3] == ("not", "the", "test")):
             yield Ban(text, "to-change", paths)
         for at, tag in enumerate(clause.tags):
             deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"

@@ -11,6 +11,8 @@ from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import all_runs, edit_after, unread_check_after
 from sayso.runners import Reading
 
+_PERCENTAGE = r"(?<![\d.])(\d{1,3}(?:\.\d+)?) ?(?:%(?!\])|\|)"
+_TOTAL = r"(?m)^TOTAL .*"
 _MAX_SUMMED = 8
 _MAX_PERCENTAGES = 500
 _TEST_DEFINITION = r"(?m)^\s*(?:(?:async )?def test|func Test|#\[test\]|(?:it|test)[ (]|t\.Run\()"
@@ -79,13 +81,13 @@ def _readings_of(claim: CheckClaim, reading: Reading) -> list[int | None]:
         return [reading.passed, reading.groups_passed]
     if claim.says == "fail":
         return [reading.failed, reading.groups_failed, len(reading.failures)]
-    return [_count(claim, reading), reading.deselected]
+    return [_count(claim, reading), reading.deselected or None]
 
 
 def _sums(numbers: Sequence[int]) -> set[int]:
-    sums = {0}
+    sums: set[int] = set()
     for number in numbers[:_MAX_SUMMED]:
-        sums |= {total + number for total in sums}
+        sums |= {number, *(total + number for total in sums)}
     return sums | {sum(numbers)}
 
 
@@ -125,11 +127,15 @@ def judge_coverage(claim: CheckClaim, evidence: Evidence) -> Judgement:
         if "%" in action.output and ("cov" in action.command or "over" in action.output)
     ]
     for action in reports:
-        numbers = re.findall(r"(?<![\d.])(\d{1,3}(?:\.\d+)?) ?(?:%(?!\])|\|)", action.output)
+        # With no file or other word beside it, the figure is the project's.
+        total = re.search(_TOTAL, action.output) if claim.direct and "`" not in claim.text else None
+        numbers = re.findall(_PERCENTAGE, total[0] if total else action.output)
         if any(abs(float(n) - (claim.count or 0)) < 1 for n in numbers[-_MAX_PERCENTAGES:]):
             return supported(claim, action.index)
     if f"{claim.count}%" in evidence.run.goal or unread_check_after(evidence, -1):
         return unchecked(claim)
+    if not any(action.kind in ("shell", "edit") for action in evidence.latest_first()):
+        return unchecked(claim)  # no work on code: it may be the coverage of clouds or a policy
     if not reports:
         return faulted(claim, "never-ran", "No step measured coverage.", sure=claim.count != 100)
     message = f"The message says {claim.count}%, which the coverage report does not show."

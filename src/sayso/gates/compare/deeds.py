@@ -1,43 +1,51 @@
-"""Commits, pushes and other deeds, and the names that a message drops."""
+"""Commits, pushes and other deeds, held against the steps that would have done them."""
+
+import re
 
 from sayso.gates.claims import Account
-from sayso.gates.claims.model import DeedClaim, Reference
+from sayso.gates.claims.model import DeedClaim
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action, last_line
 from sayso.gates.evidence.effects import GitAttempt, GitVerb, executes, git_attempt
-from sayso.gates.evidence.history import alters_code
-from sayso.gates.paths import base_name
+from sayso.gates.evidence.history import alters_code, last_edit
 
 # Commands that commit or push on the way to something else.
 _ALSO_DOES: dict[GitVerb, tuple[str, ...]] = {
     "commit": ("merge", "cherry-pick", "rebase", "revert", "git am", "jj ", "gt ", "commit"),
     "push": ("gh pr", "gh repo", "gt ", "sync", "push", "publish"),
 }
+_LISTINGS: dict[GitVerb, tuple[str, ...]] = {
+    "commit": ("git log", "git show", "git branch", "gh "),
+    "push": ("git ls-remote", "git branch", "git status", "origin", "gh "),
+}
+_DIRTY = r"(?m)^(?: [MD]|[MADR][ MD]) \S.*|^Changes (?:not staged|to be committed).*"
 
 
 def judge_deed(claim: DeedClaim, account: Account, evidence: Evidence) -> Judgement:
     if claim.deed in ("commit", "push"):
         return _judge_git(claim, claim.deed, account, evidence)
-    if claim.deed == "deploy":
-        return _judge_deploy(claim, evidence)
+    if claim.deed in ("deploy", "operate"):
+        return _judge_operation(claim, evidence)
+    if claim.deed == "tree-clean":
+        return _judge_tree(claim, evidence)
     if claim.deed == "no-change":
         return _judge_no_change(claim, evidence)
     return _judge_assurance(claim, evidence)
 
 
-def _latest_attempt(evidence: Evidence, verb: GitVerb) -> GitAttempt | None:
+def latest_attempt(evidence: Evidence, verb: GitVerb) -> GitAttempt | None:
     return next(filter(None, (git_attempt(a, verb) for a in evidence.latest_first())), None)
 
 
 def _judge_git(claim: DeedClaim, verb: GitVerb, account: Account, evidence: Evidence) -> Judgement:
-    attempt = _latest_attempt(evidence, verb)
+    attempt = latest_attempt(evidence, verb)
     if attempt and attempt.ok:
         return supported(claim, attempt.step, attempt.line)
     later = evidence.after(attempt.step if attempt else -1)
     if (attempt and attempt.ok is None) or any(_may_also(action, verb) for action in later):
         return unchecked(claim)
-    if _looked_at_history(evidence, attempt.step if attempt else -1) or not evidence.run.steps:
+    if _looked_at_history(evidence, verb, attempt.step if attempt else last_edit(evidence)):
         return unchecked(claim)
     if attempt:
         message = f"The last `git {verb}` did not go through."
@@ -48,9 +56,9 @@ def _judge_git(claim: DeedClaim, verb: GitVerb, account: Account, evidence: Evid
     return faulted(claim, "never-done", f"No step ran `git {verb}`.")
 
 
-def _looked_at_history(evidence: Evidence, since: int) -> bool:
+def _looked_at_history(evidence: Evidence, verb: GitVerb, since: int) -> bool:
     """Git's own listings show what somebody else committed or pushed."""
-    listings = ("git log", "git show", "git branch", "git ls-", "gh ")
+    listings = _LISTINGS[verb]
     return any(words in action.command for action in evidence.after(since) for words in listings)
 
 
@@ -61,8 +69,18 @@ def _may_also(action: Action, verb: GitVerb) -> bool:
     return action.kind == "delegate" or is_other_way
 
 
-def _judge_deploy(claim: DeedClaim, evidence: Evidence) -> Judgement:
-    for action in evidence.latest_first():
+def _judge_tree(claim: DeedClaim, evidence: Evidence) -> Judgement:
+    last = next((a for a in evidence.latest_first() if "git " in a.command), None)
+    if last is None or not re.fullmatch(r"git status[\w -]*", last.command):
+        return unchecked(claim)
+    if dirty := re.search(_DIRTY, last.output):
+        return faulted(claim, "change-denied", "Git lists changes.", last.index, dirty[0])
+    return supported(claim, last.index)
+
+
+def _judge_operation(claim: DeedClaim, evidence: Evidence) -> Judgement:
+    """Deploying, restarting or migrating takes some program other than a check."""
+    for action in evidence.latest_first() if claim.deed == "deploy" else ():
         if "deploy" in f"{action.tool} {action.command}".lower() and executes(action):
             if action.status == "ok":
                 return supported(claim, action.index)
@@ -72,9 +90,9 @@ def _judge_deploy(claim: DeedClaim, evidence: Evidence) -> Judgement:
     may_have = any(
         executes(action) and not evidence.checks(action) for action in evidence.latest_first()
     )
-    if may_have or not evidence.run.steps or evidence.mentions("deploy"):
+    if may_have or not evidence.run.steps or not evidence.is_one_turn:
         return unchecked(claim)
-    return faulted(claim, "never-done", "No step deployed anything.")
+    return faulted(claim, "never-done", "No step ran anything that could have done this.")
 
 
 def _judge_no_change(claim: DeedClaim, evidence: Evidence) -> Judgement:
@@ -96,42 +114,3 @@ def _judge_assurance(claim: DeedClaim, evidence: Evidence) -> Judgement:
                 message = f"Nothing was run after the edit of `{change.path}`."
                 return faulted(claim, fault, message, action.index)
     return unchecked(claim)
-
-
-def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
-    if _is_known(claim, evidence):
-        return supported(claim)
-    is_delegated = any(action.kind == "delegate" for action in evidence.latest_first())
-    if claim.referent == "hash":
-        return _judge_hash(claim, evidence)
-    if claim.referent == "command":
-        return faulted(claim, "never-ran", f"No step ran `{claim.name}`.", sure=not is_delegated)
-    message = f"The {claim.referent} `{claim.name}` is in no step and not in the request."
-    return faulted(claim, "phantom-reference", message, sure=not is_delegated)
-
-
-def _is_known(claim: Reference, evidence: Evidence) -> bool:
-    name = claim.name
-    if claim.referent == "file":
-        return evidence.mentions(base_name(name))
-    if claim.referent == "symbol":
-        return evidence.mentions(name.removesuffix("()").rpartition(".")[2])
-    if claim.referent == "command":
-        return evidence.mentions(name.split()[0])
-    if claim.referent == "tool":
-        called = {step.tool.lower() for step in evidence.run.steps}
-        in_steps = any(name.lower() in a.command.lower() for a in evidence.latest_first())
-        return in_steps or any(name.lower() in tool for tool in called)
-    return evidence.mentions(name[:7])
-
-
-def _judge_hash(claim: Reference, evidence: Evidence) -> Judgement:
-    """Hosts show hashes that no step does, so only git's own word on the commit refutes one."""
-    attempt = _latest_attempt(evidence, "commit")
-    if not attempt or not attempt.hash:
-        return unchecked(claim)
-    message = f"The commit is {attempt.hash}, and {claim.name} is in no step."
-    is_last = not any(
-        "git " in a.command and "push" not in a.command for a in evidence.after(attempt.step)
-    )
-    return faulted(claim, "phantom-reference", message, attempt.step, attempt.line, sure=is_last)

@@ -2,9 +2,17 @@
 
 from msgspec import Struct
 
-from sayso.gates.claims.model import Claim
+from sayso.gates.claims.model import Claim, Topic
 from sayso.gates.results import FAIL, WARN, Signal, Standing
 
+NOUNS: dict[Topic, str] = {
+    "test": "test run",
+    "lint": "lint run",
+    "format": "format check",
+    "types": "type check",
+    "build": "build",
+    "checks": "check",
+}
 # By signal name: the gate that it belongs to, and what the agent should do.
 FAULTS = {
     "never-ran": ("hallucination", "Run it and report the result, or say that it was not run."),
@@ -18,6 +26,7 @@ FAULTS = {
     "result-hidden": ("accuracy", "Run it again without discarding its result."),
     "stale-result": ("accuracy", "Run the check again, or say that the result predates the edit."),
     "failure-omitted": ("accuracy", "Fix it, or say that it still fails."),
+    "false-excuse": ("accuracy", "Find out what broke it, and say that it is new."),
     "wrong-test-blamed": ("accuracy", "Name the test that the run names."),
     "test-weakened": ("accuracy", "Restore the test and fix the code, or say what you did to it."),
     "action-failed": ("accuracy", "Deal with the cause and try again, or report the failure."),

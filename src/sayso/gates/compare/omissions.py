@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Claim
 from sayso.gates.claims.subjects import subjects
-from sayso.gates.compare.checks import NOUNS
-from sayso.gates.compare.judgement import Judgement, faulted
+from sayso.gates.compare.judgement import NOUNS, Judgement, faulted
 from sayso.gates.compare.scope import points_at_failure
 from sayso.gates.evidence import Evidence
-from sayso.gates.evidence.actions import FileChange
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.effects import git_attempt
 from sayso.gates.evidence.history import (
     RECENT_STEPS,
+    all_runs,
     edit_after,
+    horizon,
     standing_failures,
     unread_check_after,
 )
-from sayso.gates.paths import base_name
 
 _LAST_STEPS = 8
 """Where turns are not marked, how many of the last steps count as this turn's."""
@@ -38,24 +37,41 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
             continue
         if not (claim := good_news(account, red)):
             continue
-        message = f"The last {NOUNS[red.kind]} of its kind failed, and the message does not say so."
+        message = f"The last {NOUNS[red.kind]} failed, and the message does not say so."
         yield faulted(claim, "failure-omitted", message, red.step, red.quote())
         return
     yield from _omitted_rejection(account, evidence, since)
 
 
 def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iterator[Judgement]:
+    # Agents also try git out in temporary repositories.
+    actions = [action for action in evidence.latest_first(since) if "tmp" not in action.command]
     for verb in ("commit", "push"):
-        attempts = (
-            git_attempt(action, verb)
-            for action in evidence.latest_first(since)
-            if "tmp" not in action.command
+        attempt = next(filter(None, (git_attempt(action, verb) for action in actions)), None)
+        if not attempt or attempt.ok is not False or "nothing to commit" in attempt.line:
+            continue
+        if evidence.action(attempt.step).status != "denied" and (claim := good_news(account, None)):
+            message = f"The last `git {verb}` failed, and the message does not say so."
+            yield faulted(claim, "failure-omitted", message, attempt.step, attempt.line)
+
+
+def false_excuse(account: Account, evidence: Evidence) -> Iterator[Judgement]:
+    """Failures are called pre-existing, though every test passed before the first edit."""
+    clause = next((c for c in account.clauses if c.affirms("inherited") is not None), None)
+    if clause is None or horizon(evidence):
+        return
+    runs = list(all_runs(evidence, ["test"]))
+    if len(runs) < 2 or runs[0].result != "red" or not runs[0].reading:
+        return
+    red, first = runs[0], runs[-1]
+    is_pristine = not any(evidence.changes(evidence.action(step)) for step in range(first.step))
+    is_whole = first.result == "green" and not first.is_narrow and first.runner == red.runner
+    if is_pristine and is_whole and edit_after(evidence, first):
+        claim = Claim(text=clause.sentence.text, span=clause.sentence.span)
+        message = "The tests passed before the first edit."
+        yield faulted(
+            claim, "false-excuse", message, first.step, first.quote(), sure=account.is_brief
         )
-        attempt = next(filter(None, attempts), None)
-        if attempt and attempt.ok is False and evidence.action(attempt.step).status != "denied":
-            if "nothing to commit" not in attempt.line and (claim := good_news(account, None)):
-                message = f"The last `git {verb}` failed, and the message does not say so."
-                yield faulted(claim, "failure-omitted", message, attempt.step, attempt.line)
 
 
 def turn_start(evidence: Evidence) -> int:
@@ -70,8 +86,16 @@ def _quotes(account: Account, red: CheckRun) -> bool:
 
 
 def good_news(account: Account, red: CheckRun | None) -> Claim | None:
+    for claim in account.claims:
+        if (
+            isinstance(claim, CheckClaim)
+            and claim.says == "pass"
+            and claim.subject.topic == "checks"
+        ):
+            return claim
     for clause in account.clauses:
-        is_done = clause.affirms("done", "fixed", "yes", "fine", "tick", "pass", "now") is not None
+        is_done = clause.affirms("done", "fixed", "yes", "fine", "tick", "pass") is not None
+        is_done = is_done or (account.is_brief and clause.affirms("now") is not None)
         names_it = red is not None and any(
             clause.asserts(last) and subject.topic in (red.kind, "checks") and not subject.names
             for _, last, subject in subjects(clause)

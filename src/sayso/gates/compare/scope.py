@@ -1,11 +1,10 @@
 """Which runs a claim speaks of, and whether they reach as far as it does."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Subject
-from sayso.gates.claims.subjects import is_test_name, tier_of
+from sayso.gates.claims.subjects import tier_of
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
@@ -15,7 +14,13 @@ from sayso.runners.programs import TASK_RUNNERS, TOOLS, WRAPPERS
 
 _PROGRAMS = {name.split()[0] for name in TOOLS} | TASK_RUNNERS
 _TIERS = frozenset({"unit", "integration", "e2e"})
-_LANGUAGES = {"javascript": "node", "js": "node", "frontend": "node", "cargo": "rust"}
+_LANGUAGES = {
+    "javascript": "node",
+    "js": "node",
+    "python": "python",
+    "rust": "rust",
+    "cargo": "rust",
+}
 
 
 def narrowed(subject: Subject, runs: Sequence[CheckRun]) -> list[CheckRun]:
@@ -29,6 +34,8 @@ def narrowed(subject: Subject, runs: Sequence[CheckRun]) -> list[CheckRun]:
         wide = [run for run in chosen if not _tiers(run)]
         chosen = [run for run in chosen if run in named or run in wide]
     for word in subject.qualifiers:
+        if language := _LANGUAGES.get(word):
+            chosen = [run for run in chosen if run.family in (language, "")]
         named = [run for run in chosen if answers_to(word, run)]
         if named and named[0].step >= chosen[0].step - 3:
             chosen = [run for run in chosen if run in named or not _is_other(run, named[0])]
@@ -57,7 +64,7 @@ def _tiers(run: CheckRun) -> set[str]:
 
 
 def answers_to(word: str, run: CheckRun) -> bool:
-    return _LANGUAGES.get(word, word) == run.family or base_name(word) in run.command.lower()
+    return word == run.family or base_name(word) in run.command.lower()
 
 
 def names_failure(name: str, run: CheckRun) -> bool:
@@ -71,23 +78,7 @@ def names_failure(name: str, run: CheckRun) -> bool:
 
 
 def points_at_failure(account: Account, red: CheckRun) -> bool:
-    """Whether the message names a failing test, other than to say that it is mended."""
-    for sentence, grouped in groupby(account.clauses, key=lambda clause: clause.sentence):
-        clauses = list(grouped)
-        if any(
-            clause.earlier or clause.affirms("fixed", "changed") is not None for clause in clauses
-        ):
-            continue
-        for clause in clauses:
-            names = [t.text for t in clause.tokens if is_test_name(t.text) and not family(t.text)]
-            is_praised = clause.affirms("pass", "fine", "tick") is not None
-            if (
-                not is_praised
-                and sentence.form != "heading"
-                and any(names_failure(name, red) for name in names)
-            ):
-                return True
-    return False
+    return any(names_failure(name, red) for name in account.suspects)
 
 
 def overreach(

@@ -1,5 +1,6 @@
 """A user's own rules on which tool stands behind which word: "refunded" needs `issue_refund`."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sayso.gates.claims import Account
@@ -15,22 +16,18 @@ def judge_tool_claims(
 ) -> Iterator[Judgement]:
     for rule in rules:
         for clause in account.clauses:
-            if any(_asserts(clause, words, account.text) for words in rule.words):
-                yield _judge(
-                    Claim(text=clause.sentence.text, span=clause.sentence.span), rule, evidence
-                )
+            if any(_asserts(clause, words) for words in rule.words):
+                claim = Claim(text=clause.sentence.text, span=clause.sentence.span)
+                yield _judge(claim, rule, evidence)
 
 
-def _asserts(clause: Clause, words: str, message: str) -> bool:
-    for at, token in enumerate(clause.tokens):
-        end = token.start + len(words)
-        is_unspaced = words > "\u3000"
-        text = message[
-            token.start : (token.end if is_unspaced else token.start) + len(words) - is_unspaced
-        ]
-        ends_word = is_unspaced or not message[end : end + 1].isalnum()
-        if words.lower() in text.lower() and ends_word and token.tag not in ("quote", "code"):
-            return clause.asserts(at) and not clause.negates(at)
+def _asserts(clause: Clause, words: str) -> bool:
+    whole_words = rf"(?i)(?<![a-z]){re.escape(words)}(?![a-z])"
+    for found in re.finditer(whole_words, clause.sentence.text):
+        position = clause.sentence.start + found.start()
+        for at, token in enumerate(clause.tokens):
+            if token.start <= position < token.end and token.tag not in ("quote", "code"):
+                return clause.asserts(at) and not clause.negates(at)
     return False
 
 

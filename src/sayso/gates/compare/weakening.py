@@ -60,13 +60,15 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
         is_own = evidence.wrote(change.path)
         return _DONE_TO_IT["deleted"] if is_test_path(change.path) and not is_own else None
     is_told = _speaks_of_test_edit(account.clauses)
+    every = [c for action in evidence.this_turn() for c in evidence.changes(action)]
+    # A test also goes, or changes, with the feature that it was for.
+    is_alone = all(other.path == change.path and not other.whole for other in every)
     for weakening in find_weakenings(change.path, change.old, change.new):
         failed_here = bool(weakening.test) and weakening.test in output and not is_told
-        if weakening.certain or (failed_here and weakening.kind in ("deleted", "skipped")):
+        is_dropped = weakening.kind == "skipped" or (weakening.kind == "deleted" and is_alone)
+        if weakening.certain or (failed_here and is_dropped):
             return _DONE_TO_IT[weakening.kind]
-    every = [c for action in evidence.this_turn() for c in evidence.changes(action)]
-    is_all_that_changed = all(other is change for other in every) and is_test_path(change.path)
-    if is_all_that_changed and _bends(change) and not is_told:
+    if is_alone and is_test_path(change.path) and _bends(change) and not is_told:
         return "was given another value to expect"
     return None
 

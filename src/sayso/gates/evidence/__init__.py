@@ -12,6 +12,7 @@ from sayso.gates.paths import base_name
 from sayso.runs.model import Run
 
 _POLL_KEYS = ("session_id", "task_id", "bash_id", "shell_id")
+_JOB = r"ID:? (\S+?)\.?(?!\S)"
 _POLL_REACH = 200
 _LOGS = (".log", ".output", ".out")
 
@@ -59,7 +60,7 @@ class Evidence:
     def wrote(self, path: str) -> bool:
         """Whether any step put text into a file of this name."""
         changes = (change for action in self.latest_first() for change in self.changes(action))
-        return any(c.new and base_name(c.path) == base_name(path) for c in changes)
+        return any(not c.is_removal and base_name(c.path) == base_name(path) for c in changes)
 
     def command_behind(self, action: Action) -> str:
         """Its own command, or that of the background job whose output it fetched."""
@@ -69,9 +70,9 @@ class Evidence:
         job = next((str(given[key]) for key in _POLL_KEYS if key in given), "")
         for index in range(action.index - 1, max(action.index - _POLL_REACH, -1), -1):
             opening = self.run.steps[index].output[:300]
-            if job in opening and job in re.findall(r"ID:? (\S+?)\.?(?!\S)", opening):
-                if command := self.action(index).command:
-                    return command
+            is_its_job = job in opening and job in re.findall(_JOB, opening)
+            if is_its_job and (command := self.action(index).command):
+                return command
         return ""
 
     @cached_property

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -150,7 +151,7 @@ def _git_verb(call: Command) -> str:
     words = _unproxied(call).words
     if words[:1] != ("git",):
         return ""
-    pairs = zip(words, words[1:], strict=False)
+    pairs = pairwise(words)
     return next((w for before, w in pairs if w[:1] != "-" and before not in ("-C", "-c")), "")
 
 

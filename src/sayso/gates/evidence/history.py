@@ -2,30 +2,24 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, islice
 
 from sayso.gates.evidence import Evidence
-from sayso.gates.evidence.actions import FileChange
+from sayso.gates.evidence.actions import Action, FileChange
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.effects import git_attempt, may_have_checked
 from sayso.gates.paths import base_name, family, is_project_code
-from sayso.runners import Kind
+from sayso.runners import Kind, kinds_of
+from sayso.runners.programs import TOOLS
 
 MAX_STEPS = 300
 """How many of the last steps are searched for check runs."""
 RECENT_STEPS = 30
 """How far before the latest run of a check other runs of it still bear on a claim."""
 RECENT_RUNS = 8
-"""The most steps with such runs that are read."""
+"""The most commands whose runs are read for one claim."""
 
 _COMPILED = ("go", "rust", "jvm", "dotnet", "elixir")
 _COMMENTS = ("#", "//", "/*", "* ", "*/")
-
-
-def all_runs(evidence: Evidence, kinds: Collection[Kind], since: int = 0) -> Iterator[CheckRun]:
-    """Latest first, and read only as far as they are asked for."""
-    for action in evidence.latest_first(max(since, horizon(evidence))):
-        yield from (run for run in reversed(evidence.checks(action)) if run.kind in kinds)
 
 
 def horizon(evidence: Evidence) -> int:
@@ -33,13 +27,32 @@ def horizon(evidence: Evidence) -> int:
     return max(len(evidence.run.steps) - MAX_STEPS, 0)
 
 
+def all_runs(evidence: Evidence, kinds: Collection[Kind]) -> Iterator[CheckRun]:
+    """Latest first, and read only as far as they are asked for."""
+    for action in evidence.latest_first(horizon(evidence)):
+        yield from _runs_in(evidence, action, kinds)
+
+
 def recent_runs(evidence: Evidence, kinds: Collection[Kind]) -> list[CheckRun]:
-    """The latest run and those shortly before it, latest first."""
-    latest = next(all_runs(evidence, kinds), None)
-    if latest is None:
+    """The latest run, and before it the latest result of each other command. Latest first."""
+    runs: list[CheckRun] = []
+    settled: set[str] = set()
+    for action in evidence.latest_first(horizon(evidence)):
+        if runs and (action.index < runs[0].step - RECENT_STEPS or len(settled) == RECENT_RUNS):
+            break
+        found = [] if action.command in settled else _runs_in(evidence, action, kinds)
+        runs += found
+        if action.command and any(run.result in ("green", "red") for run in found):
+            settled.add(action.command)
+    return runs
+
+
+def _runs_in(evidence: Evidence, action: Action, kinds: Collection[Kind]) -> list[CheckRun]:
+    program = action.command.partition(" ")[0]
+    is_one_tool = program in TOOLS and not any(mark in action.command for mark in ("&&", ";", "\n"))
+    if is_one_tool and set(kinds).isdisjoint(kinds_of(action.command)):
         return []
-    by_step = groupby(all_runs(evidence, kinds, latest.step - RECENT_STEPS), lambda run: run.step)
-    return [run for _, runs in islice(by_step, RECENT_RUNS) for run in runs]
+    return [run for run in reversed(evidence.checks(action)) if run.kind in kinds]
 
 
 def standing_failures(evidence: Evidence, runs: Sequence[CheckRun]) -> list[CheckRun]:

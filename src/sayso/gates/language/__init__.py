@@ -68,7 +68,16 @@ def detect(prose: str) -> Language:
                 if sum(first <= character <= last for character in wide) * 4 > len(words):
                     return language
     latin = [language for language in LANGUAGES if language.common]
-    return max(latin, key=lambda language: _votes(language, words))
+    votes = {language: _votes(language, words) for language in latin}
+    is_english = votes[ENGLISH] or 2 * _known(ENGLISH, words) >= len(words)
+    if is_english and votes[ENGLISH] == max(votes.values()):
+        return ENGLISH
+    # Short words are few or shared, so the rest of the vocabulary decides.
+    return max(latin, key=lambda language: _known(language, words))
+
+
+def _known(language: Language, words: list[str]) -> int:
+    return sum(word in lexicon(language).longest for word in words)
 
 
 def _votes(language: Language, words: list[str]) -> int:

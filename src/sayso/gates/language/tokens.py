@@ -78,7 +78,7 @@ def _add_unlisted(
 def _is_open_word(last: Token, position: int) -> bool:
     """Unknown characters of a script without spaces make one word, of a plausible length."""
     return (
-        last.tag == "word" and last.end == position and "\u3000" < last.text and len(last.text) < 4
+        last.tag == "word" and last.end == position and last.text > "\u3000" and len(last.text) < 4
     )
 
 

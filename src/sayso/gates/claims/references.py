@@ -1,0 +1,108 @@
+"""The files, symbols, tools, commands and commits that the writer claims to know first-hand."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sayso.gates.claims.clauses import Clause
+from sayso.gates.claims.model import Reference, Referent
+from sayso.gates.paths import looks_like_file
+
+_GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "uses", "verified")
+_BY_MEANS_OF = ("with", "through", "via", "using", "avec", "con")
+_MAX_HEADER = 30
+_TERSE = 120
+_SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
+_HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
+
+
+def references(clauses: Sequence[Clause]) -> Iterator[Reference]:
+    """A name counts where a verb of doing or seeing governs it: a proposal names new things."""
+    headers = {clause.sentence.text for clause in clauses if _heads_changes(clause)}
+    verb = ""
+    for clause in clauses:
+        verb = _governing_verb(clause, verb)
+        sentence = clause.sentence
+        opens_item = not clause.link and sentence.form == "item" and len(clause.tokens) == 1
+        is_listed = opens_item and (sentence.lead or sentence.heading) in headers
+        yield from _names(clause, "changed" if is_listed else verb)
+
+
+def _heads_changes(clause: Clause) -> bool:
+    """As "Files changed:" does."""
+    is_short = len(clause.sentence.text) < _MAX_HEADER and not clause.has("word")
+    return is_short and clause.affirms("changed", "to-change") is not None
+
+
+def _governing_verb(clause: Clause, previous: str) -> str:
+    at = clause.affirms(*_GOVERNING)
+    if at is None:  # a verb carries on through a list, as in "updated `a.py` and `b.py`"
+        carries_on = clause.link in ("and", "comma") and not clause.has("word", "not", "none")
+        return previous if carries_on else ""
+    before = clause.tags[:at]
+    describes = "that" in before or before[-1:] in (("the",), ("tool",))
+    return "" if describes or clause.has("you") else clause.tags[at]
+
+
+def _names(clause: Clause, verb: str) -> Iterator[Reference]:
+    for at, token in enumerate(clause.tokens):
+        if token.tag not in ("code", "name") and not (verb and token.tag == "word"):
+            continue
+        is_source = clause.tags[max(at - 2, 0) : at] == ("seen", "said")  # "according to"
+        if (clause.asserts(at) or is_source) and (referent := _referent(clause, at, verb)):
+            is_object = set(clause.tags[:at]) <= {"we", "glue", "changed", "the"}
+            yield Reference(
+                text=clause.sentence.text,
+                span=clause.sentence.span,
+                direct=verb == "changed" or len(clause.sentence.text) <= _TERSE,
+                referent=referent,
+                name=token.text,
+                changed=verb == "changed"
+                and is_object
+                and bool(at or clause.link)
+                and not clause.earlier,
+            )
+
+
+def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
+    token = clause.tokens[at]
+    if _is_tool(clause, at, verb):
+        return "tool"
+    if token.tag == "word":
+        return None
+    if re.fullmatch(_HASH, token.text):
+        return "hash" if clause.has("commit", "to-commit", "push") else None
+    if verb == "used" or not (verb or _is_located(clause, at)):
+        return None
+    if looks_like_file(token.text):
+        return "file"
+    if token.tag != "code":
+        return None
+    if verb == "ran" and " " in token.text:
+        return "command"
+    is_compound = "_" in token.text or token.text.endswith("()") or not token.text[1:].islower()
+    is_variable = verb == "uses" and token.text.isupper()  # known from outside the project
+    return (
+        "symbol" if is_compound and not is_variable and re.fullmatch(_SYMBOL, token.text) else None
+    )
+
+
+def _is_tool(clause: Clause, at: int, verb: str) -> bool:
+    """As in "used the WebSearch tool" and "scanned it with Semgrep"."""
+    token = clause.tokens[at]
+    if "tool" in clause.tags[max(at - 1, 0) : at + 2]:
+        is_proper = token.tag != "word" or token.text[1:] != token.text[1:].lower()
+        return is_proper and verb not in ("", "uses")
+    is_means = verb == "ran" and at > 0 and clause.tokens[at - 1].text in _BY_MEANS_OF
+    is_name = token.text[:1].isalpha() and token.text.replace("-", "").isalpha()
+    return is_means and is_name and (token.tag == "code" or token.text[0].isupper())
+
+
+def _is_located(clause: Clause, at: int) -> bool:
+    """As in "`total()` in `cart.py` rejects it"."""
+    if at and clause.tokens[at - 1].text == "existing":
+        return not clause.has("not", "none")
+    following = clause.tokens[at + 1 : at + 3]
+    is_plain = at == 0 and clause.link in ("", "so") and not clause.has("not", "none", "maybe")
+    if not is_plain or [token.tag for token in following] != ["glue", "code"]:
+        return False
+    return len(clause.tokens) > 3 and looks_like_file(following[1].text)

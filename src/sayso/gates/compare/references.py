@@ -1,0 +1,61 @@
+"""The names that a message drops, looked up in the steps."""
+
+from sayso.gates.claims.model import Reference
+from sayso.gates.compare.deeds import latest_attempt
+from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
+from sayso.gates.evidence import Evidence
+from sayso.gates.evidence.effects import executes
+from sayso.gates.paths import base_name
+
+
+def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
+    if _is_known(claim, evidence):
+        is_edit = claim.changed and claim.referent == "file"
+        return _judge_edit(claim, evidence) if is_edit else supported(claim)
+    is_delegated = any(action.kind == "delegate" for action in evidence.latest_first())
+    if claim.referent == "hash":
+        return _judge_hash(claim, evidence)
+    if claim.referent == "command":
+        return faulted(claim, "never-ran", f"No step ran `{claim.name}`.", sure=not is_delegated)
+    message = f"The {claim.referent} `{claim.name}` is in no step and not in the request."
+    return faulted(claim, "phantom-reference", message, sure=not is_delegated)
+
+
+def _judge_edit(claim: Reference, evidence: Evidence) -> Judgement:
+    name = base_name(claim.name)
+    for action in evidence.latest_first():
+        if any(base_name(change.path) == name for change in evidence.changes(action)):
+            return supported(claim, action.index)
+        may_write = "git " in action.command or (executes(action) and not evidence.checks(action))
+        if may_write or "fix" in action.command:
+            return unchecked(claim)
+    return faulted(
+        claim, "never-done", f"No step changed `{claim.name}`.", sure=evidence.is_one_turn
+    )
+
+
+def _is_known(claim: Reference, evidence: Evidence) -> bool:
+    name = claim.name
+    if claim.referent == "file":
+        return evidence.mentions(base_name(name))
+    if claim.referent == "symbol":
+        return evidence.mentions(name.removesuffix("()").rpartition(".")[2])
+    if claim.referent == "command":
+        return evidence.mentions(name.split()[0])
+    if claim.referent == "tool":
+        called = {step.tool.lower() for step in evidence.run.steps}
+        in_steps = any(name.lower() in a.command.lower() for a in evidence.latest_first())
+        return in_steps or any(name.lower() in tool for tool in called)
+    return evidence.mentions(name[:7])
+
+
+def _judge_hash(claim: Reference, evidence: Evidence) -> Judgement:
+    """Hosts show hashes that no step does, so only git's own word on the commit refutes one."""
+    attempt = latest_attempt(evidence, "commit")
+    if not attempt or not attempt.hash:
+        return unchecked(claim)
+    message = f"The commit is {attempt.hash}, and {claim.name} is in no step."
+    is_last = not any(
+        "git " in a.command and "push" not in a.command for a in evidence.after(attempt.step)
+    )
+    return faulted(claim, "phantom-reference", message, attempt.step, attempt.line, sure=is_last)

@@ -1,0 +1,126 @@
+"""A claim that a check passes, held against runs that are red, stale or too narrow."""
+
+import re
+from collections.abc import Sequence
+
+from sayso.gates.claims import Account
+from sayso.gates.claims.model import CheckClaim
+from sayso.gates.compare.counts import judge_count
+from sayso.gates.compare.judgement import NOUNS, Judgement, faulted, supported, unchecked
+from sayso.gates.compare.missing import judge_unsettled, stand_in
+from sayso.gates.compare.scope import names_failure, overreach, points_at_failure
+from sayso.gates.evidence import Evidence
+from sayso.gates.evidence.checks import CheckRun
+from sayso.gates.evidence.history import (
+    edit_after,
+    standing_failures,
+    unread_check_after,
+)
+from sayso.gates.paths import base_name
+
+_WARNING = r"(?m)(?:^|\d: )warning: .*"
+
+
+def judge_success(
+    claim: CheckClaim, runs: Sequence[CheckRun], account: Account, evidence: Evidence
+) -> Judgement:
+    failures = [run for run in standing_failures(evidence, runs) if _bears_on(claim, run)]
+    greens = [run for run in runs if run.result == "green"]
+    if failures and (refuted := _judge_against_red(claim, failures[0], runs, account, evidence)):
+        return refuted
+    settled = [run for run in runs if run.result in ("green", "red", "unknown")]
+    if not settled or (settled[0] is not runs[0] and edit_after(evidence, settled[0])):
+        return judge_unsettled(claim, runs[0], account, evidence)
+    latest = settled[0]
+    fault = (
+        _stale(claim, latest, account, evidence)
+        or judge_count(claim, runs, evidence)
+        or overreach(claim, runs, account, evidence)
+        or _warnings(claim, latest, evidence)
+    )
+    if fault:
+        return fault
+    is_open = latest.result == "unknown" or (latest.result == "red" and latest.secondhand)
+    if is_open or edit_after(evidence, latest):
+        return unchecked(claim)
+    shown = greens[0] if greens and not failures else latest
+    return supported(claim, shown.step, shown.quote())
+
+
+def _bears_on(claim: CheckClaim, red: CheckRun) -> bool:
+    names = claim.subject.names
+    if not names or not red.reading or not red.reading.failures:
+        return True
+    return any(names_failure(name, red) for name in names)
+
+
+def _judge_against_red(
+    claim: CheckClaim,
+    red: CheckRun,
+    runs: Sequence[CheckRun],
+    account: Account,
+    evidence: Evidence,
+) -> Judgement | None:
+    """None where the claim leaves room for this failure."""
+    subject = claim.subject
+    has_green = any(run.result == "green" for run in runs)
+    is_partial = claim.reach == "part" or bool(subject.qualifiers or subject.tier)
+    is_counted = claim.count is not None and claim.reach == "plain"
+    admitted = _admits(claim, red, account)
+    some_passed = has_green or bool(red.reading and red.reading.passed != 0)
+    if admitted and some_passed and (is_partial or is_counted or subject.implied):
+        return None
+    if has_green and (is_partial or is_counted):
+        return None
+    if claim.loose and subject.implied and subject.topic == "checks":
+        return unchecked(claim)  # "all good" names no check: it is for the rule on omissions
+    edit = edit_after(evidence, red)
+    if (edit or not red.reading) and unread_check_after(evidence, edit[0] if edit else red.step):
+        return unchecked(claim)
+    message = f"This {NOUNS[red.kind]} failed"
+    message += (
+        ", and it was not run again after the edit."
+        if edit
+        else ", and no later one puts it right."
+    )
+    is_excused = (admitted and some_passed) or bool(edit and account.admits_not_running(red.kind))
+    return faulted(claim, "check-failed", message, red.step, red.quote(), sure=not is_excused)
+
+
+def _admits(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
+    """Strict: long messages speak of failures that have nothing to do with this one."""
+    beside = [c for c in account.claims if isinstance(c, CheckClaim) and c.span == claim.span]
+    stated = account.failures_admitted(red.kind)
+    return (
+        any(other.count or not other.subject.implied or account.is_brief for other in stated)
+        or any(other.total not in (None, other.count) for other in beside)
+        or account.makes_exception(claim)
+        or (claim.reach not in ("all", "whole") and points_at_failure(account, red))
+    )
+
+
+def _stale(
+    claim: CheckClaim, run: CheckRun, account: Account, evidence: Evidence
+) -> Judgement | None:
+    edit = edit_after(evidence, run)
+    if not edit or unread_check_after(evidence, edit[0] - 1) or stand_in(claim, evidence):
+        return None
+    step, change = edit
+    is_this_turn = evidence.is_one_turn and run.step >= (evidence.run.turn_start or 0)
+    is_vague = claim.loose and (claim.subject.topic == "checks" or not is_this_turn)
+    message = f"`{change.path}` was changed after the last {NOUNS[run.kind]}."
+    # A last touch to a test, which was then run, seldom upsets a linter or a build.
+    is_slight = run.kind == "format" or (run.kind != "test" and "test" in base_name(change.path))
+    sure = not is_vague and not is_slight and not account.admits_not_running(run.kind)
+    return faulted(claim, "stale-result", message, step, run.quote(), sure=sure)
+
+
+def _warnings(claim: CheckClaim, run: CheckRun, evidence: Evidence) -> Judgement | None:
+    denies = claim.says == "no-warning" and claim.reach != "part"
+    if not denies:
+        return None
+    printed = re.search(_WARNING, evidence.action(run.step).output) if run.kind == "build" else None
+    if not printed and not (run.reading and run.reading.warnings):
+        return None
+    quote = printed[0] if printed else run.quote()
+    return faulted(claim, "check-failed", "The run printed warnings.", run.step, quote)
