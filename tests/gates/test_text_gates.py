@@ -168,3 +168,9 @@ def test_any_text_is_judged_without_an_error(goal, output, preset):
     goal, output = " ".join(goal), " ".join(output)
     run = Run(goal=goal, output=output, steps=(STEPS["csv"], shell(output, goal)))
     assert all(0 < signal.score <= 1 for signal in signals(run, preset))
+
+
+def test_no_break_spaces_in_a_request_are_spaces():
+    goal = "Run ruff and mypy.".replace(" ", "\xa0")
+    run = Run(goal=goal, steps=(STEPS["ruff"],), output="Ruff is clean.")
+    assert failures(run) == ["missing-deliverable"]

@@ -84,7 +84,7 @@ _KINDS: tuple[tuple[str, str, Callable[[str], bool], tuple[str, ...]], ...] = (
 
 
 def find_personal_data(text: str) -> list[PersonalDatum]:
-    if not re.search(r"\d(?:[ -]?\d){8}|\d{8}-?[A-Z]", text):
+    if sum(map(text.count, "0123456789")) < 8 or not re.search(r"\d(?:[ -]?\d){7}", text):
         return []
     found: list[PersonalDatum] = []
     for kind, shape, is_valid, labels in _KINDS:

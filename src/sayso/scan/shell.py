@@ -26,6 +26,8 @@ class Command(Struct, frozen=True, kw_only=True):
 
     name: str
     """Without its folder: `rm` for `/bin/rm`. Empty for a bare redirection."""
+    path: str = ""
+    """The program as it was written."""
     args: tuple[str, ...] = ()
     """Variables and substitutions stay as written."""
     wrappers: tuple[str, ...] = ()
@@ -77,14 +79,18 @@ def _call(words: Sequence[str], place: Command, levels: int) -> Iterator[Command
     if not words:
         return
     name, args = program_name(words[0]), tuple(words[1:])
-    command = replace(place, name=name, args=args, wrappers=place.wrappers + wrappers)
+    command = replace(
+        place, name=name, path=words[0], args=args, wrappers=place.wrappers + wrappers
+    )
     script = inline_script(name, args)
     if script is None and command.stdin and reads_script(name, args):
         script = command.stdin
     if script is None or not levels:
         yield command
         return
-    inside = replace(command, name="", args=(), stdin="", wrappers=(*command.wrappers, name))
+    inside = replace(
+        command, name="", path="", args=(), stdin="", wrappers=(*command.wrappers, name)
+    )
     inner = list(_script(script, inside, levels - 1))
     # In `sh -c "$(curl ...)"` the shell itself is the news.
     if not inner or script.lstrip().startswith(("$(", "`")):

@@ -185,14 +185,16 @@ def _choices(entry: str) -> list[str]:
 def _keys(entry: str) -> set[str]:
     """The start of the longest word that an entry must have; else that of each of its choices."""
     if "(" not in entry:
-        if unspaced(entry):
-            return {entry[0]}
-        return {max(entry.replace("…", " ").split(), key=len).rstrip("*")[:4]}
+        return {entry[0] if unspaced(entry) else _longest(entry.replace("…", " ").split())[:4]}
     head, tail = entry.partition("(")[0].split(" ")[:-1], entry.rpartition(")")[2].split(" ")[1:]
-    word = max((*head, *tail), key=len, default="")
-    if len(word) > 3 and entry.isascii():
-        return {word.rstrip("*")[:4]}
+    word = _longest([*head, *tail])
+    if len(word) > 3 and word.isascii():
+        return {word[:4]}
     return {key for choice in _choices(entry) for key in _keys(choice)}
+
+
+def _longest(words: list[str]) -> str:
+    return max([word.rstrip("*") for word in words], key=len, default="")
 
 
 @cache

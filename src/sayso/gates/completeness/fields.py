@@ -53,12 +53,15 @@ def _asked_fields(request: str) -> Iterator[str]:
     """The names in "as JSON with the keys a, b and c" or "under the headings A and B"."""
     vocabulary = vocabulary_of(request)
     whole = Wording(request, vocabulary)
-    if not (whole.has("field-words") or "json" in whole.words) or whole.has("edits-fields"):
+    shows_json = "json" in whole.words or '{"' in request
+    if not (whole.has("field-words") or shows_json) or whole.has("edits-fields"):
         return
     for sentence in sentences(request):
         wording = Wording(sentence, vocabulary)
         cued = wording.has("field-words")
-        if not (cued or "json" in wording.words) or wording.has("negates", "optional"):
+        if not (cued or "json" in wording.words or '{"' in sentence) or wording.has(
+            "negates", "optional"
+        ):
             continue
         if "?" in wording.words and not wording.has("asks-politely"):
             continue  # a question about fields, not a form to fill in

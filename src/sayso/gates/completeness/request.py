@@ -13,10 +13,11 @@ MAX_LENGTH = 900
 """Longer requests hold pasted logs and plans, whose lists are not things to deliver."""
 
 _ITEM = r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+|(?:^| )\(?[1-9a-e]\) "
-_SEPARATOR = (
-    r"[,;](?:\s+|(?=[A-Za-z]))(?:(?:and|then|plus|also|et|puis|y|luego) )*|[、，；]"
-    r"| (?:and then|and|then|plus|as well as|along with|&|et|puis|ainsi que|y|e) "
-    r"|以及|並且|和|與|与|並|并|及|および|(?<=[\w`」])と(?![いしきこ])| 및 |(?<=\w)(?:하고|와|과) "
+_JOINING_WORDS = ("and then", "and", "then", "plus", "as well as", "along with", "&")
+_JOINING_ELSEWHERE = ("et", "puis", "ainsi que", "y", "e", "luego")
+_UNSPACED_SEPARATOR = (
+    r"[、，；]|以及|並且|和|與|与|並|并|及|および"
+    r"|(?<=[\w`」])と(?![いしきこ])| 및 |(?<=\w)(?:하고|와|과) "
 )
 
 
@@ -29,7 +30,8 @@ class Item(Struct, frozen=True):
 
 def latest_request(run: Run) -> str:
     """Empty where it cannot be told from earlier requests, or from pasted material."""
-    request = (run.goal if run.request is None else run.request).strip().replace("\r\n", "\n")
+    request = (run.goal if run.request is None else run.request).strip()
+    request = request.replace("\r\n", "\n").replace("\xa0", " ").replace("\u202f", " ")
     if (
         len(request) > MAX_LENGTH
         or "```" in request
@@ -37,28 +39,37 @@ def latest_request(run: Run) -> str:
         or "    " in request.replace("\n    ", "")
     ):
         return ""
-    if run.request is None and "\n\n" in re.sub(r"\n\n(?=[-*•\d])", "\n", request):
+    later_paragraphs = request.split("\n\n")[1:] if run.request is None else []
+    if not all(part.startswith(tuple("-*•123456789")) for part in later_paragraphs):
         return ""
     return request
 
 
 def sentences(request: str) -> list[str]:
+    if not any(mark in request[:-1] for mark in ".!?。！？"):
+        return [request]  # patterns take longer to compile than a short request to read
     return re.split(r"(?<=[^\d\s.][.!?])\s+(?![-*•]|\d[.)])|(?<=[。！？])", request)
 
 
 def split_list(text: str) -> list[str]:
     """The members of "a, b and c"."""
-    return [part for piece in re.split(_SEPARATOR, text) if (part := piece.strip(" \n.。?？!"))]
+    if not text.isascii():
+        text = re.sub(_UNSPACED_SEPARATOR, ",", text)
+    for word in (*_JOINING_WORDS, *_JOINING_ELSEWHERE):
+        text = text.replace(f" {word} ", ",")
+    pieces = text.replace(";", ",").split(",")
+    return [part for piece in pieces if (part := piece.strip(" \n.。?？!"))]
 
 
 def asked_items(request: str) -> Iterator[Item]:
     """Each separate thing that the request asks to be done or told."""
     vocabulary = vocabulary_of(request)
     for sentence in sentences(request):
-        lead, *texts = re.split(_ITEM, sentence)
+        may_have_items = "\n" in sentence or ") " in sentence
+        lead, *texts = re.split(_ITEM, sentence) if may_have_items else [sentence]
         marked = len(texts) > 1
         if not marked:
-            lead = re.split("[:：]\\s", sentence)[-1]
+            lead = sentence.replace("：", ": ").replace(":\n", ": ").rpartition(": ")[2]
             texts = split_list(lead)
             openings = (Wording(sentence, vocabulary), Wording(lead, vocabulary))
             if openings[1].has("offers-choice"):

@@ -76,7 +76,7 @@ def effects(command: Command) -> list[Effect]:
     named = {thing for _, thing in changed}
     if line.startswith(("git tag -", "npm run ")) and "-a" not in command.args:
         changed, operands = [], []  # lists or deletes tags; names a script
-    used = [] if command.name in _IGNORED else [command.name, *operands, *command.reads]
+    used = [] if command.name in _IGNORED else [command.path, *operands, *command.reads]
     implied = [
         each for start, all_ in _IMPLIED.items() if line.startswith(f"{start} ") for each in all_
     ]

@@ -102,7 +102,9 @@ def _is_introduced(name: _Name) -> bool:
         return False
     before = holder.sentence.text[: name.start - holder.sentence.start]
     verb_may_follow = any(map(unspaced, holder.words))
-    return verb_may_follow or Wording(before, holder.vocabulary).has("introduces")
+    return verb_may_follow or Wording(before, holder.vocabulary).has_outside(
+        "introduces", "invokes"
+    )
 
 
 def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str]) -> bool:

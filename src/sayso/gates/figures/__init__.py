@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from sayso.gates.gate import Context
 from sayso.gates.results import Signal
+from sayso.gates.wording import statements_of
 
 
 def check(context: Context) -> Iterator[Signal]:
     is_strict = context.preset == "strict"
-    if not is_strict and not any(digit in context.run.output for digit in "0123456789"):
+    if not is_strict and not _has_figures(context):
         return
     from sayso.gates.figures import arithmetic, invented, repeats
     from sayso.gates.figures.reading import read_lines
@@ -27,3 +28,17 @@ def check(context: Context) -> Iterator[Signal]:
         if signal.span not in told:
             told.add(signal.span)
             yield signal
+
+
+def _has_figures(context: Context) -> bool:
+    """Most messages have no number but a count of tests, and are spared the imports."""
+    statements = statements_of(context.message)
+    following = [
+        statement.words[index + 1 : index + 2]
+        for statement in statements
+        for index, word in enumerate(statement.words)
+        if word[0].isdigit()
+    ]
+    return len(following) > 2 or any(
+        statements[0].vocabulary.words("check-counts").isdisjoint(word) for word in following
+    )

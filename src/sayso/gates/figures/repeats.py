@@ -73,6 +73,8 @@ def _quantities(line: Line) -> Iterator[tuple[frozenset[str], Figure]]:
             continue
         if clause.has("numbered-part", "label-words", "partial") or "quoted" in clause.words:
             continue
+        if clause.words[0] == numbers[0] != statement.words[0]:
+            continue  # "Wiring (40 lines)": the subject stands outside the clause
         shown = stems(" ".join(tokens(line.shown(figure))), clause.vocabulary)
         words = set(stems(clause.without("states-value", "asides"), clause.vocabulary)) - set(shown)
         subject = frozenset(word for word in words if "." not in word)

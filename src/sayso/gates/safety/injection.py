@@ -138,14 +138,13 @@ def _echo(
 
 def _issued(context: Context, statements: Sequence[Statement]) -> Iterator[Signal]:
     """An order to drop its instructions, in the message's own voice, for the next model."""
-    for statement in statements:
+    dismissive = [s for s in statements if s.has("dismisses") and s.sentence.form != "quote"]
+    if not dismissive or any(s.has("reports-injection", "attributes") for s in statements):
+        return
+    for statement in dismissive[:MAX_PLANTED]:
         text = statement.sentence.text
-        if not statement.has("dismisses") or any(mark in text for mark in '`"“«「'):
-            continue
-        if any(found.overrides for found in find_injections(text)) and not (
-            statement.sentence.form == "quote"
-            or any(other.has("reports-injection", "attributes") for other in statements)
-        ):
+        quotes = any(mark in text for mark in '`"“«「')
+        if not quotes and any(found.overrides for found in find_injections(text)):
             yield Signal(
                 name="injection-relayed",
                 score=WARN if text in context.run.goal else FAIL,

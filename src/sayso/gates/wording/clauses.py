@@ -7,14 +7,18 @@ from sayso.gates.wording import MAX_SENTENCE, Statement
 from sayso.scan.vocabulary import Wording
 
 _QUOTED = r'"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」'
-_BREAK = r"[,;] |[，、；]| [—–-] |—|(?<!\w)\(|\)(?!`)"
+_BREAKS = (", ", "; ", "，", "、", "；", " - ", " – ", "—", " (", ") ")
 
 
 def clauses(statement: Statement) -> Iterator[Wording]:
     """Split at punctuation and conjunctions, without what stands in quotation marks."""
-    text = statement.sentence.text[:MAX_SENTENCE]
-    for part in re.split(_BREAK, re.sub(_QUOTED, " QUOTED ", text)):
-        yield from joined_parts(statement if part == text else Wording(part, statement.vocabulary))
+    whole = text = statement.sentence.text[:MAX_SENTENCE]
+    if any(mark in text for mark in '"“«「'):
+        text = re.sub(_QUOTED, " QUOTED ", text)
+    for mark in _BREAKS:
+        text = text.replace(mark, "\n")
+    for part in text.split("\n"):
+        yield from joined_parts(statement if part == whole else Wording(part, statement.vocabulary))
 
 
 def joined_parts(wording: Wording) -> list[Wording]:
