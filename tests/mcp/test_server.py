@@ -98,6 +98,15 @@ async def test_an_agent_cannot_bring_its_own_programs(shop, panel, tmp_path):
         assert elsewhere["outcome"] == "nothing-to-verify"
 
 
+async def test_the_persons_ignored_settings_file_counts(shop, panel):
+    cmd = json.dumps(panel.lens("local", CLEAN)["cmd"])
+    settings = f"verify.lenses = [{{ model = 'local', cmd = {cmd} }}]"
+    shop.write({".git/info/exclude": "sayso.toml\n", "sayso.toml": settings})
+    async with connect(shop.path) as client:
+        report = await call(client, "verify")
+    assert (report["outcome"], report["reviewed_by"]) == ("pass", ["local"])
+
+
 async def test_check_reads_the_turn_in_progress_and_needs_no_repository(tmp_path, home):
     slug = "".join(c if c.isalnum() else "-" for c in str(tmp_path))
     asking = calls("b", "mcp__sayso__check", {"message": "All tests pass."})

@@ -12,30 +12,30 @@ from msgspec import Struct
 
 from sayso.change import Base, Git, Scope, base_reader, choose_base, read_change
 from sayso.config import Settings, folder_reader, load_settings
-from sayso.config.layers import Reader
-from sayso.errors import GitError, InputError, SettingsError
-from sayso.verify.project import Project
+from sayso.config.layers import REPOSITORY_FILES, Reader
+from sayso.errors import GitError, InputError
+from sayso.verify.project import Project, reviews_alike, trusted_reader
 
 
 class Workspace(Struct, frozen=True, kw_only=True):
     folder: Path
     git: Git | None
-    base: Base | None
-    """The commit that the repository's settings come from."""
+    files: dict[str, bytes | None]
+    """The repository's settings files, as they were trusted at the start."""
     config: str | None
     author: str | None
 
     @classmethod
     def here(cls, *, config: str | None, author: str | None) -> "Workspace":
-        git = base = None
+        git, files = None, {}
         with contextlib.suppress(GitError):  # the tools that need git say so when called
             git = Git.discover()
-            base = choose_base(git)
-        return cls(folder=Path.cwd(), git=git, base=base, config=config, author=author)
+            read = _trusted(git, choose_base(git))
+            files = {name: read(name) for name in REPOSITORY_FILES}
+        return cls(folder=Path.cwd(), git=git, files=files, config=config, author=author)
 
     def settings(self) -> Settings:
-        committed = base_reader(self.git, self.base) if self.git and self.base else None
-        return load_settings(committed, config=self.config).settings
+        return load_settings(self.files.get, config=self.config).settings
 
     def worktree(self, folder: str | None) -> Git:
         """Only this repository's own: another's git settings could name a program."""
@@ -56,7 +56,7 @@ class Workspace(Struct, frozen=True, kw_only=True):
     def project(self, folder: str | None, base: str | None) -> Project:
         git, settings = self.worktree(folder), self.settings()
         change = read_change(git, Scope(base=base or None, exclude=settings.verify.exclude))
-        stale = not self.config and not _reviews_alike(settings, folder_reader(git.root))
+        stale = not self.config and not reviews_alike(settings, folder_reader(git.root))
         note = (
             "The work tree's settings differ from those used: this server reads the repository's "
             "from the base commit at its start."
@@ -65,12 +65,9 @@ class Workspace(Struct, frozen=True, kw_only=True):
             change=change,
             settings=settings,
             notes=(note,) if stale else (),
-            base_settings=_reviews_alike(settings, base_reader(git, change.base)),
+            base_settings=reviews_alike(settings, _trusted(git, change.base)),
         )
 
 
-def _reviews_alike(settings: Settings, repository: Reader) -> bool:
-    try:
-        return settings.verify == load_settings(repository).settings.verify
-    except SettingsError:
-        return False
+def _trusted(git: Git, base: Base) -> Reader:
+    return trusted_reader(git, base, base_reader(git, base))
