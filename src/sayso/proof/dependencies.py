@@ -109,13 +109,17 @@ class Dependencies(Struct, frozen=True):
 
     def _mirror(self, folder: str, copy: Path) -> None:
         """Link package by package, since those of a workspace must lead into the copy."""
-        (copy / folder).mkdir()
-        for name in _packages(self.checkout / folder):
-            source, link = self.checkout / folder / name, copy / folder / name
+        installed, mirror = self.checkout / folder, copy / folder
+        mirror.mkdir()
+        for name in _packages(installed):  # thousands, for which strings are quicker than paths
+            source, link = f"{installed}/{name}", f"{mirror}/{name}"
             if "/" in name:
-                link.parent.mkdir(exist_ok=True)
-            own = source.is_symlink() and "node_modules" not in source.resolve().parts
-            link.symlink_to(self._moved(str(source.resolve()), copy) if own else source)
+                os.makedirs(os.path.dirname(link), exist_ok=True)
+            if os.path.islink(source) and "/node_modules/" not in (
+                real := os.path.realpath(source)
+            ):
+                source = self._moved(real, copy)
+            os.symlink(source, link)
 
     def _moved(self, path: str, copy: Path) -> str:
         """The copy's counterpart of a path in the checkout's own code."""
