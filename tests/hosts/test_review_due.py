@@ -95,6 +95,13 @@ def test_the_sessions_commits_count_on_a_default_branch_with_no_upstream(
     assert ask(earlier=steps) is None
 
 
+def test_the_first_commit_of_a_repository_counts(repo, verify):
+    repo.commit(FILES, "Begin")
+    run = Run(steps=(write("part0.py"), shell("git commit -qm Begin")), output="Done.")
+    [base] = re.findall(r"--base (\w+)", review_request(str(repo.path), run, "session"))
+    assert verify("--base", base)["files"] == 5
+
+
 def test_a_commit_made_elsewhere_does_not_pull_in_history_of_the_same_name(ask, repo):
     repo.commit(message="The person's own")
     repo.write({"part0.py": "VALUE = 9\n"})

@@ -55,7 +55,7 @@ def _request(folder: str, run: Run, session_id: str, edited: set[str]) -> str | 
 def _wider_base(git: Git, run: Run) -> str | None:
     """A base that takes in the session's commits, where the usual one would leave some out."""
     start = before_commits(git, run)
-    if start is None:
-        return None
+    if start is None or start == git.empty_tree():  # the session began the repository
+        return start
     usual = choose_base(git).commit
     return start[:12] if start != usual and git.query("merge-base", start, usual) == start else None

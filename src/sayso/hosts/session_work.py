@@ -51,7 +51,7 @@ def before_commits(git: Git, run: Run) -> str | None:
         # Below somebody else's commit, a subject such as "fix" may fit by chance.
         in_a_row = (in_a_row and _use_up(commands, subject)) or commit[:7] in hashes
         if in_a_row:
-            earliest = parents.partition(" ")[0] or commit
+            earliest = parents.partition(" ")[0] or git.empty_tree()
     return earliest
 
 
