@@ -149,6 +149,12 @@ def test_a_manifest_reads_alike_however_it_was_saved(tmp_path, encoding):
     assert list(read_manifest(tmp_path / "saved.jsonl")) == list(read_manifest(clean))
 
 
+def test_an_indented_document_is_refused_as_a_whole(tmp_path, sayso):
+    (tmp_path / "work.json").write_text(json.dumps([{"id": "a", "runs": "a.jsonl"}], indent=2))
+    ran = sayso("sweep", "work.json")
+    assert (ran.returncode, "one JSON object a line" in ran.stderr) == (2, True)
+
+
 FIELDS = st.sampled_from(["id", "repository", "base", "head", "runs", "tenant"])
 VALUES = st.none() | st.integers(0, 2) | st.text(max_size=6) | st.lists(st.none(), max_size=1)
 

@@ -43,6 +43,8 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), 1):
             if len(line) == MAX_LINE_CHARACTERS:
                 raise InputError(f"line {number} of {path} is too long for a manifest")
+            if number == 1 and line.strip() in ("[", "{"):
+                raise InputError(f"{path} must hold one JSON object a line; `jq -c` writes that")
             if line.strip("\ufeff \t\n"):
                 yield number, line.lstrip("\ufeff")
 
