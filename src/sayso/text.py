@@ -56,6 +56,8 @@ def split_lines(text: str) -> list[str]:
 
 def printable(text: str) -> str:
     """`text` with whatever could steer a terminal spelled out."""
+    if text.replace("\n", "").isprintable():  # spares the hook compiling the pattern
+        return text
     return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 

@@ -36,8 +36,11 @@ class Common(msgspec.Struct, frozen=True):
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
         else:
+            from sayso.change.own_output import note_output
+
             with open(self.output, "wb") as file:
                 file.write(data)
+            note_output(self.output)
 
     def emit_json(self, value: object) -> None:
         self.emit(msgspec.json.format(msgspec.json.encode(value), indent=2).decode())

@@ -49,9 +49,10 @@ def standing_of(change: Change, ledger: Ledger) -> Standing:
     if not made:
         return replace(standing, findings=_in_order(excuse(_carried(view, ledger), view, ledger)))
 
-    by_key = {t.finding.key: t for each in reversed(made) for t in each.findings}
-    findings = _in_order(excuse(list(by_key.values()), view, ledger))
     whole = [each for each in made if each.paths in ((), change.scope.paths)]
+    raised = (tracked for each in reversed(made) for tracked in each.findings)
+    by_key = {t.finding.key: t for t in (*(() if whole else _carried(view, ledger)), *raised)}
+    findings = _in_order(excuse(list(by_key.values()), view, ledger))
     # A later run of the built-in checks alone neither undoes a review nor completes one.
     reviews = [each for each in whole if each.reviewed_by or each.incomplete] or whole
     gaps = reviews[0].incomplete if reviews else ("only some of its paths were verified",)

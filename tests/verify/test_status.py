@@ -1,0 +1,15 @@
+from support.panel import CLEAN, KEY, finding, raises
+
+
+def test_verifying_other_paths_hides_no_open_finding(shop, panel, verify, sayso):
+    panel.reviewers(one=[raises(finding()), CLEAN])
+    verify("--rounds", "1")
+    shop.write({"notes.txt": "More.\n"})
+    assert verify("notes.txt")["outcome"] == "pass"
+    status = sayso("status")
+    assert (status.returncode, KEY in status.stdout) == (1, True)
+
+
+def test_a_report_written_into_the_checkout_does_not_make_itself_stale(shop, sayso):
+    assert sayso("verify", "--output", "report.txt").returncode == 0
+    assert sayso("status").returncode == 0
