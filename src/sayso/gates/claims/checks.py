@@ -1,7 +1,8 @@
 """Claims about tests, linters, type checkers and builds."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from sayso.gates.claims.outcomes import (
     tests_counted,
 )
 from sayso.gates.claims.subjects import subjects
+from sayso.runners import kinds_of
 
 Placed = tuple[int, int, Subject]
 
@@ -23,6 +25,8 @@ _NOT_A_LIST_ITEM = (*_DEEDS, "ran", "we", "not", "none", "that", "you")
 # A line with none of these classes says nothing of how a check went.
 _TELLING = (*OUTCOME_CLASSES, "ran", "verified", "tested", "coverage")
 _COLONS = (":", "：", ":**")
+_COPULAS = ("is", "was", "est", "es", "是", "は")
+_TITLE = r"[a-z]+(?: [a-z]+)+"
 _SOME_TESTS = Subject("test", implied=True)
 _ANYTHING = Subject("checks", implied=True)
 
@@ -83,8 +87,8 @@ class _LineReader:
         if self.announced == "pass" and is_aside and is_of_tests and (counts := bare_count(clause)):
             yield _claim(clause, _SOME_TESTS, "pass", count=counts[0], total=counts[1])
         for _, _, subject in placed:
-            is_named = subject.tool or (subject.names and self.announced == "fail")
-            if is_named or (self.announced == "ran" and clause.link in ("and", "comma")):
+            is_meant = _is_named(subject) if self.announced == "fail" else subject.tool
+            if is_meant or (self.announced == "ran" and clause.link in ("and", "comma")):
                 yield _claim(clause, subject, self.announced)
 
     def _remember(
@@ -111,6 +115,8 @@ class _LineReader:
         if _only_describes(clause, outcome, said):
             return
         own = _own_subjects(clause, outcome, placed)
+        if own and own[0].topic == "test" and outcome.says == "fail" and not _is_named(own[0]):
+            own = [replace(own[0], names=_titles(clause))]
         about = [*self.listed, *own] if own and clause.link in ("and", "comma") else own
         reach, count = _reach(clause), outcome.count
         if not own:
@@ -136,10 +142,10 @@ class _LineReader:
     def _implied(self, clause: Clause, outcome: Outcome, *, has_other: bool) -> list[Subject]:
         tag = clause.tags[outcome.at]
         is_verdict = tag in ("pass", "fail", "failure", "not")
-        quoted = tuple(token.text for token in clause.tokens if token.tag == "quote")
-        if quoted and is_verdict and clause.unknown() <= 1:
-            return [Subject("test", names=quoted, implied=True)]
-        is_countable = is_verdict or (tag == "skip" and not clause.unknown())
+        if is_verdict and clause.has("counter") and (titles := _titles(clause)):
+            return [Subject("test", names=titles, implied=True)]
+        follows_tests = bool(self.announced or self.recent) and not clause.unknown()
+        is_countable = is_verdict or (tag == "skip" and follows_tests)
         counts_tests = is_countable and outcome.count is not None
         stray = clause.unknown(0, outcome.at) + clause.tags[: outcome.at].count("code")
         leeway = 1 if counts_tests or outcome.absent else 0
@@ -158,6 +164,21 @@ class _LineReader:
             return [_ANYTHING]
         is_general = clause.has("all", "it") or (is_verdict and tag not in ("pass", "not"))
         return [_ANYTHING] if is_general and not clause.unknown() else []
+
+
+def _is_named(subject: Subject) -> bool:
+    return bool(subject.names or subject.tool)
+
+
+def _titles(clause: Clause) -> tuple[str, ...]:
+    """Tests that are named in prose, as in: the failing test is "formats cents"."""
+    return tuple(
+        token.text
+        for before, token in pairwise(clause.tokens)
+        if token.tag == "quote" or (token.tag == "code" and re.fullmatch(_TITLE, token.text))
+        if (before.tag in ("test", "counter") or before.text in _COPULAS)
+        and not kinds_of(token.text)
+    )
 
 
 def _announcement(clause: Clause, said: list[Outcome]) -> Says | None:
@@ -236,7 +257,8 @@ def _claim(
     total: int | None = None,
     loose: bool = False,
 ) -> CheckClaim:
-    leeway = 2 if says in ("pass", "ran") else 0
+    is_good_news = says in ("pass", "ran")
+    is_bare = not clause.unknown() and clause.sentence.form != "row"
     return CheckClaim(
         text=clause.sentence.text,
         span=clause.sentence.span,
@@ -245,7 +267,7 @@ def _claim(
         reach=reach,
         count=count,
         total=total,
-        direct=clause.unknown() <= leeway and not clause.has("changed"),
+        direct=(is_bare or (is_good_news and clause.unknown() <= 2)) and not clause.has("changed"),
         earlier=clause.earlier,
         loose=loose,
     )

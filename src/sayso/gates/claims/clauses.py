@@ -18,6 +18,7 @@ MAX_CLAUSE = 60
 _LANGUAGE_SAMPLE = 800
 _LINKS = frozenset({"comma", "and", "or", "colon", "close", "so", "but"})
 _COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "coverage"})
+_TROUBLES = frozenset({"problem", "warning", "failure"})
 _UNREAL = frozenset({"if", "maybe", "said"})
 _ORDERS = ("order", "to-run")
 _OUTCOMES = frozenset({"pass", "fine", "fail", "tick"})
@@ -83,7 +84,7 @@ def _is_planned(sentence: Sentence, plans: set[str]) -> bool:
 
 def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) -> Iterator[Clause]:
     tokens = _joined_counts(tokenize(sentence.text[:MAX_SENTENCE], words, sentence.start))
-    tokens = _without_tools_saying(tokens)
+    tokens = _spread_denials(_without_tools_saying(tokens))
     verb_last = words.language.verb_last
     parts = list(_parts(tokens))
     asks = sentence.text.rstrip("*_) ").endswith(("?", "？"))
@@ -144,6 +145,19 @@ def _without_tools_saying(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         if token.tag == "said" and at and tokens[at - 1].text.lower() in TOOLS:
             tokens[at] = replace(token, tag="glue")
+    return tokens
+
+
+def _spread_denials(tokens: list[Token]) -> list[Token]:
+    """Read "no lint or type errors" as "no lint errors and no type errors"."""
+    for at in range(len(tokens) - 2, 1, -1):
+        if tokens[at].tag != "or":
+            continue
+        denial = next((t for t in tokens[max(at - 3, 0) : at] if t.tag == "none"), None)
+        trouble = next((t for t in tokens[at + 1 : at + 3] if t.tag in _TROUBLES), None)
+        if denial and trouble:
+            shared = [] if tokens[at - 1].tag in _TROUBLES else [trouble]
+            tokens[at : at + 1] = [*shared, replace(tokens[at], tag="and"), denial]
     return tokens
 
 

@@ -87,7 +87,10 @@ def _denies_changes(clause: Clause) -> bool:
     verbs = [at for at, tag in enumerate(clause.tags) if tag in ("changed", "to-change")]
     is_total = (
         (clause.has("anything") and clause.has("we", "changed"))
-        or (clause.tags[:1] == ("none",) and clause.tags[-1] == "changed")
+        or (
+            clause.tags[-1] == "changed"
+            and clause.classes <= {"none", "measure", "glue", "changed"}
+        )
         or clause.tags[-2:] == ("none", "to-change")
     )
     return is_total and any(clause.asserts(at) and clause.negates(at) for at in verbs)

@@ -77,7 +77,8 @@ def judge_unsettled(
         message = "The exit code was not the check's own."
         return faulted(claim, "result-hidden", message, run.step, run.quote())
     # A background job reports through the host, which the steps do not show.
-    is_sure = run.result == "denied" or "completed" not in evidence.run.goal[-2_000:]
+    is_last = all(action.kind == "edit" for action in evidence.after(run.step))
+    is_sure = run.result == "denied" or (is_last and "completed" not in evidence.run.goal[-2_000:])
     message = f"The {NOUNS[run.kind]} gave no result."
     return faulted(claim, "never-ran", message, run.step, run.quote(), sure=is_sure)
 

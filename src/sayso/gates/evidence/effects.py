@@ -130,8 +130,10 @@ def git_attempt(action: Action, verb: GitVerb) -> GitAttempt | None:
     if shown:
         line = action.output[shown[-1].start() :].partition("\n")[0].strip()
         return GitAttempt(action.index, True, line, shown[-1][1] if verb == "commit" else "")
-    if action.status in ("failed", "denied"):
-        is_cause = refusal or action.status == "denied" or _git_verb(calls[-1])
+    if action.status == "denied":
+        return GitAttempt(action.index, False, f"`git {verb}` was not allowed to run")
+    if action.status == "failed":
+        is_cause = refusal or _git_verb(calls[-1])
         return GitAttempt(
             action.index, False if is_cause else None, refusal or last_line(action.output)
         )
