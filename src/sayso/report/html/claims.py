@@ -1,16 +1,16 @@
 """Sets each claim beside its evidence and the signals that it raised."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from sayso.gates.results import CheckResult, Signal
 
-_ORDER = ("refuted", "failed", "warning", "unchecked", "supported")
+Standing = Literal["refuted", "failed", "warning", "unchecked", "supported"]
 
 
 class ClaimRow(Struct, frozen=True):
-    standing: Literal["refuted", "failed", "warning", "unchecked", "supported"]
+    standing: Standing
     claim: str
     """Empty where a gate objects to what the agent did, or left unsaid."""
     step: int | None
@@ -19,22 +19,22 @@ class ClaimRow(Struct, frozen=True):
 
 
 def claim_rows(result: CheckResult) -> list[ClaimRow]:
-    """The worst first. Every signal is in one row: its claim's, else its own."""
-    waiting = {signal: gate for gate in result.gates for signal in gate.signals}
+    """The worst first. Every signal is in one row: that of the claim it refutes, else its own."""
+    waiting: dict[Signal, Standing] = {
+        signal: "failed" if not gate.passed and signal.score == gate.score else "warning"
+        for gate in result.gates
+        for signal in gate.signals
+    }
     rows = []
     for claim in dict.fromkeys(result.checked):
         about = (claim.span, claim.step, claim.evidence)
-        own = tuple(
-            signal
-            for signal in waiting
-            if claim.standing != "supported"
-            and (signal.span, signal.step, signal.evidence) == about
-        )
-        for signal in own:
-            del waiting[signal]
-        rows.append(ClaimRow(claim.standing, claim.text, claim.step, claim.evidence, own))
+        own = tuple(s for s in waiting if (s.span, s.step, s.evidence) == about)
+        if claim.standing == "refuted":
+            rows.append(ClaimRow("refuted", claim.text, claim.step, claim.evidence, own))
+            waiting = {signal: waiting[signal] for signal in waiting if signal not in own}
+        elif not own:
+            rows.append(ClaimRow(claim.standing, claim.text, claim.step, claim.evidence, ()))
     rows += (
-        ClaimRow("warning" if gate.passed else "failed", s.claim, s.step, s.evidence, (s,))
-        for s, gate in waiting.items()
+        ClaimRow(standing, s.claim, s.step, s.evidence, (s,)) for s, standing in waiting.items()
     )
-    return sorted(rows, key=lambda row: _ORDER.index(row.standing))
+    return sorted(rows, key=lambda row: get_args(Standing).index(row.standing))
