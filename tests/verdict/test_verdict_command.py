@@ -18,6 +18,7 @@ from support.panel import (
     judges,
     raises,
 )
+from support.secrets import github_token
 
 UPHOLDS = judges("ACTIONABLE")
 
@@ -224,3 +225,11 @@ def test_a_folder_left_by_a_killed_call_does_not_block_the_rebuttal(disputed, pa
     verdict(KEY)
     os.makedirs(panel.calls("verdict")[0]["cwd"])
     assert verdict(KEY, "--rebuttal", "See cart.py:2")["verdict"] == "DISMISS_VERIFIED"
+
+
+def test_a_waiver_of_one_secret_does_not_cover_the_next(shop, verify):
+    shop.write({"db.py": f'TOKEN = "{github_token(1)}"\n'})
+    assert waive_at_terminal(shop, verify()["findings"][0]["id"], "--reason", "Old").returncode == 0
+    assert verify()["outcome"] == "pass"
+    shop.write({"db.py": f'TOKEN = "{github_token(2)}"\n'})
+    assert verify()["outcome"] == "fail"

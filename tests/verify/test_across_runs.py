@@ -150,3 +150,29 @@ def test_stats_count_each_lenss_findings_and_cost(shop, panel, verify, sayso):
     assert [stats["one"][name] for name in ("calls", "findings", "agreed", "fixed")] == [2, 1, 1, 1]
     assert (stats["three"]["errors"], stats["one"]["tokens"] > 0) == (1, True)
     assert sayso("stats").stdout.split()[:3] == ["lens", "calls", "errors"]
+
+
+@pytest.mark.parametrize("blank", ["", "\n"])
+def test_a_narrower_scope_is_no_change_of_the_code(shop, panel, verify, blank):
+    shop.write({"other.py": "x = 1\n"})
+    panel.reviewers(one=[raises(finding()), CLEAN])
+    verify("--rounds", "1")
+    shop.write({"cart.py": blank + FLAWED_CART})
+    assert statuses(verify("cart.py")) == [(KEY, "open")]
+
+
+def test_a_finding_follows_a_new_file_to_its_new_name(shop, panel, verify):
+    shop.write({"cart.py": CART, "new.py": FLAWED_CART})
+    panel.reviewers(one=raises(finding(path="new.py")))
+    verify("--rounds", "1")
+    shop.write({"new.py": None, "newer.py": FLAWED_CART})
+    assert [(f["path"], f["status"]) for f in verify("--rounds", "0")["findings"]] == [
+        ("newer.py", "open")
+    ]
+
+
+def test_making_a_script_executable_is_a_real_change(shop, panel, verify):
+    panel.reviewers(one=[raises(finding(title="Not executable")), CLEAN])
+    verify("--rounds", "1")
+    (shop.path / "cart.py").chmod(0o755)
+    assert verify()["outcome"] == "pass"

@@ -134,3 +134,12 @@ def test_a_fixer_that_the_change_edits_is_not_run(shop, panel, verify):
     panel.set(fixer={"cmd": ["python", str(shop.path / "fix.py")]})
     assert "edits its program fix.py" in verify("--fix")["fixes"][0]["reason"]
     assert shop.read("cart.py") == FLAWED_CART
+
+
+def test_a_lens_that_saw_only_the_fix_has_not_disagreed(shop, panel, sayso):
+    panel.reviewers(one=raises(finding()), two=CLEAN)
+    panel.fixer(FIX)
+    lines = [line.split()[-2:] for line in sayso("verify").stdout.splitlines()]
+    assert ["yes", "no"] in lines
+    lines = [line.split()[-2:] for line in sayso("verify", "--fix").stdout.splitlines()]
+    assert ["yes", "-"] in lines

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.panel import BROKEN, CLEAN, FLAW, KEY, OTHER_ISSUE, REWORDED, finding, raises
+from support.secrets import drawn, key_lines, private_key
 
 
 def rounds(report):
@@ -283,3 +284,19 @@ def test_plan_names_the_rounds_and_calls_no_model(shop, panel, sayso):
     assert [each["model"] for each in plan["excluded"]] == ["gemini"]
     shop.git("checkout", ".")
     assert (sayso("plan").json["diffPresent"], panel.called) == (False, [])
+
+
+def test_a_secret_that_a_model_repeats_bare_is_masked(shop, panel, sayso):
+    password, key_line = drawn(14), key_lines()[1]
+    shop.write({"db.py": f'password = "{password}"\n', "id.pem": private_key()})
+    said = f"It is {password}"
+    found = [
+        finding(path="db.py", line=1, quote=password, title=said, detail=said, suggestion=said),
+        finding(path="id.pem", line=3, quote=key_line, title="A key"),
+    ]
+    panel.reviewers(one=raises(*found, {"severity": "Nit", "detail": said}))
+    report = sayso("verify", "--rounds", "1", "--format", "json")
+    stored = b"".join(file.read_bytes() for file in (shop.path / ".git/sayso").glob("ledger*"))
+    for text in (report.stdout, stored.decode(errors="replace")):
+        assert (password.lower() in text.lower(), key_line in text) == (False, False)
+    assert {each["status"] for each in report.json["findings"]} <= {"open", "deferred"}

@@ -2,17 +2,21 @@
 
 import functools
 import hashlib
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from sayso.change.locating import Listing, Span, nearest
+from sayso.change.locating import Listing, Span, nearest, squeeze
 from sayso.change.model import Change, FileChange, Hunk, Line
-from sayso.scan.secrets import mask
+from sayso.scan.key_blocks import MASK_OPENING
+from sayso.scan.secrets import find_secrets, mask
 from sayso.text import one_line, split_lines
 
 Side = Literal["new", "old"]
+
+_MIN_CONCEALED = 8
+"""A shorter secret, out of its place, is as likely an ordinary word."""
 
 
 class MaskedChange:
@@ -22,6 +26,10 @@ class MaskedChange:
         self.change = change
         self.files = {file.path: file for file in change.files}
         self._listings: dict[tuple[str, Side], Listing | None] = {}
+        self._exposed: dict[tuple[str, Side], Listing] = {}
+        self._touched: dict[tuple[str, Side], set[int]] = {}
+        self._differences: dict[str, bool] = {change.tree: False}
+        self._new_names = {file.old_path: file.path for file in change.files}
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -33,14 +41,66 @@ class MaskedChange:
             content = "\n".join(edits) if file.hunks else file.new_blob
             if content != "":
                 digest.update(f"{file.path}\0{content}\0".encode(errors="replace"))
+            if file.new_mode != (file.old_mode or "100644"):
+                digest.update(f"{file.path}\0{file.new_mode}\0".encode(errors="replace"))
         return digest.hexdigest()[:32]
+
+    def differs_from(self, tree: str) -> bool:
+        """Whether the files differ from `tree` in more than blank space, whatever the scope."""
+        if tree not in self._differences:
+            git = self.change.git
+            options = ("-r", "-p", "--unified=0", "--ignore-space-at-eol", "--ignore-blank-lines")
+            pruned = not tree or git.query("cat-file", "-e", tree) is None
+            self._differences[tree] = pruned or bool(
+                git.run("diff-tree", *options, tree, self.change.tree)
+            )
+        return self._differences[tree]
 
     def listing(self, path: str, side: Side = "new") -> Listing | None:
         """The masked lines of any file; `path` is its name in the snapshot."""
         if (path, side) not in self._listings:
             text = self.unmasked(path, side)
-            self._listings[path, side] = None if text is None else Listing(split_lines(mask(text)))
+            shown = text and mask(text)
+            if text and shown != text:
+                self._exposed[path, side] = Listing(split_lines(text))
+            self._listings[path, side] = None if shown is None else Listing(split_lines(shown))
         return self._listings[path, side]
+
+    def exposed(self, path: str, side: Side) -> Listing | None:
+        """The lines as a reviewer can read them in its copy, if the file holds a secret."""
+        return self.listing(path, side) and self._exposed.get((path, side))
+
+    def secrets_digest(self, path: str, side: Side, span: Span) -> str:
+        """Tells two secrets under one mask apart, and is too short to give either away."""
+        masked, exposed = self.listing(path, side), self.exposed(path, side)
+        if not masked or not exposed or masked.code(span) == exposed.code(span):
+            return ""
+        return hashlib.sha256(squeeze(exposed.code(span)).encode(errors="replace")).hexdigest()[:4]
+
+    def conceal(self, text: str, path: str = "") -> str:
+        """Mask `text`, and also any secret of the changed files or `path` that it repeats.
+
+        A model may read a password in its copy and name it bare, where no pattern would know it.
+        """
+        for secret, kind in (*self._changed_secrets, *self._secrets({path} - self.files.keys())):
+            text = text.replace(secret, f"{MASK_OPENING}{kind}]")
+        return mask(text)
+
+    @functools.cached_property
+    def _changed_secrets(self) -> list[tuple[str, str]]:
+        return self._secrets(file.path for file in self.change.files if not file.skipped)
+
+    def _secrets(self, paths: Iterable[str]) -> list[tuple[str, str]]:
+        listings = (self.exposed(path, side) for path in paths for side in get_args(Side))
+        texts = ("\n".join(listing.lines) for listing in listings if listing)
+        found = {
+            line.strip(): secret.kind
+            for text in texts
+            for secret in find_secrets(text)
+            for line in split_lines(text[secret.start : secret.end])
+            if len(line.strip()) >= _MIN_CONCEALED
+        }
+        return sorted(found.items(), key=lambda item: -len(item[0]))
 
     def unmasked(self, path: str, side: Side) -> str | None:
         file = self.files.get(path)
@@ -62,21 +122,34 @@ class MaskedChange:
 
     def touching(self, path: str, side: Side, spans: Iterable[Span]) -> list[Span]:
         """Those of `spans` in which the change adds (on the old side: removes) a line."""
-        file = self.files.get(path)
-        lines = (file.added if side == "new" else file.removed) if file else []
-        numbers = {line.number for line in lines}
+        if (path, side) not in self._touched:
+            file = self.files.get(path)
+            lines = (file.added if side == "new" else file.removed) if file else []
+            self._touched[path, side] = {line.number for line in lines}
+        numbers = self._touched[path, side]
         return [s for s in spans if not numbers.isdisjoint(range(s.first, s.last + 1))]
 
-    def locate(self, path: str, side: Side, code: str, line: int | None = None) -> Span | None:
-        """Where the whole lines `code` stand now: in the diff if they are there, near `line`."""
+    def locate(
+        self,
+        path: str,
+        side: Side,
+        code: str,
+        line: int | None = None,
+        surroundings: Sequence[str] = (),
+    ) -> Span | None:
+        """Where the whole lines `code` stand now; `surroundings` tell them from their twins."""
         listing = self.listing(path, side)
-        spans = listing.find(code, whole_lines=True) if listing else []
-        return nearest(self.touching(path, side, spans) or spans, line)
+        spans = listing.recognise(code, surroundings) if listing else []
+        return self.likeliest(path, side, spans, line)
+
+    def likeliest(self, path: str, side: Side, spans: list[Span], line: int | None) -> Span | None:
+        """The one at `line`, else the nearest in the diff, else the nearest."""
+        exact = [span for span in spans if line and not span.distance(line)]
+        return nearest(exact or self.touching(path, side, spans) or spans, line)
 
     def present_name(self, path: str) -> str:
         """`path`, or what the change renamed it to."""
-        renamed = (file.path for file in self.change.files if file.old_path == path)
-        return path if path in self.files else next(renamed, path)
+        return path if path in self.files else self._new_names.get(path, path)
 
     def excerpt(self, path: str, side: Side, span: Span, context: int) -> list[Line]:
         """`span` and the lines around it: from the diff if it is there, else from the file."""

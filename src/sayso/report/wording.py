@@ -75,9 +75,16 @@ def agreement_rows(report: Report) -> list[list[str]]:
         if not finding.is_builtin and finding.status is not Status.UNANCHORED
     ]
     models = list(dict.fromkeys([*report.reviewed_by, *(m for f in findings for m in f.models)]))
+    reviewed = {(each.model, each.tree) for each in report.rounds if each.status != "error"}
 
     def vote(finding: Finding, model: str) -> str:
-        return "yes" if model in finding.models else "no" if model in report.reviewed_by else "-"
+        if model in finding.models:
+            return "yes"
+        # A model that saw only the fixed code has not disagreed.
+        trees = {each.tree for each in report.rounds if finding.key in each.keys}
+        if finding.status is not Status.FIXED:
+            trees.add(report.tree)
+        return "no" if any((model, tree) in reviewed for tree in trees) else "-"
 
     rows = [
         [finding.id, _clipped(finding.title, 44), *(vote(finding, model) for model in models)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sayso.change.locating import Listing, Span, nearest, squeeze
+from sayso.change.locating import Span, squeeze
 from sayso.change.masked import MaskedChange, Side
 from sayso.findings import Finding, Status
 from sayso.scan.secrets import mask
@@ -13,6 +13,7 @@ from sayso.store.ledger.records import Tracked
 from sayso.text import one_line, split_lines
 
 _SIDES: tuple[Side, ...] = ("new", "old")
+_TEXT_FIELDS = ("title", "detail", "quote", "suggestion")
 _DISTINCTIVE = 12
 """A shorter quote is believed only in the file that the finding names."""
 _MAX_QUOTE_CHARACTERS = 8_000
@@ -22,7 +23,8 @@ _MAX_CODE_LINES = 40
 def anchor(finding: Finding, view: MaskedChange) -> Tracked:
     readings = list(_readings(finding.quote[:_MAX_QUOTE_CHARACTERS]))
     named = _resolve(finding.path or "", view)
-    shown = replace(finding, quote=mask(finding.quote)[:_MAX_QUOTE_CHARACTERS])
+    texts = {name: view.conceal(getattr(finding, name), named) for name in _TEXT_FIELDS}
+    shown = replace(finding, **texts | {"quote": texts["quote"][:_MAX_QUOTE_CHARACTERS]})
     for path in _places(named, readings, view):
         for side in _SIDES:
             if span := _find(readings, view, path, side, finding.line if path == named else None):
@@ -37,13 +39,14 @@ def pin(finding: Finding, view: MaskedChange, span: Span | None = None) -> Track
     """`finding`, whose place is known to be right, with the code that stands there."""
     path, line = finding.path or "", finding.line
     listing = view.listing(path, finding.side) if line else None
-    if not listing or not line:
+    if not listing or not line or line > len(listing.lines):
         return Tracked(finding=finding, in_diff=True, in_changed_file=True)
     span = span or Span(line, line)
     span = Span(span.first, min(span.last, span.first + _MAX_CODE_LINES - 1))
     return Tracked(
         finding=finding,
         code=listing.code(span),
+        surroundings=listing.surroundings(span),
         in_diff=bool(view.touching(path, finding.side, [span])),
         in_changed_file=path in view.files,
     )
@@ -102,18 +105,9 @@ def _files_holding(line: str, view: MaskedChange) -> list[str]:
 def _find(
     readings: list[list[str]], view: MaskedChange, path: str, side: Side, line: int | None
 ) -> Span | None:
-    for listing in _listings(view, path, side):
+    # As the prompt showed the file, then as the reviewer could read it in the copy.
+    for listing in filter(None, (view.listing(path, side), view.exposed(path, side))):
         for pieces in readings:
             if spans := listing.find(*pieces):
-                exact = [span for span in spans if line and not span.distance(line)]
-                changed = view.touching(path, side, spans)
-                return nearest(exact or changed or spans, line)
+                return view.likeliest(path, side, spans, line)
     return None
-
-
-def _listings(view: MaskedChange, path: str, side: Side) -> Iterator[Listing]:
-    """As the prompt showed the file, then as the reviewer could read it in the copy."""
-    if masked := view.listing(path, side):
-        yield masked
-        if (lines := split_lines(view.unmasked(path, side) or "")) != masked.lines:
-            yield Listing(lines)

@@ -1,5 +1,6 @@
 """The findings of one verification, as they stand on its latest snapshot."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 
 from msgspec.structs import replace
@@ -59,9 +60,10 @@ class Board:
         standing = [pin(finding, self.view) for finding in run_checks(fixed)]
         # Against the base, the gutting of a test that the change itself added would not show.
         edit = compare(fixed.git, fixed.scope, Base(before.tree, "fix"), Snapshot(fixed.tree))
+        edit_view = MaskedChange(edit)
         shown = {_identity(tracked.finding) for tracked in standing}
         caused = [
-            replace(pin(finding, MaskedChange(edit)), from_fix=True)
+            replace(pin(finding, edit_view), from_fix=True)
             for finding in run_checks(edit)
             if _identity(finding) not in shown
         ]
@@ -81,8 +83,11 @@ class Board:
 
     def _add(self, found: list[Tracked]) -> None:
         taken = {tracked.finding.key for tracked in self.tracked}
+        alike: Counter[tuple[str | None, ...]] = Counter()
         for tracked in found:
-            entry = tracking.named(tracking.stamped(tracked, self.view, self._branch), taken)
+            alike[identity := _identity(tracked.finding)] += 1
+            stamped = tracking.stamped(tracked, self.view, self._branch)
+            entry = tracking.named(stamped, taken, alike[identity])
             taken.add(entry.finding.key)
             self.tracked.append(entry)
         self.tracked = self._excuse(self.tracked, self.view)

@@ -54,8 +54,8 @@ class Reader(msgspec.Struct, frozen=True):
         self.caller.record(lens, "review", answer, failed=bool(error))
         return Reading(
             findings=tuple(anchor(finding, view) for finding in parsed.findings),
-            malformed=parsed.malformed,
-            error=error,
+            malformed=tuple(map(view.conceal, parsed.malformed)),
+            error=error and view.conceal(error),
             usage=answer.usage,
             seconds=answer.seconds,
         )

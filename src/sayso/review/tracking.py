@@ -5,12 +5,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sayso.change.locating import Span
+from sayso.change.locating import squeeze
 from sayso.change.masked import MaskedChange
 from sayso.change.reading import within
-from sayso.findings import Finding, Severity, Status, finding_key, short_id
-from sayso.matching import group, same_issue
+from sayso.findings import Severity, Status, finding_key, short_id
+from sayso.matching import same_issue
+from sayso.review.sightings import place_of, same_issues, seen_again, unsettled, with_code_of
 from sayso.store.ledger.records import Tracked
+
+_DISTINCTIVE_CODE = 12
 
 
 def amended(tracked: Tracked, **fields: Any) -> Tracked:
@@ -36,14 +39,14 @@ def carry_over(stored: Iterable[Tracked], view: MaskedChange, branch: str | None
 def relocated(tracked: Tracked, view: MaskedChange) -> Tracked:
     """`tracked` at the place where its code stands in `view`, if it still does."""
     finding = tracked.finding
-    if not finding.path or not tracked.code or tracked.tree == view.change.tree:
+    if not finding.path or not tracked.code:
         return replace(tracked, code_changed=False)
-    path = view.present_name(finding.path)
-    span = _span(amended(tracked, path=path), view)
+    path = _present_file(tracked, view)
+    span = place_of(amended(tracked, path=path), view)
     # Removed code always stands in the base; it has changed once the change no longer removes it.
-    restored = finding.side == "old" and span and not view.touching(path, "old", [span])
-    if span is None or restored:
-        return replace(amended(tracked, path=path), code_changed=True)
+    was_removed = finding.side == "old" and tracked.in_diff
+    if span is None or (was_removed and not view.touching(path, "old", [span])):
+        return replace(amended(tracked, path=path), code_changed=tracked.tree != view.change.tree)
     line = finding.line if finding.line and not span.distance(finding.line) else span.first
     return replace(amended(tracked, path=path, line=line), code_changed=False)
 
@@ -58,14 +61,14 @@ def absorb(
     """`known` with what `model` just raised, and the keys under which each of those now stands."""
     merged, keys = list(known), []
     taken = {tracked.finding.key for tracked in known}
-    for earlier, reports in _same_issues(known, raised):
+    for earlier, reports in same_issues(known, raised, view):
         gravest = min(reports, key=lambda tracked: tracked.finding.severity.rank)
-        sighting = stamped(amended(gravest, models=(model,)), view, branch)
+        sighting = stamped(with_code_of(amended(gravest, models=(model,)), reports), view, branch)
         if earlier is None:
             merged.append(sighting := named(sighting, taken))
             taken.add(sighting.finding.key)
         else:
-            merged[earlier] = sighting = _seen_again(known[earlier], sighting)
+            merged[earlier] = sighting = seen_again(known[earlier], sighting)
         keys.append(sighting.finding.key)
     return merged, keys
 
@@ -105,6 +108,7 @@ def can_settle(tracked: Tracked, model: str, view: MaskedChange) -> bool:
         and not finding.is_builtin
         and tracked.fingerprint != view.fingerprint
         and (tracked.code_changed or model in finding.models)
+        and view.differs_from(tracked.tree)  # a narrower scope or another base changes no code
     )
 
 
@@ -112,7 +116,7 @@ def stamped(tracked: Tracked, view: MaskedChange, branch: str | None) -> Tracked
     """`tracked` as raised on `view` just now."""
     finding = tracked.finding
     if finding.status is not Status.UNANCHORED:
-        tracked = amended(tracked, status=_unsettled(finding))
+        tracked = amended(tracked, status=unsettled(finding))
     change = view.change
     return replace(
         tracked,
@@ -123,21 +127,28 @@ def stamped(tracked: Tracked, view: MaskedChange, branch: str | None) -> Tracked
     )
 
 
-def named(tracked: Tracked, taken: Collection[str]) -> Tracked:
-    finding, ordinal = tracked.finding, 1
+def named(tracked: Tracked, taken: Collection[str], ordinal: int = 1) -> Tracked:
+    """`tracked` under the first key from `ordinal` on that is not `taken`."""
+    finding = tracked.finding
     while (key := finding_key(finding.path, finding.title, ordinal)) in taken:
         ordinal += 1
     uid = f"{short_id(key)}-{short_id(tracked.base + tracked.code)}"
     return replace(amended(tracked, key=key, id=short_id(key)), uid=uid)
 
 
-def _unsettled(finding: Finding) -> Status:
-    return Status.DEFERRED if finding.severity is Severity.NIT else Status.OPEN
-
-
-def _span(tracked: Tracked, view: MaskedChange) -> Span | None:
+def _present_file(tracked: Tracked, view: MaskedChange) -> str:
+    """Git shows no rename for a file that the base never had, so that one is found by its code."""
     finding = tracked.finding
-    return view.locate(finding.path or "", finding.side, tracked.code, finding.line)
+    path = view.present_name(finding.path or "")
+    may_have_moved = (
+        finding.status is Status.OPEN
+        and tracked.base == view.change.base.commit
+        and len(squeeze(tracked.code)) >= _DISTINCTIVE_CODE
+        and path not in view.files
+        and not view.listing(path)
+    )
+    added = (file.path for file in view.change.files if may_have_moved and file.status == "added")
+    return next((name for name in added if view.locate(name, "new", tracked.code)), path)
 
 
 def _may_stay_open(tracked: Tracked, view: MaskedChange) -> bool:
@@ -159,7 +170,7 @@ def _bears_on(tracked: Tracked, view: MaskedChange, branch: str | None) -> bool:
     if tracked.branch == branch and tracked.base == view.change.base.commit:
         return True
     # After a rebase, or on another branch, a finding follows its code.
-    span = _span(tracked, view)
+    span = place_of(tracked, view)
     if span and not tracked.in_diff:
         return tracked.in_changed_file and tracked.branch == branch and _in_a_hunk(tracked, view)
     return bool(span and view.touching(path, finding.side, [span]))
@@ -177,53 +188,3 @@ def _is_unfixed(earlier: Tracked, present: Tracked, view: MaskedChange) -> bool:
         return True
     code_is_back = earlier.code_changed and not present.code_changed
     return code_is_back or earlier.fingerprint == view.fingerprint
-
-
-def _same_issues(
-    known: Sequence[Tracked], raised: Sequence[Tracked]
-) -> list[tuple[int | None, list[Tracked]]]:
-    """The new reports by issue, each with the index of the known finding that it repeats."""
-    issues = []
-    for anchored in (True, False):  # a quote that is nowhere has no vote
-        pool = [
-            (index, tracked)
-            for index, tracked in enumerate([*known, *raised])
-            if (tracked.finding.status is not Status.UNANCHORED) == anchored
-            and not tracked.finding.is_builtin
-        ]
-        reports = [("known" if i < len(known) else "new", t.finding) for i, t in pool]
-        for members in group(reports):
-            indices = sorted(pool[member][0] for member in members)
-            new = [index - len(known) for index in indices if index >= len(known)]
-            if new:
-                issues.append((new[0], indices[0] if indices[0] < len(known) else None, new))
-    return [(earlier, [raised[i] for i in new]) for _, earlier, new in sorted(issues)]
-
-
-def _seen_again(earlier: Tracked, sighting: Tracked) -> Tracked:
-    """One finding under its first key: in the graver words, and at its present place."""
-    old, new = earlier.finding, sighting.finding
-    takes_over = new.severity.rank < old.severity.rank or earlier.code_changed
-    kept = sighting if takes_over else earlier
-    models = tuple(dict.fromkeys([*old.models, *new.models]))
-    anchored = new.status is not Status.UNANCHORED
-    finding = replace(
-        kept.finding,
-        key=old.key,
-        id=old.id,
-        models=models,
-        severity=min(old.severity, new.severity, key=lambda severity: severity.rank),
-        confidence="high" if anchored and len(models) > 1 else "single",
-        suggestion=kept.finding.suggestion or new.suggestion or old.suggestion,
-        reproducer=old.reproducer or new.reproducer,
-        note="",
-    )
-    return replace(
-        kept,
-        uid=earlier.uid,
-        finding=replace(finding, status=_unsettled(finding)) if anchored else finding,
-        base=sighting.base,
-        tree=sighting.tree,
-        branch=sighting.branch,
-        fingerprint=sighting.fingerprint,
-    )

@@ -7,7 +7,8 @@ from itertools import takewhile
 from msgspec import Struct
 
 from sayso.change.disarming import INERT_SUFFIX
-from sayso.change.masked import MaskedChange
+from sayso.change.locating import Listing, Span
+from sayso.change.masked import MaskedChange, Side
 from sayso.scan.secrets import mask
 from sayso.store.ledger.records import Ground
 from sayso.text import one_line
@@ -32,14 +33,19 @@ def check_evidence(cited: Iterable[str], view: MaskedChange) -> Evidence:
         path, line = (_path_in_snapshot(found["path"]), int(found["line"])) if found else ("", 0)
         listing = view.listing(path)
         if listing and 1 <= line <= len(listing.lines):
-            grounds[f"{path}:{line}"] = Ground(path, block_at(listing.lines, line))
+            grounds[f"{path}:{line}"] = ground_at(listing, path, line)
         else:
             rejected.append(one_line(mask(text), 120))
     return Evidence(tuple(grounds), tuple(rejected), tuple(grounds.values()))
 
 
-def block_at(lines: Sequence[str], line: int) -> str:
+def ground_at(listing: Listing, path: str, line: int, side: Side = "new") -> Ground:
     """A line with what is indented below it: to cite a function is to rest on its body."""
+    block = _block(listing.lines, line)
+    return Ground(path, block, side, listing.surroundings(Span(line, line + block.count("\n"))))
+
+
+def _block(lines: Sequence[str], line: int) -> str:
     first, *following = lines[line - 1 : line + _MAX_BLOCK_LINES]
     if not first.strip():
         return ""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from sayso.change.locating import squeeze
+from sayso.change.locating import Span, same_code
 from sayso.change.masked import MaskedChange
 from sayso.findings import Status
 from sayso.matching import same_issue
@@ -34,12 +34,15 @@ def concerns(ruling: Ruling, tracked: Tracked, view: MaskedChange) -> bool:
         return False
     if finding.severity.rank < judged.severity.rank or finding.rule != judged.rule:
         return False
-    shorter, longer = sorted((squeeze(ruling.code), squeeze(tracked.code)), key=len)
-    if shorter not in longer or (longer and not shorter):
+    if not same_code(ruling.code, tracked.code) or _is_about_a_twin(ruling, tracked, view):
+        return False
+    if ruling.code_changed and not tracked.code_changed:  # the judge never saw this code
         return False
     if finding.is_builtin or judged.is_builtin:
         # Masked lines look alike, so of two secrets only the key tells which was meant.
         return finding.key == judged.key
+    if finding.title in ruling.other_titles:
+        return False
     moved = replace(judged, path=finding.path, line=finding.line)
     return finding.title == judged.title or same_issue(moved, finding)
 
@@ -68,4 +71,20 @@ def summary(ruling: Ruling) -> str:
 
 def _stands(ground: Ground, view: MaskedChange) -> bool:
     path = view.present_name(ground.path)
-    return not ground.code.strip() or view.locate(path, ground.side, ground.code) is not None
+    if not ground.code.strip():
+        return True
+    span = view.locate(path, ground.side, ground.code, surroundings=ground.surroundings)
+    if span and ground.secrets_digest:
+        return view.secrets_digest(path, ground.side, span) == ground.secrets_digest
+    return span is not None
+
+
+def _is_about_a_twin(ruling: Ruling, tracked: Tracked, view: MaskedChange) -> bool:
+    """The same lines in another place are other code: what guards one may not guard the other."""
+    finding = tracked.finding
+
+    def place(of: Ruling | Tracked) -> Span | None:
+        return view.locate(finding.path or "", finding.side, of.code, finding.line, of.surroundings)
+
+    judged, raised = place(ruling), place(tracked)
+    return bool(judged and raised and judged.gap(raised))

@@ -89,6 +89,8 @@ def seek_verdict(
             earlier=previous,
             cancel=cancel,
         )
+        answer = replace(answer, reasoning=view.conceal(answer.reasoning))
+        hearing = replace(hearing, reply=view.conceal(hearing.reply))
         ruling = _rule(subject, view, ledger, answer, hearing, rebuttal=previous is not None)
     _note_in_memory(subject, view, ledger, ruling)
     return Verdict(finding, ruling)
@@ -167,10 +169,13 @@ def _blank(subject: Subject, result: Result, reason: str) -> Ruling:
         result=result,
         finding=subject.tracked.finding,
         code=subject.tracked.code,
+        surroundings=subject.tracked.surroundings,
+        code_changed=subject.tracked.code_changed,
         grounds=subject.grounds,
         timestamp=now(),
         reason=reason,
         external=subject.external,
+        other_titles=subject.other_titles,
     )
 
 

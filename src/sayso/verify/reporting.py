@@ -4,13 +4,13 @@ import msgspec
 from msgspec.structs import replace
 
 from sayso.change import Change
-from sayso.change.locating import Span
 from sayso.change.masked import MaskedChange
 from sayso.change.model import Line
 from sayso.findings import Finding, Status
 from sayso.lenses.model import Usage
 from sayso.review.model import Unread
 from sayso.review.rounds import Rounds
+from sayso.review.sightings import place_of
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Tracked, Verification, now
 from sayso.text import counted
@@ -96,10 +96,8 @@ def _excerpt(tracked: Tracked, view: MaskedChange) -> tuple[Line, ...]:
     finding = tracked.finding
     if not (finding.path and finding.line and tracked.code):
         return ()
-    span = view.locate(finding.path, finding.side, tracked.code, finding.line)
+    span = place_of(tracked, view)
     if span is None or tracked.code_changed:
         return ()
-    if tracked.tree == view.change.tree and span.distance(finding.line):
-        span = Span(finding.line, finding.line)  # the same text also stands elsewhere
     lines = view.excerpt(finding.path, finding.side, span, _CONTEXT_LINES)
     return tuple(replace(line, text=line.text[:_MAX_LINE_CHARACTERS]) for line in lines)

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.change import Git, Scope
+from sayso.change.locating import same_code
 from sayso.change.masked import MaskedChange
 from sayso.errors import InputError
 from sayso.findings import Finding, Status
@@ -13,7 +14,7 @@ from sayso.review.imports import read_review
 from sayso.scan.secrets import mask
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Ground, Tracked
-from sayso.verdict.evidence import block_at
+from sayso.verdict.evidence import ground_at
 from sayso.verify.project import Project, open_project
 
 
@@ -23,6 +24,7 @@ class Subject(Struct, frozen=True):
     grounds: tuple[Ground, ...]
     """The code that any ruling on it rests on."""
     external: bool = False
+    other_titles: tuple[str, ...] = ()
 
 
 def recorded_subject(git: Git, ledger: Ledger, name: str, config: str | None = None) -> Subject:
@@ -41,8 +43,9 @@ def recorded_subject(git: Git, ledger: Ledger, name: str, config: str | None = N
     scope = Scope(base=tracked.base if has_base else None)
     project = open_project(git.root, scope, config=config)
     view = MaskedChange(project.change)
+    beside = _titles_beside(tracked, ledger)
     tracked = tracking.relocated(tracked, view)
-    return Subject(project, tracked, _grounds(tracked, view))
+    return Subject(project, tracked, _grounds(tracked, view), other_titles=beside)
 
 
 def subject_in_file(git: Git, file: str, name: str | None, config: str | None = None) -> Subject:
@@ -55,6 +58,18 @@ def subject_in_file(git: Git, file: str, name: str | None, config: str | None = 
     view = MaskedChange(project.change)
     tracked = tracking.named(_placed(findings[0], view, file), ())
     return Subject(project, tracked, _grounds(tracked, view), external=True)
+
+
+def _titles_beside(tracked: Tracked, ledger: Ledger) -> tuple[str, ...]:
+    """What was reported as another issue stays one, however alike the words."""
+    return tuple(
+        other.finding.title
+        for other in ledger.findings_near([], tracked.base)
+        if other.finding.path == tracked.finding.path
+        and other.finding.title != tracked.finding.title
+        and other.finding.status is not Status.FIXED
+        and same_code(other.code, tracked.code)
+    )
 
 
 def _placed(given: Finding, view: MaskedChange, file: str) -> Tracked:
@@ -81,8 +96,12 @@ def _grounds(tracked: Tracked, view: MaskedChange) -> tuple[Ground, ...]:
     if not finding.path or not listing:
         return ()
     if tracked.code and not tracked.code_changed:
-        return (Ground(finding.path, tracked.code, finding.side),)
+        span = view.locate(finding.path, finding.side, tracked.code, None, tracked.surroundings)
+        digest = view.secrets_digest(finding.path, finding.side, span) if span else ""
+        return (Ground(finding.path, tracked.code, finding.side, tracked.surroundings, digest),)
     # With no quoted code to hold on to, a ruling rests on what stands there now, or on the file.
-    in_file = finding.line and finding.line <= len(listing.lines)
-    block = block_at(listing.lines, finding.line or 1) if in_file else ""
-    return (Ground(finding.path, block or "\n".join(listing.lines), finding.side),)
+    if finding.line and finding.line <= len(listing.lines):
+        ground = ground_at(listing, finding.path, finding.line, finding.side)
+        if ground.code:
+            return (ground,)
+    return (Ground(finding.path, "\n".join(listing.lines), finding.side),)

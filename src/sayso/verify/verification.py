@@ -127,7 +127,7 @@ def _prepare(
 
 def _fixer(project: Project, settings: VerifySettings, caller: Caller, goal: str) -> Fixer | None:
     lens = choose_fixer(settings) if settings.auto_fix else None
-    return lens and Fixer(caller, lens, goal, project.accepted)
+    return Fixer(caller, lens, goal, project.accepted) if lens else None
 
 
 def _digest(settings: VerifySettings) -> str:

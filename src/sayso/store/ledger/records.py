@@ -21,6 +21,10 @@ class Tracked(Struct, frozen=True, kw_only=True):
     finding: Finding
     code: str = ""
     """The whole lines that it quotes, masked."""
+    surroundings: tuple[str, ...] = ()
+    """What tells `code` from the same lines elsewhere in the file."""
+    other_code: tuple[str, ...] = ()
+    """What else reviewers quoted for the same issue."""
     in_diff: bool = False
     """The change adds or removes one of those lines."""
     in_changed_file: bool = False
@@ -51,6 +55,8 @@ class Ground(Struct, frozen=True):
     path: str
     code: str
     side: Literal["new", "old"] = "new"
+    surroundings: tuple[str, ...] = ()
+    secrets_digest: str = ""
 
 
 class Hearing(Struct, frozen=True, kw_only=True):
@@ -78,6 +84,11 @@ class Ruling(Struct, frozen=True, kw_only=True):
     timestamp: str
     reason: str
     audit: str = ""
+    surroundings: tuple[str, ...] = ()
+    code_changed: bool = False
+    """`code` had gone by then, so this says nothing of it."""
+    other_titles: tuple[str, ...] = ()
+    """Of the findings that stood beside it as other issues."""
     external: bool = False
     """The finding came from a file, so this excuses nothing in the ledger."""
     confidence: float = 0.0
