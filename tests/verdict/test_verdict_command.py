@@ -233,3 +233,12 @@ def test_a_waiver_of_one_secret_does_not_cover_the_next(shop, verify):
     assert verify()["outcome"] == "pass"
     shop.write({"db.py": f'TOKEN = "{github_token(2)}"\n'})
     assert verify()["outcome"] == "fail"
+
+
+def test_text_that_is_not_unicode_crashes_nothing(disputed, panel, verdict, sayso):
+    stray = os.fsdecode(b"\x80")
+    panel.judge(judges("UNCERTAIN", evidence=["\ud800"]), judges())
+    assert verdict(KEY)["rejected_evidence"] == ["?"]
+    assert verdict(KEY, "--rebuttal", f"See cart.py:2 {stray}")["rebuttal"]
+    assert (sayso("verdict", stray).returncode, sayso("log", stray).returncode) == (2, 0)
+    assert sayso("review", "--model", "one", "--focus", stray).returncode == 0

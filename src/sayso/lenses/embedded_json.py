@@ -26,6 +26,7 @@ def find_objects(text: str, key: str) -> Embedded:
         tries += 1
         try:
             value, end = decoder.raw_decode(text, found.start())
+            value = _encodable(value)
         except (ValueError, RecursionError):
             end = found.end()
         else:
@@ -46,7 +47,7 @@ def repair_object(text: str, key: str) -> dict[str, Any] | None:
     import json_repair
 
     try:
-        value = json_repair.loads(text[start : start + _MAX_REPAIR_CHARACTERS])
+        value = _encodable(json_repair.loads(text[start : start + _MAX_REPAIR_CHARACTERS]))
     except (ValueError, RecursionError):
         return None
     first = value[0] if isinstance(value, list) and value else value
@@ -55,3 +56,8 @@ def repair_object(text: str, key: str) -> dict[str, Any] | None:
 
 def lower_keys(value: dict[str, Any]) -> dict[str, Any]:
     return {str(key).strip().lower(): item for key, item in value.items()}
+
+
+def _encodable(value: Any) -> Any:
+    """JSON can spell half of a surrogate pair, which no file, pipe or ledger takes."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))

@@ -11,6 +11,7 @@ from sayso.config.lens import DEFAULT_LENSES, Lens, family
 from sayso.config.settings import VerifySettings
 from sayso.errors import InputError
 from sayso.review.model import Excluded
+from sayso.text import printable
 
 
 class Lineup(Struct, frozen=True):
@@ -51,7 +52,7 @@ def lens_named(settings: VerifySettings, model: str, focus: str | None) -> Lens:
         models = ", ".join(dict.fromkeys(lens.model for lens in known))
         raise InputError(f"no lens has the model {model!r}; there are {models}")
     lens = next((lens for lens in fitting if lens.focus == focus), fitting[0])
-    return replace(lens, focus=focus or lens.focus)
+    return replace(lens, focus=printable(focus or lens.focus))
 
 
 def choose_fixer(settings: VerifySettings) -> Lens | None:

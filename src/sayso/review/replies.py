@@ -125,7 +125,7 @@ def _severity(value: object) -> Severity | None:
 def _text(value: object) -> str:
     if isinstance(value, list) and all(isinstance(line, str) for line in value):
         value = "\n".join(value)
-    return value.encode(errors="replace").decode().strip() if isinstance(value, str) else ""
+    return value.strip() if isinstance(value, str) else ""
 
 
 def _line(value: object) -> int | None:

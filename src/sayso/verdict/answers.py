@@ -34,7 +34,7 @@ def _answer(fields: dict[str, Any]) -> Answer | None:
         return None
     evidence = fields.get("evidence")
     cited = evidence if isinstance(evidence, list) else [evidence]
-    reasoning = str(fields.get("reasoning") or "").encode(errors="replace").decode()
+    reasoning = str(fields.get("reasoning") or "")
     return Answer(
         cast(Said, said),
         confidence,

@@ -11,6 +11,7 @@ from sayso.change.masked import MaskedChange, file_header, hunk_text
 from sayso.lenses.prompting import data_block, fill
 from sayso.scan.secrets import mask
 from sayso.store.ledger.records import Tracked
+from sayso.text import printable
 
 _PACKAGE = "sayso.verdict"
 _DIFF_CHARACTERS = 60_000
@@ -61,7 +62,7 @@ def first_prompt(case: Case) -> str:
 
 
 def rebuttal_prompt(rebuttal: str) -> str:
-    argument = data_block("The argument", mask(rebuttal))
+    argument = data_block("The argument", printable(mask(rebuttal)))
     return fill(_PACKAGE, "rebuttal", argument=argument, reply=fill(_PACKAGE, "reply"))
 
 

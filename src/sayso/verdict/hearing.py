@@ -14,6 +14,7 @@ from sayso.lenses.model import LensError, Request, Thread, Usage
 from sayso.scan.secrets import mask
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Call, Hearing
+from sayso.text import printable
 from sayso.verdict.answers import Answer, parse_answer
 from sayso.verdict.case import reply_schema
 
@@ -71,7 +72,7 @@ def hear(
         thread=reply.thread,
         folder=str(space.home),
         prompt=prompt,
-        reply=mask(reply.text.encode(errors="replace").decode()),
+        reply=mask(printable(reply.text)),
         input_tokens=usage.input_tokens,
         output_tokens=usage.output_tokens,
         cost_usd=usage.cost_usd,

@@ -18,6 +18,7 @@ from sayso.store.ledger.records import (
     Tracked,
     Verification,
 )
+from sayso.text import printable
 
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 _Record = TypeVar("_Record")
@@ -107,6 +108,7 @@ class Ledger:
 
     def findings_named(self, name: str) -> list[Tracked]:
         """Those with this key, or whose short id starts this way, the latest first."""
+        name = printable(name)  # as every key is
         prefix = name.lower() if len(name) >= 4 else "-"
         sql = "SELECT record FROM findings WHERE key = ? OR id BETWEEN ? AND ? ORDER BY number DESC"
         return self._records(Tracked, sql, [name, prefix, prefix + "g"])
@@ -143,7 +145,7 @@ class Ledger:
 
     def log(self, limit: int | None = None, key: str | None = None) -> list[Entry]:
         """The last `limit` entries, in the order they were made."""
-        where, values = ("WHERE key = ?", [key]) if key else ("", [])
+        where, values = ("WHERE key = ?", [printable(key)]) if key else ("", [])
         sql = f"SELECT * FROM audit {where} ORDER BY number DESC LIMIT ?"
         return [Entry(*row) for row in reversed(self._db.execute(sql, [*values, limit or -1]))]
 
