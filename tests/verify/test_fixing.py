@@ -143,3 +143,12 @@ def test_a_lens_that_saw_only_the_fix_has_not_disagreed(shop, panel, sayso):
     assert ["yes", "no"] in lines
     lines = [line.split()[-2:] for line in sayso("verify", "--fix").stdout.splitlines()]
     assert ["yes", "-"] in lines
+
+
+def test_what_a_fixer_leaves_and_git_ignores_stays_in_the_copy(shop, panel, verify, home):
+    (home / "ignore").write_text("*.pyc\n")
+    shop.git("config", "core.excludesFile", "~/ignore")
+    shop.write({".git/info/exclude": "*.tmp\n"})
+    panel.reviewers(one=[raises(finding()), CLEAN])
+    panel.fixer({"write": {"cart.py": FIXED_CART, "a.pyc": "", "b.tmp": ""}})
+    assert verify("--fix")["fixes"][0]["paths"] == ["cart.py"]

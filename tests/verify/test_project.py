@@ -1,5 +1,4 @@
 from sayso.change import Scope
-from sayso.change.own_output import note_output
 from sayso.verify.project import open_project, project_settings
 
 SERVER = '[memory]\nserver = ["mine"]\n'
@@ -30,9 +29,8 @@ def test_the_empty_tree_is_a_base(shop):
     assert changed(shop, base=empty) == ["README.md", "cart.py"]
 
 
-def test_a_report_is_part_of_no_change_until_it_is_edited(shop):
-    shop.write({"out/report.md": "# Failed\n"})
-    note_output(str(shop.path / "out/report.md"))
-    assert changed(shop) == ["cart.py"]
-    shop.write({"out/report.md": "# Passed\n"})
-    assert changed(shop) == ["cart.py", "out/report.md"]
+def test_a_report_is_part_of_no_change_until_it_is_edited(shop, sayso):
+    sayso("verify", "--format", "markdown", "--output", "report.md")
+    assert (changed(shop), sayso("status").returncode) == (["cart.py"], 0)
+    shop.write({"report.md": "# Mine\n"})
+    assert changed(shop) == ["cart.py", "report.md"]

@@ -40,7 +40,14 @@ class Workspace(Struct, frozen=True):
         return self.home / "scratch"
 
     def capture(self) -> str:
-        """The tree that the copy holds now."""
+        """The tree that the copy holds now, without new files that the user's git ignores."""
+        own = self.source.query("config", "--path", "core.excludesFile")
+        files = [
+            *([self.source.root / own] if own else []),
+            self.source.common_dir / "info/exclude",
+        ]
+        rules = b"\n".join(file.read_bytes() for file in files if file.is_file())
+        (self.home / "git/info/exclude").write_bytes(rules)
         self._git("add", "--all")
         return self._git("write-tree").decode().strip()
 
