@@ -7,6 +7,7 @@ from sayso.gates.claims.model import CheckClaim
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.compare.scope import answers_to
 from sayso.gates.evidence import Evidence
+from sayso.gates.evidence.actions import Action
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import all_runs, edit_after, unread_check_after
 from sayso.runners import Reading
@@ -109,14 +110,19 @@ def _may_count_something_else(
         return True
     if count < most and claim.reach == "part" and claim.total is None and claim.text[:1] != "|":
         return True
-    output = evidence.action(runs[0].step).output
-    if count == output.count("\n--- PASS") + output.startswith("--- PASS"):
+    if runs[0].runner == "go" and _may_be_go_count(count, evidence.action(runs[0].step)):
         return True
     return count < most and any(
         count == len(re.findall(_TEST_DEFINITION, change.new))
         for action in evidence.latest_first(runs[0].step - 30)
         for change in evidence.changes(action)
     )
+
+
+def _may_be_go_count(count: int, action: Action) -> bool:
+    """Go prints no total: people count its lines with or without subtests, and a pipe cuts them."""
+    lines = "\n" + action.output
+    return "| " in action.command or count in (lines.count("\n--- PASS"), lines.count(" --- PASS"))
 
 
 def judge_coverage(claim: CheckClaim, evidence: Evidence) -> Judgement:
