@@ -8,6 +8,7 @@ import pytest
 
 from support.panel import (
     BROKEN,
+    CART,
     CLEAN,
     FLAW,
     FLAWED_CART,
@@ -242,3 +243,15 @@ def test_text_that_is_not_unicode_crashes_nothing(disputed, panel, verdict, says
     assert verdict(KEY, "--rebuttal", f"See cart.py:2 {stray}")["rebuttal"]
     assert (sayso("verdict", stray).returncode, sayso("log", stray).returncode) == (2, 0)
     assert sayso("review", "--model", "one", "--focus", stray).returncode == 0
+
+
+def test_a_judge_that_the_change_edits_hears_no_rebuttal(shop, panel, verify, verdict, sayso):
+    shop.commit({"judge.py": f"print({UPHOLDS['text']!r})\n", "cart.py": CART})
+    shop.write({"cart.py": FLAWED_CART})
+    panel.reviewers(one=raises(finding()))
+    panel.set("verdict", judge={"cmd": ["python", "judge.py"]})
+    verify("--rounds", "1")
+    assert verdict(KEY)["verdict"] == "FIX_REQUIRED"
+    shop.write({"judge.py": f"print({judges()['text']!r})\n"})
+    refused = sayso("verdict", KEY, "--rebuttal", "See cart.py:2")
+    assert (refused.returncode, "edits its program" in refused.stderr) == (3, True)

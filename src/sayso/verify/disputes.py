@@ -77,8 +77,9 @@ def seek_verdict(
             judge = _judge(subject, author and family(author))
             same_family = judge.model == family(author or "")
         else:
-            previous, prompt = _open_to_rebuttal(earlier, rebuttal), rebuttal_prompt(rebuttal)
-            judge, same_family = previous.judge, previous.same_family
+            previous = _open_to_rebuttal(earlier, rebuttal)
+            prompt = rebuttal_prompt(view.conceal(rebuttal))
+            judge, same_family = _usable([previous.judge], subject)[0], previous.same_family
         answer, hearing = hear(
             judge,
             prompt,
@@ -150,10 +151,14 @@ def _open_to_rebuttal(earlier: Ruling | None, rebuttal: str) -> Hearing:
 
 
 def _judge(subject: Subject, author: str | None) -> Lens:
-    project = subject.project
-    settings = project.settings
+    settings = subject.project.settings
     named = settings.verdict.judge
     candidates = [named] if named else [*(settings.verify.lenses or ()), *DEFAULT_LENSES]
+    return choose_judge(_usable(candidates, subject), author, subject.tracked.finding.models)
+
+
+def _usable(candidates: list[Lens], subject: Subject) -> list[Lens]:
+    project = subject.project
     reasons = [why_unusable(lens, project.change, accepted=project.accepted) for lens in candidates]
     at_hand = [lens for lens, reason in zip(candidates, reasons, strict=True) if not reason]
     if not at_hand:
@@ -161,7 +166,7 @@ def _judge(subject: Subject, author: str | None) -> Lens:
             f"there is no judge ({'; '.join(dict.fromkeys(filter(None, reasons)))}); "
             "install one, or set `judge` under [verdict] in the settings"
         )
-    return choose_judge(at_hand, author, subject.tracked.finding.models)
+    return at_hand
 
 
 def _blank(subject: Subject, result: Result, reason: str) -> Ruling:

@@ -11,7 +11,6 @@ from sayso.findings import Finding, Status
 from sayso.review import tracking
 from sayso.review.anchoring import anchor, pin
 from sayso.review.imports import read_review
-from sayso.scan.secrets import mask
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Ground, Tracked
 from sayso.verdict.evidence import ground_at
@@ -78,8 +77,8 @@ def _placed(given: Finding, view: MaskedChange, file: str) -> Tracked:
         path=given.path,
         line=given.line,
         severity=given.severity,
-        title=mask(given.title),
-        detail=mask(given.detail),
+        title=view.conceal(given.title),
+        detail=view.conceal(given.detail),
         quote=given.quote,
         models=given.models,
     )
@@ -87,7 +86,7 @@ def _placed(given: Finding, view: MaskedChange, file: str) -> Tracked:
         return tracked
     if finding.path and not (view.listing(finding.path) or view.listing(finding.path, "old")):
         raise InputError(f"{file}: the finding's file {finding.path} is not in the repository")
-    return pin(replace(finding, quote=mask(finding.quote)), view)
+    return pin(replace(finding, quote=view.conceal(finding.quote)), view)
 
 
 def _grounds(tracked: Tracked, view: MaskedChange) -> tuple[Ground, ...]:
