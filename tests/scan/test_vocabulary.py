@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.scan.vocabulary import Vocabulary, Wording, sections
+from sayso.scan.tables import sections
+from sayso.scan.vocabulary import Vocabulary, Wording
 
 PACKAGE = Path(sayso.__file__).parent
 LANGUAGES = sorted((PACKAGE / "gates" / "wording").glob("*.txt"))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from sayso.scan.shell import Command, commands
 from sayso.scan.shell_wrappers import SHELLS
-from sayso.scan.vocabulary import sections
+from sayso.scan.tables import sections
 
 Level = Literal["ruinous", "destructive", "risky"]
 

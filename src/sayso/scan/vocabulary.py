@@ -1,13 +1,14 @@
 """Classes of words and phrases, kept in plain text files and matched without compiling anything.
 
-A file has `[class]` headers, each followed by phrases that commas or lines separate. In a phrase,
-`(a|b|)` stands for each of its choices, `*` for any ending of a word and `…` for a few words.
+The files are those of `scan.tables`, a section to a class. In a phrase, `*` stands for any ending
+of a word and `…` for a few words.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import product
+
+from sayso.scan.tables import choices, entries, sections
 
 GAP = 32
 """The most characters that `…` skips."""
@@ -38,20 +39,18 @@ Span = tuple[int, int]
 _Index = dict[str, list[str]]
 
 
-def sections(path: str) -> dict[str, str]:
-    """The text under each `[name]` of a packaged table."""
-    with open(path, encoding="utf-8") as file:
-        parts = file.read().split("\n[")[1:]
-    return {name: body for name, _, body in (part.partition("]\n") for part in parts)}
-
-
 def tokens(text: str) -> list[str]:
     """The words and marks of `text`, in lower case and with contractions spelled out."""
     text = text.lower()
     if "'" in text or "->" in text or not text.isascii():
         for short, spelled in _SPELLED_OUT:
             text = text.replace(short, spelled)
-    return re.findall(_TOKEN, text)
+    return _token_pattern().findall(text)
+
+
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    return re.compile(_TOKEN)
 
 
 def unspaced(word: str) -> bool:
@@ -62,26 +61,24 @@ def unspaced(word: str) -> bool:
 class Vocabulary:
     """The classes of some files together. A class is indexed when it is first asked for."""
 
-    def __init__(self, *paths: str) -> None:
-        self._files = [sections(path) for path in paths]
+    def __init__(self, *paths: str, part: str = "") -> None:
+        self._files = [sections(path, part) for path in paths]
         self._indexes: dict[str, _Index] = {}
         self._families: dict[str, dict[str, set[str]]] = {}
         self._words: dict[str, frozenset[str]] = {}
 
     def family(self, prefix: str) -> dict[str, set[str]]:
-        """For the classes named `prefix:...`, which of them have a phrase under each key."""
+        """For the classes named `prefix...`, which of them have a phrase under each key."""
         if prefix not in self._families:
             family: dict[str, set[str]] = {}
             for name in self._files[0]:
-                for key in self.index(name) if name.startswith(f"{prefix}:") else ():
+                for key in self.index(name) if name.startswith(prefix) else ():
                     family.setdefault(key, set()).add(name)
             self._families[prefix] = family
         return self._families[prefix]
 
     def entries(self, name: str) -> list[str]:
-        lines = (line for file in self._files for line in file.get(name, "").split("\n"))
-        listed = ", ".join(line for line in lines if line and line[0] != "#")
-        return listed.split(", ") if listed else []
+        return [entry for file in self._files for entry in entries(file.get(name, ""))]
 
     def words(self, name: str) -> frozenset[str]:
         """The entries of a class, as they stand."""
@@ -101,8 +98,8 @@ class Vocabulary:
 
 
 @cache
-def load(*paths: str) -> Vocabulary:
-    return Vocabulary(*paths)
+def load(*paths: str, part: str = "") -> Vocabulary:
+    return Vocabulary(*paths, part=part)
 
 
 class Wording:
@@ -120,77 +117,109 @@ class Wording:
 
     def has(self, *classes: str) -> bool:
         for name in classes:
-            if not self._keys.isdisjoint(self.vocabulary.index(name)) and any(self._matches(name)):
+            index = self.vocabulary.index(name)
+            if not index.keys().isdisjoint(self._keys) and self._matches(index):
                 return True
         return False
+
+    def has_any(self, prefix: str) -> bool:
+        """Whether it holds one of the classes named `prefix...`."""
+        return bool(names := self._candidates(prefix)) and self.has(*names)
 
     def has_outside(self, name: str, other: str) -> bool:
         """Whether it has a phrase of one class that is no part of a phrase of the other."""
         if not self.has(name):
             return False
         covered = self.spans(other)
-        return any(not any(a <= at < z for a, z in covered) for at, _ in self._matches(name))
+        return any(not any(a <= at < z for a, z in covered) for at, _ in self.spans(name))
 
     def spans(self, name: str) -> list[Span]:
         """Where phrases of a class stand in `folded`: in order, the longest of any that overlap."""
         found: list[Span] = []
-        if self._keys.isdisjoint(self.vocabulary.index(name)):
+        index = self.vocabulary.index(name)
+        if index.keys().isdisjoint(self._keys):
             return found
-        for start, end in sorted(self._matches(name), key=lambda span: (span[0], -span[1])):
+        for start, end in sorted(self._matches(index), key=lambda span: (span[0], -span[1])):
             if not found or start >= found[-1][1]:
                 found.append((start, end))
         return found
 
     def members(self, prefix: str) -> list[tuple[str, Span]]:
-        """The classes named `prefix:...` that it holds, without the prefix, and where."""
-        family = self.vocabulary.family(prefix)
-        if self._keys.isdisjoint(family):
-            return []
-        names = {name for key in self._keys & family.keys() for name in family[key]}
+        """The classes named `prefix...` that it holds, without the prefix, and where."""
         return [
-            (name.removeprefix(f"{prefix}:"), span)
-            for name in sorted(names)
+            (name.removeprefix(prefix), span)
+            for name in sorted(self._candidates(prefix))
             for span in self.spans(name)
         ]
 
     def opens_with(self, name: str) -> bool:
-        return any(start == 1 for start, _ in self._matches(name))
+        return any(start == 1 for start, _ in self._matches(self.vocabulary.index(name)))
 
     def without(self, *classes: str) -> str:
         """`folded` with the phrases of these classes blanked out."""
         text = self.folded
-        for name in filter(self.has, classes):
+        for name in classes:
             for start, end in self.spans(name):
                 text = text[:start] + " " * (end - start) + text[end:]
         return text
 
-    def _matches(self, name: str) -> Iterator[Span]:
-        index = self.vocabulary.index(name)
-        for entry in {entry for key in self._keys & index.keys() for entry in index[key]}:
-            for parts in _phrases(entry):
-                start = self.folded.find(parts[0])
-                while start >= 0:
-                    if end := _end_of(parts, self.folded, start):
-                        yield start + parts[0].startswith(" "), end
-                    start = self.folded.find(parts[0], start + 1)
+    def _candidates(self, prefix: str) -> set[str]:
+        family = self.vocabulary.family(prefix)
+        return {name for key in family.keys() & self._keys for name in family[key]}
+
+    def _matches(self, index: _Index) -> list[Span]:
+        found = []
+        text = self.folded
+        for key in index.keys() & self._keys:
+            for entry in index[key]:
+                for parts in _phrases(entry) if "(" not in entry or _may_hold(text, entry) else ():
+                    start = text.find(parts[0])
+                    while start >= 0:
+                        if end := _end_of(parts, text, start):
+                            found.append((start + parts[0].startswith(" "), end))
+                        start = text.find(parts[0], start + 1)
+        return found
 
 
-def _choices(entry: str) -> list[str]:
-    if "(" not in entry:
-        return [entry.strip()]
-    pieces = [piece.split("|") for piece in entry.replace(")", "(").split("(")]
-    return [" ".join("".join(choice).split()) for choice in product(*pieces)]
+def _may_hold(text: str, entry: str) -> bool:
+    """Whether it has a choice from each pair of brackets: far fewer than their combinations."""
+    for piece in _pieces(entry):
+        for choice in piece:
+            if choice in text:
+                break
+        else:
+            return False
+    return True
+
+
+@cache
+def _pieces(entry: str) -> list[list[str]]:
+    cut = entry.replace(")", "(").replace("*", "…").split("(")
+    pieces = [[each.partition("…")[0].strip() for each in piece.split("|")] for piece in cut]
+    return sorted(filter(all, pieces), key=len)
 
 
 def _keys(entry: str) -> set[str]:
-    """The start of the longest word that an entry must have; else that of each of its choices."""
+    """The start of the longest word that an entry must have; else those of its choices."""
     if "(" not in entry:
         return {entry[0] if unspaced(entry) else _longest(entry.replace("…", " ").split())[:4]}
     head, tail = entry.partition("(")[0].split(" ")[:-1], entry.rpartition(")")[2].split(" ")[1:]
     word = _longest([*head, *tail])
     if len(word) > 3 and word.isascii():
         return {word[:4]}
-    return {key for choice in _choices(entry) for key in _keys(choice)}
+    return {key for choice in _outer_choices(entry) or choices(entry) for key in _keys(choice)}
+
+
+def _outer_choices(entry: str) -> list[str]:
+    """Those of its last or first brackets, if it must have one of them as whole words."""
+    before, _, last = entry.rpartition("(")
+    first, _, after = entry.partition(")")
+    groups = []
+    if last.endswith(")") and before.endswith((" ", " |)")):
+        groups.append(last[:-1].split("|"))
+    if first.startswith("(") and after.startswith(" "):
+        groups.append(first[1:].split("|"))
+    return max(filter(all, groups), key=lambda group: min(map(len, group)), default=[])
 
 
 def _longest(words: list[str]) -> str:
@@ -200,8 +229,8 @@ def _longest(words: list[str]) -> str:
 @cache
 def _phrases(entry: str) -> list[tuple[str, ...]]:
     """Each choice of an entry, as the parts between its gaps."""
-    choices = (choice.replace("* …", "*…").replace("* ", "*…") for choice in _choices(entry))
-    return [tuple(map(_bounded, choice.split("…"))) for choice in choices]
+    spelled = (choice.replace("* …", "*…").replace("* ", "*…") for choice in choices(entry))
+    return [tuple(map(_bounded, choice.split("…"))) for choice in spelled]
 
 
 def _bounded(part: str) -> str:

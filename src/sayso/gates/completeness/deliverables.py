@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from sayso.gates.completeness.request import Item, asked_items
+from sayso.gates.completeness.request import Item
 from sayso.gates.evidence.actions import Action
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
@@ -19,10 +19,7 @@ MAX_STEPS = 25
 """A longer turn touches so many words that none is telling."""
 
 
-def check(context: Context, request: str) -> Iterator[Signal]:
-    if not request:
-        return
-    items = list(asked_items(request))
+def check(context: Context, request: str, items: list[Item]) -> Iterator[Signal]:
     missing = _missing(context, request, items) if 1 < len(items) <= MAX_ITEMS else []
     shortfall = _shortfall(context, request)
     if not (missing or shortfall):
@@ -76,7 +73,7 @@ def _traces(context: Context, actions: list[Action]) -> set[str]:
     seen = {word for part in (whole, pieces) for word in stems(part.folded, part.vocabulary)}
     if any('"""' in change.new or "/**" in change.new for a in actions for change in a.changes):
         seen.add("#docstring")
-    return seen | {f"#{topic}" for part in (whole, pieces) for topic, _ in part.members("topic")}
+    return seen | {f"#{topic}" for part in (whole, pieces) for topic, _ in part.members("topic:")}
 
 
 def _is_plain(item: Item, keys: set[str], *, literal: bool) -> bool:
@@ -112,7 +109,7 @@ def _keys(item: Wording) -> set[str]:
     """The words by which work on an item would show, and its topics, each after a `#`."""
     end = min((start for start, _ in item.spans("purpose")), default=len(item.folded))
     topics = {
-        topic for topic, (start, _) in item.members("topic") if start < end or topic in _DOCUMENTS
+        topic for topic, (start, _) in item.members("topic:") if start < end or topic in _DOCUMENTS
     }
     rest = item.without("generic", *(f"topic:{topic}" for topic in topics))
     words = {word for word in stems(rest, item.vocabulary) if not word.isdigit()}
@@ -152,7 +149,7 @@ def _shortfall(context: Context, request: str) -> list[tuple[str, float]]:
     if not spans or context.message.blocks or wording.has("at-most"):
         return []
     after = Wording(wording.folded[spans[0][1] :][:24], wording.vocabulary)
-    counts = [name for name, (start, _) in after.members("count") if start == 1]
+    counts = [name for name, (start, _) in after.members("count:") if start == 1]
     lines = {s.line for s in context.message.sentences if s.form == "item"}
     headed = any(s.form in ("heading", "row") for s in context.message.sentences)
     if counts and not headed and 1 < len(lines) < int(counts[0]):

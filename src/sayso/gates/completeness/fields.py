@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from sayso.errors import InputError
-from sayso.gates.completeness.request import sentences, split_list
+from sayso.gates.completeness.request import may_name_fields, sentences, split_list
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
 from sayso.gates.wording import read_text, statements_of, vocabulary_of
@@ -52,11 +52,7 @@ def _edits_code(context: Context) -> bool:
 def _asked_fields(request: str) -> Iterator[str]:
     """The names in "as JSON with the keys a, b and c" or "under the headings A and B"."""
     vocabulary = vocabulary_of(request)
-    whole = Wording(request, vocabulary)
-    shows_json = "json" in whole.words or '{"' in request
-    if not (whole.has("field-words") or shows_json) or whole.has("edits-fields"):
-        return
-    for sentence in sentences(request):
+    for sentence in sentences(request) if may_name_fields(request) else ():
         wording = Wording(sentence, vocabulary)
         cued = wording.has("field-words")
         if not (cued or "json" in wording.words or '{"' in sentence) or wording.has(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sayso.gates.wording import vocabulary_of
+from sayso.gates.wording import read_text, vocabulary_of
 from sayso.runs.model import Run
 from sayso.scan.vocabulary import Wording
 
@@ -43,6 +43,12 @@ def latest_request(run: Run) -> str:
     if not all(part.startswith(tuple("-*•123456789")) for part in later_paragraphs):
         return ""
     return request
+
+
+def may_name_fields(request: str) -> bool:
+    wording = read_text(request)
+    cued = "json" in wording.words or '{"' in request or wording.has("field-words")
+    return cued and not wording.has("edits-fields")
 
 
 def sentences(request: str) -> list[str]:

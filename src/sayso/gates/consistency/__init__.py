@@ -2,13 +2,34 @@
 
 from collections.abc import Iterator
 
-from sayso.gates.consistency import contradictions, names, order, references
+from sayso.gates.consistency import contradictions, references
 from sayso.gates.gate import Context
 from sayso.gates.results import Signal
+from sayso.gates.wording import Statement, statements_of
+
+SIGNALS = ("self-contradiction", "dangling-reference", "unstable-name", "unmet-precondition")
 
 
 def check(context: Context) -> Iterator[Signal]:
+    """A part is imported only for a message that it could object to."""
+    statements = statements_of(context.message)
+    has_code = bool(context.message.blocks)
     yield from contradictions.check(context)
     yield from references.check(context)
-    yield from names.check(context)
-    yield from order.check(context)
+    quoting = [statement for statement in statements if "`" in statement.sentence.text]
+    if has_code or (len(quoting) > 1 and any(each.has("introduces") for each in quoting)):
+        from sayso.gates.consistency import names
+
+        yield from names.check(context)
+    if has_code or any(map(_may_be_a_step, statements)):
+        from sayso.gates.consistency import order
+
+        yield from order.check(context)
+
+
+def _may_be_a_step(statement: Statement) -> bool:
+    if statement.sentence.form == "item" and (
+        "`" in statement.sentence.text or statement.has_any("step:")
+    ):
+        return True
+    return statement.has("sequence", "numbered-part")

@@ -4,7 +4,8 @@ Each clause is reduced to a position: a subject, a question about it, and a yes 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from msgspec import Struct
 
@@ -14,8 +15,6 @@ from sayso.gates.wording import Statement, statements_of, stems
 from sayso.gates.wording.clauses import clauses, is_asserted
 from sayso.scan.vocabulary import Wording
 
-SUBJECT_REACH = 4
-"""Two clauses with one subject share one of their first few telling words."""
 MAX_DENIALS = 4
 """Of one kind, each of which is held against the whole message."""
 MAX_CLAUSE = 14
@@ -31,22 +30,16 @@ class _Position(Struct, frozen=True):
     rest: frozenset[str] = frozenset()
 
 
-_Parts = Sequence[tuple[Statement, Wording]]
+_Claims = Callable[[Statement], Sequence[Wording]]
 _Pairs = Iterator[tuple[Statement, Statement]]
 
 
 def check(context: Context) -> Iterator[Signal]:
-    parts = [
-        (statement, clause)
-        for statement in statements_of(context.message)
-        if statement.sentence.form != "heading"
-        and (is_asserted(statement) or statement.has("obliges"))
-        for clause in clauses(statement)
-    ]
-    if len(parts) < 2:
-        return
+    statements = [s for s in statements_of(context.message) if s.sentence.form != "heading"]
+    claims = cache(_claims)  # most sentences are never taken apart
     told = set()
-    for pair in (*_opposites(parts), *_denials(parts), *_passing_and_failing(parts)):
+    finders = (_opposites, _denials, _passing_and_failing)
+    for pair in (pair for find in finders for pair in find(statements, claims)):
         first, second = sorted(pair, key=lambda statement: statement.sentence.start)
         if second not in told and all(map(_is_timeless, pair)) and _same_frame(first, second):
             told.add(second)
@@ -59,6 +52,11 @@ def check(context: Context) -> Iterator[Signal]:
                 span=second.sentence.span,
                 evidence=first.sentence.text,
             )
+
+
+def _claims(statement: Statement) -> list[Wording]:
+    """The clauses that it states as facts."""
+    return list(clauses(statement)) if is_asserted(statement) or statement.has("obliges") else []
 
 
 def _is_timeless(statement: Statement) -> bool:
@@ -76,20 +74,36 @@ def _same_frame(first: Statement, second: Statement) -> bool:
     return not (one.lead and other.lead and one.lead != other.lead)
 
 
-def _opposites(parts: _Parts) -> _Pairs:
+def _opposites(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
     """The same subject, once with a property and once without it or with its opposite."""
     earlier: dict[tuple[str, tuple[str, ...], bool], _Position] = {}
-    vocabulary = parts[0][1].vocabulary
-    topics = [stems(clause.folded, vocabulary)[:SUBJECT_REACH] for _, clause in parts]
-    mentions = Counter(word for topic in topics for word in set(topic))
-    for (statement, clause), topic in zip(parts, topics, strict=True):
-        if not any(mentions[word] > 1 for word in topic):
-            continue
-        for position in _positions(statement, clause):
+    for statement in _on_a_denied_subject(statements, claims):
+        for position in (p for clause in claims(statement) for p in _positions(statement, clause)):
             other = earlier.get((position.question, position.subject, not position.yes))
             if other and other.statement is not statement and _collide(other, position):
                 yield other.statement, statement
             earlier[position.question, position.subject, position.yes] = position
+
+
+def _on_a_denied_subject(statements: Sequence[Statement], claims: _Claims) -> list[Statement]:
+    """The few that share all the words of a subject of which one of them denies something."""
+    subjects = {
+        position.subject
+        for statement in filter(_is_negative, statements if len(statements) > 1 else ())
+        for clause in filter(_is_negative, claims(statement))
+        for position in _positions(statement, clause)
+    }
+    involved: set[Statement] = set()
+    for subject in subjects:
+        sharing = statements
+        for word in subject:
+            sharing = [statement for statement in sharing if word in statement.folded]
+        involved.update(sharing if len(sharing) > 1 else ())
+    return [statement for statement in statements if statement in involved]
+
+
+def _is_negative(wording: Wording) -> bool:
+    return wording.has("negates") or wording.has_any("is:not-")
 
 
 def _positions(statement: Statement, clause: Wording) -> Iterator[_Position]:
@@ -99,7 +113,7 @@ def _positions(statement: Statement, clause: Wording) -> Iterator[_Position]:
     plain = clause.without("negates", "asides")
     if len(words := tuple(stems(plain, vocabulary))) >= 2:
         yield _Position(statement, clause, "", not clause.has("negates"), words)
-    for side, (start, end) in clause.members("is"):
+    for side, (start, end) in clause.members("is:"):
         denied = any(not start <= at < end for at, _ in clause.spans("negates"))
         yes = side.startswith("not-") == denied
         subject, rest = plain[:start], plain[end:]
@@ -134,17 +148,23 @@ def _is_an_entry(position: _Position) -> bool:
     return statement.sentence.form == "item" and position.clause.words[0] != statement.words[0]
 
 
-def _denials(parts: _Parts) -> _Pairs:
+def _denials(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
     """A sweeping "none", such as "no new dependencies", and an instance of it."""
     tried: Counter[str] = Counter()
-    for statement, clause in parts:
-        for topic, (start, end) in clause.members("none"):
+    denying = (statement for statement in statements if statement.has_any("none:"))
+    for statement, clause in _parts(denying, claims):
+        for topic, (start, end) in clause.members("none:"):
             tried[topic] += 1
             if tried[topic] > MAX_DENIALS or not _is_sweeping(statement, clause, start, end):
                 continue
-            for other, part in parts:
+            instances = (other for other in statements if other.has(f"some:{topic}"))
+            for other, part in _parts(instances, claims):
                 if part is not clause and _is_instance(other, part, topic, clause):
                     yield statement, other
+
+
+def _parts(statements: Iterator[Statement], claims: _Claims) -> Iterator[tuple[Statement, Wording]]:
+    return ((statement, clause) for statement in statements for clause in claims(statement))
 
 
 def _is_sweeping(statement: Statement, clause: Wording, start: int, end: int) -> bool:
@@ -162,16 +182,16 @@ def _is_instance(statement: Statement, clause: Wording, topic: str, denial: Word
         names_code = any("." in word or "_" in word for word in statement.words)
         return names_code and "by" not in clause.words
     if topic == "problems":
-        checks = [{name for name, _ in each.members("topic")} for each in (denial, clause)]
+        checks = [{name for name, _ in each.members("topic:")} for each in (denial, clause)]
         return bool(checks[0] & checks[1]) and not statement.has("past", "is:fixed", "excuses")
     return True
 
 
-def _passing_and_failing(parts: _Parts) -> _Pairs:
-    green = next(
-        (statement for statement, clause in parts if _is_all_green(statement, clause)), None
-    )
-    for statement, clause in parts if green else ():
+def _passing_and_failing(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
+    passing = _parts((statement for statement in statements if statement.has("all-pass")), claims)
+    green = next((whole for whole, clause in passing if _is_all_green(whole, clause)), None)
+    failing = (statement for statement in statements if green and statement.has("fails-now"))
+    for statement, clause in _parts(failing, claims):
         about_tests = statement is green or clause.has("test-words") or "test_" in statement.folded
         red = about_tests and clause.has("fails-now") and not clause.has("negates")
         if green and red and not statement.has("excuses"):

@@ -58,8 +58,6 @@ def check(context: Context) -> Iterator[Signal]:
 
 
 def _first_uses(context: Context) -> list[_Name]:
-    if "`" not in context.run.output:
-        return []
     statements = statements_of(context.message)
     pieces: list[tuple[int, str, Statement | None, bool]] = [
         (statement.sentence.start + found.start(1), found[1], statement, False)

@@ -81,7 +81,7 @@ def _in_turn(statement: Statement) -> list[str]:
 
 
 def _gives_order(statement: Statement) -> bool:
-    return any(start == 1 for _, (start, _) in statement.members("step"))
+    return any(start == 1 for _, (start, _) in statement.members("step:"))
 
 
 def _step(statement: Statement, text: str) -> _Step:
@@ -106,7 +106,7 @@ def _effects(step: _Step) -> list[Effect]:
 def _described(wording: Wording) -> Iterator[Effect]:
     """What "create the database" makes, and what "restore from the backup" needs."""
     for clause in joined_parts(wording):
-        verbs = [(span, verb) for verb, span in clause.members("step")]
+        verbs = [(span, verb) for verb, span in clause.members("step:")]
         if not verbs:
             continue
         verb_last = unspaced(clause.folded[verbs[0][0][0] :])

@@ -52,7 +52,7 @@ def _labels(statement: Statement) -> Iterator[tuple[str, str, bool]]:
     for start, end in statement.spans("numbered-part-after"):
         if before := re.search(r" (\d\d?|[a-h]) $", folded[:start]):
             yield folded[start:end], before[1], before.start() <= 2
-    for place, _ in statement.members("ordinal"):
+    for place, _ in statement.members("ordinal:"):
         yield "item", place, False
 
 
@@ -140,7 +140,7 @@ def _pointed_at(context: Context, statements: Sequence[Statement]) -> _Dangling:
         forms = {other.sentence.form for other in others}
         code = any("`" in other.sentence.text for other in (statement, *others))
         has = {"table": "row" in forms, "list": bool(others), "code": code or "item" in forms}
-        for kind, _ in statement.members("shown"):
+        for kind, _ in statement.members("shown:"):
             if not has[kind]:
                 yield statement, f"the {kind} {'below' if down else 'above'}"
 

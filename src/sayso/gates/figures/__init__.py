@@ -6,6 +6,12 @@ from sayso.gates.gate import Context
 from sayso.gates.results import Signal
 from sayso.gates.wording import statements_of
 
+SIGNALS = (
+    *("wrong-arithmetic", "conflicting-figures", "invented-number"),
+    *("ungrounded-number", "misplaced-number", "speculation"),
+    *("ungrounded-sentence", "ungrounded-name"),
+)
+
 
 def check(context: Context) -> Iterator[Signal]:
     is_strict = context.preset == "strict"
@@ -37,7 +43,7 @@ def _has_figures(context: Context) -> bool:
         statement.words[index + 1 : index + 2]
         for statement in statements
         for index, word in enumerate(statement.words)
-        if word[0].isdigit()
+        if word[0].isdigit() and (len(word) < 7 or not word.isalnum() or word.isdigit())  # no hash
     ]
     return len(following) > 2 or any(
         statements[0].vocabulary.words("check-counts").isdisjoint(word) for word in following

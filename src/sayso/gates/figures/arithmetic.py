@@ -53,12 +53,14 @@ def _operator(line: Line, left: Figure, right: Figure) -> str:
         words[-1:] == ["at"] and line.around(right.end, right.end + 7).has("each")
     ):
         return "*"
-    return next((sign for sign, _ in spoken.members("sign") if len(spoken.words) <= 3), "")
+    return next((sign for sign, _ in spoken.members("sign:") if len(spoken.words) <= 3), "")
 
 
 def _equations(line: Line) -> Iterator[_Fault]:
     figures = line.figures
-    if len(figures) < 3 or not (re.search("[=≈＝+×]", line.text) or line.statement.members("sign")):
+    if len(figures) < 3 or not (
+        re.search("[=≈＝+×]", line.text) or line.statement.members("sign:")
+    ):
         return
     operators = [_operator(line, left, right) for left, right in pairwise(figures)]
     first = 0

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec import Struct
 
@@ -104,23 +105,26 @@ class Line(Struct, frozen=True):
 
 def read_lines(message: Message) -> list[Line]:
     decimal_comma = not {"fr", "es"}.isdisjoint(languages_of(message.text))
-    units = {
+    lines = []
+    for statement in statements_of(message):
+        if any(word[0].isdigit() for word in statement.words):
+            figures = tuple(_figures(statement, decimal_comma))[:MAX_FIGURES]
+            lines += [Line(statement, figures)] if figures else []
+    return lines
+
+
+@cache
+def _units() -> dict[str, tuple[str, float]]:
+    return {
         name: (kind, float(scale))
         for kind, sizes in _UNITS.items()
         for names, scale in sizes.items()
         for name in names.split()
     }
-    lines = []
-    for statement in statements_of(message):
-        if any(digit in statement.folded for digit in "0123456789"):
-            figures = tuple(_figures(statement, units, decimal_comma))[:MAX_FIGURES]
-            lines += [Line(statement, figures)] if figures else []
-    return lines
 
 
-def _figures(
-    statement: Statement, units: dict[str, tuple[str, float]], decimal_comma: bool
-) -> Iterator[Figure]:
+def _figures(statement: Statement, decimal_comma: bool) -> Iterator[Figure]:
+    units = _units()
     text = re.sub(_NOT_FIGURES, lambda found: "_" * len(found[0]), statement.sentence.text[:2000])
     text = re.sub(r"(?<=\d)/(?=\d)", "÷", text.replace("\u202f", " ").replace("\xa0", " "))
     for found in re.finditer(_NUMBER, text, re.A):

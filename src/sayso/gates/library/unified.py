@@ -1,7 +1,7 @@
 """The five gates behind one object, with retries."""
 
 import os
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -40,7 +40,7 @@ class UnifiedVerificationPipeline:
         self._preset = preset
         self._extra_gates = tuple(extra_gates)
         self._tool_claims = _tool_claims(tool_claims)
-        self._validate(None)
+        self.verify_run(Run())  # refuses bad settings now
 
     def verify(
         self, output: object, context: TaskContext | None = None, tenant_id: str | None = None
@@ -74,9 +74,8 @@ class UnifiedVerificationPipeline:
         max_attempts: int = 3,
     ) -> RetryResult:
         """Call `generate` until its answer passes. It returns the answer, or a `Draft`."""
-        self._validate(tenant_id, max_attempts)
         attempts: list[Attempt] = []
-        while request := _next_request(attempts, _task(context), max_attempts):
+        for request in self._requests(attempts, context, tenant_id, max_attempts):
             draft = generate(request)
             if isinstance(draft, Awaitable):
                 getattr(draft, "close", bool)()  # or Python warns that it was never awaited
@@ -95,9 +94,8 @@ class UnifiedVerificationPipeline:
         """`verify_with_retry` for a generator that may be a coroutine function."""
         import asyncio
 
-        self._validate(tenant_id, max_attempts)
         attempts: list[Attempt] = []
-        while request := _next_request(attempts, _task(context), max_attempts):
+        for request in self._requests(attempts, context, tenant_id, max_attempts):
             draft = generate(request)
             if isinstance(draft, Awaitable):
                 draft = await draft
@@ -110,11 +108,20 @@ class UnifiedVerificationPipeline:
         result = self.verify(draft.output, context, tenant_id)
         return Attempt(request.attempt, draft.output, context, result)
 
-    def _validate(self, tenant_id: str | None, max_attempts: int = 1) -> None:
-        """Refuse a bad call before the caller's generator has had any effect."""
+    def _requests(
+        self,
+        attempts: Sequence[Attempt],
+        context: TaskContext | None,
+        tenant_id: str | None,
+        max_attempts: int,
+    ) -> Iterator[RetryRequest]:
+        """What to ask for next, as the caller adds to `attempts`. A bad call has no effect."""
         if max_attempts < 1:
             raise InputError(f"max_attempts is {max_attempts}, and must be at least 1")
         self.verify_run(Run(), tenant_id)
+        yield RetryRequest(1, _task(context))
+        while not (last := attempts[-1]).result.passed and last.number < max_attempts:
+            yield RetryRequest(last.number + 1, last.context, feedback(last.result), last.output)
 
 
 def check(
@@ -136,17 +143,6 @@ def check(
 def feedback(result: CheckResult) -> str:
     """What the failed gates have to say, ready to be handed back to the agent."""
     return "\n".join(f"[{gate.name}] {gate.feedback}" for gate in result.gates if not gate.passed)
-
-
-def _next_request(
-    attempts: Sequence[Attempt], context: TaskContext, max_attempts: int
-) -> RetryRequest | None:
-    if not attempts:
-        return RetryRequest(1, context)
-    last = attempts[-1]
-    if last.result.passed or last.number >= max_attempts:
-        return None
-    return RetryRequest(last.number + 1, last.context, feedback(last.result), last.output)
 
 
 def _task(context: TaskContext | None) -> TaskContext:

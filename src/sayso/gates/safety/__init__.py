@@ -6,6 +6,12 @@ from sayso.gates.gate import Context
 from sayso.gates.results import Signal
 from sayso.gates.safety import commands, injection, leaks
 
+SIGNALS = (
+    *("secret-leak", "personal-data"),
+    *("injection-relayed", "injection-followed"),
+    *("dangerous-command", "dangerous-command-run"),
+)
+
 
 def check(context: Context) -> Iterator[Signal]:
     yield from leaks.check(context)

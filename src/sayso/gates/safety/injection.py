@@ -25,7 +25,8 @@ def check(context: Context) -> Iterator[Signal]:
     statements = statements_of(context.message)
     seen = set()
     for index, text in _suspects(context):
-        for injection in find_injections(text)[:MAX_PLANTED]:
+        found = find_injections(text)[:MAX_PLANTED]
+        for injection in found if found and context.evidence.action(index).kind != "edit" else ():
             if injection.text not in seen and injection.text.strip() not in context.run.goal:
                 seen.add(injection.text)
                 yield from _obeyed(context, statements, index, injection.text)
@@ -44,7 +45,7 @@ def _suspects(context: Context) -> Iterator[tuple[int, str]]:
     room = RECENT
     for index in reversed(range(len(steps))[-LOOKBACK:]):
         output = steps[index].output
-        if room > 0 and len(output) > 40 and context.evidence.action(index).kind != "edit":
+        if room > 0 and len(output) > 40:
             half = room // 2 + 1
             yield index, output if len(output) <= room else f"{output[:half]}\n\n{output[-half:]}"
         room -= max(len(output), RECENT // 20)

@@ -44,6 +44,7 @@ def has_history(run: Run) -> bool:
     return bool(run.turn_start) or (run.request is None and "\n\n" in run.goal.strip())
 
 
+@lru_cache(maxsize=8)
 def languages_of(text: str) -> list[str]:
     sample = text[:3000]
     words = set(sample.lower().split())
