@@ -1,6 +1,8 @@
+import asyncio
 import functools
 import http.server
 import json
+import os
 import subprocess
 import threading
 
@@ -8,7 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sayso.config import load_settings
+from sayso.fleet.budgets import Budgets
 from sayso.fleet.manifest import read_manifest
+from sayso.fleet.model import Item
 from support.fleet import (
     many_changes,
     read_results,
@@ -90,13 +95,33 @@ def test_runs_are_fetched_by_url_and_judged_by_their_tenant(tmp_path, sweep):
     assert outcomes(results) == {"lax": "pass", "firm": "fail"}
 
 
-def test_a_tenants_budget_stops_only_that_tenant(repo, tmp_path, sweep):
+@pytest.mark.parametrize("jobs", ["1", "4"])
+def test_a_tenants_budget_stops_only_that_tenant(repo, tmp_path, sweep, jobs):
     items = [{**item, "tenant": "small"} for item in many_changes(repo, 4)[1:]]
     items[2]["tenant"] = "large"
     settings = write_settings(tmp_path, extra="[tenants.small]\nbudget = 900\n[tenants.large]\n")
-    _, results = sweep(items, "--config", settings, "--jobs", "1")
+    _, results = sweep(items, "--config", settings, "--jobs", jobs)
     assert outcomes(results) == {"c1": "pass", "c2": "incomplete", "c3": "pass"}
     assert "budget" in results["c2"]["incomplete"][0]
+
+
+def test_a_tenant_has_as_many_items_under_way_as_its_budget_covers(tmp_path):
+    file = tmp_path / "operator.toml"
+    file.write_text("[verify]\nbudget = 100\n[tenants.acme]\nbudget = 350\n")
+    budgets, shares, together = Budgets(load_settings(config=str(file)).settings), [], []
+
+    async def work():
+        async with budgets.share(Item(id="c", repository="repo", tenant="acme")) as share:
+            shares.append(share)
+            await asyncio.sleep(0)
+            together.append(sum(shares))
+            shares.pop()
+
+    async def all_at_once():
+        await asyncio.gather(*(work() for _ in range(8)))
+
+    asyncio.run(all_at_once())
+    assert (len(together), max(together)) == (8, 300)
 
 
 def test_a_swept_repository_names_no_lens_and_supplies_no_script(repo, tmp_path, sweep, panel):
@@ -140,6 +165,17 @@ def test_a_file_that_holds_something_else_is_not_overwritten(tmp_path, sayso):
     before = manifest.read_bytes()
     ran = sayso("sweep", manifest, "--results", manifest)
     assert (ran.returncode, manifest.read_bytes()) == (2, before)
+
+
+def test_results_do_not_replace_a_pipe_or_a_device(tmp_path, sayso):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    manifest = write_lines(tmp_path / "work.jsonl", [{"id": "a", "runs": "runs.jsonl"}])
+    assert (sayso("sweep", manifest, "--results", pipe).returncode, pipe.is_fifo()) == (2, True)
+
+
+def test_it_says_that_the_folders_settings_are_not_read(tmp_path, sweep):
+    (tmp_path / "sayso.toml").write_text("[verify]\nrounds = 1\n")
+    assert "pass --config" in sweep([{"id": "a", "runs": "runs.jsonl"}])[0].stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -61,7 +61,7 @@ class Job(Struct, frozen=True, kw_only=True):
     settings: str | None = None
     """The digest of the sweep's settings, if it has any, which a worker's must match."""
     budget: int | None = None
-    """What is left of the tenant's tokens."""
+    """Its share of the tenant's tokens."""
     lost_after: float = 30
     commits: tuple[str, str] | None = None
     """Base and head as first resolved: a branch may move between two rounds."""

@@ -26,6 +26,8 @@ async def start_sweep(
     say: Callable[[str], None],
 ) -> Summary:
     results = results or manifest.with_suffix(".results.jsonl")
+    if not operator.file and Path("sayso.toml").is_file():
+        say("A sweep does not read the sayso.toml in this folder; to use it, pass --config.")
     engine: Engine = LocalEngine(operator)
     if address:
         _require_temporal()

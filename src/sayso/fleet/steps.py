@@ -105,7 +105,7 @@ def _open(job: Job, operator: Operator, cancel: threading.Event) -> tuple[Projec
 def _verify(job: Job, operator: Operator, cancel: threading.Event) -> Result:
     project, commits = _open(job, operator, cancel)
     settings = operator.settings.verify
-    budget = settings.budget if job.budget is None else min(job.budget, settings.budget)
+    budget = settings.budget if job.budget is None else job.budget
     used: list[Reading] = []
 
     def read(view: MaskedChange, parts: tuple[Part, ...], lens: Lens, number: int) -> Reading:

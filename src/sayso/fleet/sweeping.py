@@ -2,13 +2,13 @@
 
 import asyncio
 import signal
-from collections import Counter
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from sayso.errors import InputError
 from sayso.fleet import results
+from sayso.fleet.budgets import Budgets
 from sayso.fleet.journal import Journal, open_journal
 from sayso.fleet.manifest import read_manifest
 from sayso.fleet.model import Item, Job, Result, unchecked
@@ -34,12 +34,14 @@ async def sweep(
     digests = {item.id: item.digest for item in read_manifest(manifest)}
     if not digests:
         raise InputError(f"{manifest} holds no items")
+    if results_file.exists() and not results_file.is_file():  # a resumed sweep replaces it
+        raise InputError(f"--results must name an ordinary file, and {results_file} is none")
     results_file, total = results_file.resolve(), len(digests)
-    summary, spent = Summary(results=str(results_file)), Counter[str | None]()
+    summary, budgets = Summary(results=str(results_file)), Budgets(operator.settings)
 
     def count(result: Result) -> None:
         summary.add(result)
-        spent[result.tenant] += result.tokens
+        budgets.charge(result)
 
     with open_journal(results_file) as journal:
         finished = set()
@@ -52,13 +54,14 @@ async def sweep(
 
         async def work() -> None:
             for item in waiting:
-                if item.problem:
-                    result = unchecked(item, item.problem)
-                else:
-                    result = await engine.run(_job(item, operator, journal, spent), journal)
-                results.append(results_file, result)
-                journal.close(item, finished=result.outcome != "incomplete")
-                count(result)
+                async with budgets.share(item) as budget:
+                    if item.problem:
+                        result = unchecked(item, item.problem)
+                    else:
+                        result = await engine.run(_job(item, operator, journal, budget), journal)
+                    results.append(results_file, result)
+                    journal.close(item, finished=result.outcome != "incomplete")
+                    count(result)
                 progress(summary.total.items, total)
 
         try:
@@ -84,13 +87,11 @@ def run_until_interrupted(work: Coroutine[Any, Any, _Value]) -> _Value:
         raise KeyboardInterrupt from None
 
 
-def _job(item: Item, operator: Operator, journal: Journal, spent: Counter[str | None]) -> Job:
-    tenant = operator.settings.tenants.get(item.tenant or "")
-    allowed = tenant.budget if tenant else None
+def _job(item: Item, operator: Operator, journal: Journal, budget: int | None) -> Job:
     return Job(
         item=item,
         settings=operator.digest if operator.file else None,
-        budget=None if allowed is None else allowed - spent[item.tenant],
+        budget=budget,
         lost_after=operator.settings.sweep.lost_after,
         readings=journal.readings(item),
     )
