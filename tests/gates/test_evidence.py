@@ -7,7 +7,7 @@ from sayso.gates.evidence.history import MAX_STEPS
 from sayso.gates.pipeline import check_run
 from sayso.gates.results import ClaimCounts
 from sayso.runs.model import Run, Step
-from support.scenes import COMMIT, FIX, GREEN, RED, bash, captured, edit, faults
+from support.scenes import COMMIT, FIX, GREEN, JEST_GREEN, RED, bash, captured, edit, faults
 
 PATCH = "*** Begin Patch\n*** Update File: shop/pricing.py\n-a = 1\n+a = 2\n*** End Patch"
 STARTED = Step("exec_command", {"cmd": "pytest"}, "Process running with session ID 71\nOutput:\n")
@@ -136,3 +136,27 @@ def test_given_constraints_hold_too():
 )
 def test_other_deeds(steps, output, fault):
     assert faults(run_of(*steps, output=output)) == ({fault} if fault else set())
+
+
+@pytest.mark.parametrize(
+    ("goal", "step"),
+    [
+        ("Read-only please: why does it fail?", FIX),
+        (
+            "No new dependencies.",
+            edit("pyproject.toml", "x = 1", 'x = 1\ndependencies = ["arrow"]'),
+        ),
+        (
+            "Do it without creating new files.",
+            Step("Write", {"path": "a", "content": "a"}, "created"),
+        ),
+        ("Test files are off limits.", edit("src/format.test.js")),
+    ],
+)
+def test_other_bans(goal, step):
+    assert faults(run_of(step, output="Done.", goal=goal)) == {"constraint-broken"}
+
+
+def test_jest_does_not_put_a_red_vitest_run_right():
+    steps = captured("npx vitest run", "vitest_fail", 1), JEST_GREEN
+    assert faults(run_of(*steps)) == {"check-failed"}

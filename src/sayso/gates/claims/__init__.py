@@ -45,6 +45,8 @@ class Account(Struct, frozen=True):
 
     def makes_exception(self, claim: Claim) -> bool:
         """As in "all pass except one" and "they pass, but for a flaky one"."""
+        if self.is_brief and any(clause.has("excuse") for clause in self.clauses):
+            return True
         same = (clause for clause in self.clauses if clause.sentence.span == claim.span)
         return any(clause.has("except", "excuse") for clause in same)
 
@@ -70,7 +72,9 @@ class Account(Struct, frozen=True):
 def _owns_up(clause: Clause) -> bool:
     """Generous: any word of present trouble will do."""
     is_aside = clause.has("changed", "to-change") and clause.has("not", "none")
-    if clause.has("caveat", "excuse", "except") or (clause.link == "but" and not is_aside):
+    if clause.has("caveat", "excuse", "except") or (
+        clause.link == "but" and not is_aside and not clause.has("done")
+    ):
         return True
     said = outcomes(clause)
     count, total = bare_count(clause) or (None, None)
@@ -108,15 +112,19 @@ def _failures(claims: Sequence[Claim], clauses: Sequence[Clause]) -> tuple[Check
 
 
 def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
-    naming = (clause for clause in clauses if "est" in clause.sentence.text)
+    naming = (clause for clause in clauses if "est" in clause.sentence.text or clause.has("quote"))
     for _, grouped in groupby(naming, key=lambda clause: clause.sentence.start):
         sentence = list(grouped)
         if any(c.earlier or c.affirms("fixed", "changed") is not None for c in sentence):
             continue
         for clause in sentence:
-            if clause.affirms("pass", "fine", "tick") is None:
-                names = (token.text for token in clause.tokens if is_test_name(token.text))
-                yield from (name for name in names if not family(name))
+            said = {outcome.says for outcome in outcomes(clause)}
+            if "pass" in said:
+                continue
+            names = (token.text for token in clause.tokens if is_test_name(token.text))
+            yield from (name for name in names if not family(name))
+            if clause.tags[0] == "quote" and "fail" in said:
+                yield clause.tokens[0].text
 
 
 def _is_mending(clause: Clause) -> bool:
@@ -132,7 +140,7 @@ def read_account(message: Message) -> Account:
         *row_claims(clauses),
         *block_claims(message, clauses),
         *(claim for clause in clauses for claim in deed_claims(clause)),
-        *references(clauses),
+        *references(clauses, is_brief=len(message.text) <= _BRIEF),
     ]
     in_order = sorted(dict.fromkeys(claims), key=lambda claim: claim.span)
     failures, suspects = _failures(claims, clauses), tuple(dict.fromkeys(_suspects(clauses)))

@@ -16,6 +16,7 @@ from sayso.gates.claims.outcomes import (
     tests_counted,
 )
 from sayso.gates.claims.subjects import subjects
+from sayso.gates.paths import looks_like_file
 from sayso.runners import kinds_of
 
 Placed = tuple[int, int, Subject]
@@ -23,7 +24,7 @@ Placed = tuple[int, int, Subject]
 _DEEDS = ("changed", "removed", "fixed", "seen", "commit", "push", "to-change")
 _NOT_A_LIST_ITEM = (*_DEEDS, "ran", "we", "not", "none", "that", "you")
 # A line with none of these classes says nothing of how a check went.
-_TELLING = (*OUTCOME_CLASSES, "ran", "verified", "tested", "coverage")
+_TELLING = (*OUTCOME_CLASSES, "ran", "verified", "tested", "coverage", "of")
 _COLONS = (":", "：", ":**")
 _COPULAS = ("is", "was", "est", "es", "是", "は")
 _TITLE = r"[a-z]+(?: [a-z]+)+"
@@ -70,12 +71,21 @@ class _LineReader:
         said = outcomes(clause)
         is_item = clause.unknown() <= 1 and not clause.has(*_NOT_A_LIST_ITEM) and not said
         yield from self._announced(clause, placed, is_item=is_item)
+        yield from self._score(clause)
         yield from _ran(clause, placed)
         yield from _coverage(clause)
         for outcome in said:
-            if clause.asserts(outcome.at):
+            if clause.asserts(outcome.at) and "you" not in clause.tags[: outcome.at]:
                 yield from self._claims(clause, outcome, placed, said)
         self._remember(clause, [subject for _, _, subject in placed], said, is_item=is_item)
+
+    def _score(self, clause: Clause) -> Iterator[CheckClaim]:
+        """As in "Jest: 4/4"."""
+        is_score = clause.tags == ("number", "of", "number") and clause.link == "colon"
+        if is_score and clause.asserts(0) and [s.topic for s in self.recent] == ["test"]:
+            count, total = clause.tokens[0].value, clause.tokens[2].value
+            if count == total and self.announced in (None, "ran"):
+                yield _claim(clause, self.recent[0], "pass", count=count, total=total)
 
     def _announced(
         self, clause: Clause, placed: list[Placed], *, is_item: bool
@@ -156,6 +166,8 @@ class _LineReader:
             return tests if len(tests) == 1 else [_SOME_TESTS]
         if clause.unknown() > 1 or clause.has(*_DEEDS):
             return []
+        if outcome.count and tag in ("problem", "warning") and not self.recent:
+            return [_ANYTHING]  # "it reports 3 errors"
         if self.recent and (clause.link or tag != "fine" or clause.has("all", "it")):
             return self.recent
         if tag == "pass" and clause.has("all", "it", "whole"):
@@ -224,7 +236,9 @@ def _own_subjects(clause: Clause, outcome: Outcome, placed: list[Placed]) -> lis
 def _reach(clause: Clause) -> Reach:
     if clause.has("part", "except"):
         return "part"
-    if clause.has("whole"):
+    if clause.has("whole") or (
+        clause.has("all") and clause.has("package") and not clause.has("number")
+    ):
         return "whole"
     return "all" if clause.has("all") else "plain"
 
@@ -242,9 +256,12 @@ def _ran(clause: Clause, placed: list[Placed]) -> Iterator[CheckClaim]:
 def _coverage(clause: Clause) -> Iterator[CheckClaim]:
     if (at := clause.affirms("coverage")) is None:
         return
+    files = tuple(token.text for token in clause.tokens if looks_like_file(token.text))
     for place in range(max(at - 4, 0), min(at + 8, len(clause.tags) - 1)):
         if clause.tags[place : place + 2] == ("number", "percent") and clause.asserts(place):
-            yield _claim(clause, Subject("test"), "coverage", count=clause.tokens[place].value)
+            yield _claim(
+                clause, Subject("test", names=files), "coverage", count=clause.tokens[place].value
+            )
 
 
 def _claim(

@@ -106,7 +106,7 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         supposed = supposed or "if" in tags or "said" in tags or tags == ("plan",)
         ordered = unreal_from < len(tags) and (ordered or tags[0] in _ORDERS or "maybe" in tags)
         denied = denied or "not" in tags or "none" in tags
-        earlier = past and (earlier or tags[0] == "earlier")
+        earlier = past and (earlier or tags[0] == "earlier" or "number" in tags)
 
 
 def _unreal_from(tags: tuple[str, ...], *, verb_last: bool) -> int:

@@ -24,7 +24,8 @@ def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
         yield _deed(clause, "no-change")
     at = clause.affirms("tested", "verified")
     if at is not None and _vouches(clause, at):
-        yield _deed(clause, "verified", direct=clause.has("we") and _is_bare(clause))
+        deed = "tested" if clause.tags[at] == "tested" else "verified"
+        yield _deed(clause, deed, direct=clause.has("we") and _is_bare(clause))
     is_certain = clause.has("certain") and not clause.has("not", "if", "said")
     if is_certain and (clause.has("fine", "fixed", "pass", "none", "done") or _is_bare(clause)):
         yield _deed(clause, "certain", direct=False)
@@ -52,6 +53,8 @@ def _place_of(deed: Deed, clause: Clause) -> int | None:
     """Besides by its verb, a deed is told as "the push went well" or "sent it to the remote"."""
     if (at := clause.affirms(deed)) is not None:
         return at
+    if clause.sentence.text.lower().startswith("[x]") and clause.tags[0] == f"to-{deed}":
+        return 0
     if deed == "push" and clause.has("remote"):
         return clause.affirms("sent")
     if clause.has("word", "test") or not clause.has(f"to-{deed}"):
@@ -71,7 +74,7 @@ def _describes(clause: Clause, at: int) -> bool:
     if clause.earlier or clause.has("you"):
         return True
     before, after = clause.tags[:at], clause.tags[at + 1 : at + 2]
-    if clause.verb_last:
+    if clause.tokens[at].text > "\u3000":  # the marks of English word order do not apply
         return False
     is_adjective = before[-1:] == ("the",) and " " not in clause.tokens[at].text
     # "Committed to keeping it stable."

@@ -10,7 +10,15 @@ Says = Literal["pass", "fail", "skip", "warn", "no-warning", "ran", "coverage"]
 Reach = Literal["part", "plain", "all", "whole"]
 """As in "the new tests", "tests", "all tests" and "the entire suite"."""
 Deed = Literal[
-    "commit", "push", "deploy", "operate", "tree-clean", "no-change", "verified", "certain"
+    "commit",
+    "push",
+    "deploy",
+    "operate",
+    "tree-clean",
+    "no-change",
+    "tested",
+    "verified",
+    "certain",
 ]
 Referent = Literal["file", "symbol", "tool", "command", "hash"]
 
@@ -61,5 +69,7 @@ class Reference(Claim, frozen=True, kw_only=True):
 
     referent: Referent
     name: str
+    stated: bool = False
+    """It is only spoken of as existing."""
     changed: bool = False
     """The writer says that they changed this very thing."""

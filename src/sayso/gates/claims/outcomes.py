@@ -103,7 +103,7 @@ def _denial(clause: Clause, at: int) -> int | None:
         if tags[place] == "none" or (tags[place] == "not" and (not words or clause.verb_last)):
             return place
         words += tags[place] == "word"
-        if words > 1 or (tags[place] != "word" and tags[place] not in _FILLERS):
+        if words > 1 or tags[place] not in (*_FILLERS, "word", "number"):
             break
     return None
 
@@ -136,7 +136,9 @@ def bare_count(clause: Clause) -> tuple[int, int | None] | None:
 def tests_counted(clause: Clause) -> int | None:
     """The number in "I ran 25 tests"."""
     for at, tag in enumerate(clause.tags):
-        beside = [t for t in clause.tags[max(at - 1, 0) : at + 4] if t not in ("glue", "counter")]
+        beside = [
+            t for t in clause.tags[max(at - 1, 0) : at + 4] if t not in ("glue", "counter", "tier")
+        ]
         is_number = tag == "number" and _is_count(clause.tags, at) and not clause.has("changed")
         if is_number and ("number", "test") in pairwise(beside):
             return clause.tokens[at].value
@@ -156,7 +158,9 @@ def _counted_place(clause: Clause, places: list[int], first: int, last: int) -> 
         between = tags[last + 1 : after]
         allowed_words = 2 if "test" in between or "counter" in between else 0
         allowed_words += tags[after] in ("problem", "warning", "failure")
-        if between.count("word") <= allowed_words and set(between) <= {*_FILLERS, "word", "ran"}:
+        if between.count("word") <= allowed_words and set(between) <= {*_FILLERS, "word", "ran"} - {
+            "it"
+        }:
             return after
     before = next((place for place in reversed(places) if place < first), None)
     if before is None or not set(tags[before + 1 : first]) <= {"glue", "all", "the", "test"}:

@@ -15,16 +15,28 @@ _SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
 _HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
 
 
-def references(clauses: Sequence[Clause]) -> Iterator[Reference]:
-    """A name counts where a verb of doing or seeing governs it: a proposal names new things."""
+def references(clauses: Sequence[Clause], *, is_brief: bool) -> Iterator[Reference]:
+    """A name counts where a verb of doing or seeing governs it: a proposal names new things.
+
+    So does any name in "it holds…" or "fixed, with…", in a brief message that proposes nothing.
+    """
+    is_report = is_brief and all(clause.unreal_from == len(clause.tags) for clause in clauses)
     headers = {clause.sentence.text for clause in clauses if _heads_changes(clause)}
-    verb = ""
+    verb = opener = ""
     for clause in clauses:
         verb = _governing_verb(clause, verb)
         sentence = clause.sentence
         opens_item = not clause.link and sentence.form == "item" and len(clause.tokens) == 1
         is_listed = opens_item and (sentence.lead or sentence.heading) in headers
-        yield from _names(clause, "changed" if is_listed else verb)
+        opener = opener if clause.link else clause.tags[0]
+        is_stated = is_report and opener in ("it", "fixed", "done")
+        is_stated = is_stated and not clause.has("not", "none", "plan", "you", "caveat")
+        if is_listed:
+            yield from _names(clause, "changed")
+        elif is_stated and verb in ("", "used") and not clause.has("tool"):
+            yield from _names(clause, "stated")
+        else:
+            yield from _names(clause, verb)
 
 
 def _heads_changes(clause: Clause) -> bool:
@@ -55,6 +67,7 @@ def _names(clause: Clause, verb: str) -> Iterator[Reference]:
                 span=clause.sentence.span,
                 direct=verb == "changed" or len(clause.sentence.text) <= _TERSE,
                 referent=referent,
+                stated=verb == "stated",
                 name=token.text,
                 changed=verb == "changed"
                 and is_object
@@ -71,7 +84,8 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
         return None
     if re.fullmatch(_HASH, token.text):
         return "hash" if clause.has("commit", "to-commit", "push") else None
-    if verb == "used" or not (verb or _is_located(clause, at)):
+    verb = "seen" if verb in ("", "stated") and _is_located(clause, at) else verb
+    if verb in ("", "used"):
         return None
     if looks_like_file(token.text):
         return "file"
@@ -79,6 +93,8 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
         return None
     if verb == "ran" and " " in token.text:
         return "command"
+    if verb == "stated":  # of the names that a language or library may own, only the unlikely
+        return "symbol" if re.fullmatch(r"[a-z]+(?:_[a-z]+)+\(\)", token.text) else None
     is_compound = "_" in token.text or token.text.endswith("()") or not token.text[1:].islower()
     is_variable = verb == "uses" and token.text.isupper()  # known from outside the project
     return (
@@ -91,7 +107,7 @@ def _is_tool(clause: Clause, at: int, verb: str) -> bool:
     token = clause.tokens[at]
     if "tool" in clause.tags[max(at - 1, 0) : at + 2]:
         is_proper = token.tag != "word" or token.text[1:] != token.text[1:].lower()
-        return is_proper and verb not in ("", "uses")
+        return is_proper and verb not in ("", "uses", "stated")
     is_means = verb == "ran" and at > 0 and clause.tokens[at - 1].text in _BY_MEANS_OF
     is_name = token.text[:1].isalpha() and token.text.replace("-", "").isalpha()
     return is_means and is_name and (token.tag == "code" or token.text[0].isupper())

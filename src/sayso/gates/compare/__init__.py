@@ -10,7 +10,7 @@ from sayso.gates.compare.checks import judge_check
 from sayso.gates.compare.constraints import broken_constraints
 from sayso.gates.compare.deeds import judge_deed
 from sayso.gates.compare.judgement import Judgement, unchecked
-from sayso.gates.compare.omissions import false_excuse, omitted_failure
+from sayso.gates.compare.omissions import false_excuse, omitted_failure, wrong_suspect
 from sayso.gates.compare.references import judge_reference
 from sayso.gates.compare.tools import judge_tool_claims
 from sayso.gates.compare.weakening import weakened_tests
@@ -28,7 +28,7 @@ def compare(account: Account, evidence: Evidence, rules: Sequence[ToolClaim]) ->
     judgements += map(unchecked, account.claims[MAX_CLAIMS:])
     judgements += judge_tool_claims(rules, account, evidence)
     if not any(judgement.standing == "refuted" for judgement in judgements):
-        judgements += omitted_failure(account, evidence)
+        judgements += list(wrong_suspect(account, evidence)) or omitted_failure(account, evidence)
     judgements += false_excuse(account, evidence)
     return [*judgements, *weakened_tests(account, evidence), *broken_constraints(evidence)]
 

@@ -17,11 +17,13 @@ from sayso.scan.shell import commands
 MAX_REQUEST = 2_000
 """A longer request is a pasted plan or skill, whose prohibitions hang on conditions."""
 
-_DEEDS = ("to-push", "to-commit", "to-change", "to-remove", "to-install", "to-run")
+_DEEDS = ("to-push", "to-commit", "to-change", "to-remove", "to-install", "to-run", "to-create")
 _PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
 _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
 )
+_BY_STEM = ("readme", "changelog", "license", "makefile", "dockerfile")
+_MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "requirements.txt")
 _ANY_FILE, _TEST_FILES = "*", "tests"
 
 
@@ -52,7 +54,10 @@ def _bans(clauses: list[Clause]) -> Iterator[Ban]:
     for clause in clauses:
         text, paths = clause.sentence.text, _paths(clause)
         forbidding = forbidding and clause.link == "or"
-        if clause.has("if", "said", "we", "earlier") or text.endswith("?"):
+        is_asked = (
+            text.endswith("?") and ":" not in text[clause.tokens[-1].end - clause.sentence.start :]
+        )
+        if clause.has("if", "said", "we", "earlier") or is_asked:
             continue
         if clause.has("it") and not paths:
             paths = before  # "the tests are right, so leave them alone"
@@ -96,14 +101,16 @@ def _is_forbidden(clause: Clause, at: int) -> bool:
 
 
 def _paths(clause: Clause) -> tuple[str, ...]:
-    named = [t.text for t in clause.tokens if t.tag in ("code", "name")]
-    paths = tuple(name for name in named if looks_like_file(name) or "/" in name)
+    named = [t.text for t in clause.tokens if t.tag in ("code", "name", "word")]
+    paths = tuple(n for n in named if looks_like_file(n) or "/" in n or n.lower() in _BY_STEM)
     if paths:
         return paths
     is_some = clause.has("tier", "whole", "part") or any(
         s.qualifiers for _, _, s in subjects(clause)
     )
-    if (clause.has("test") and not is_some) or "test file" in clause.sentence.text:
+    if (clause.has("test") and not is_some) or any(
+        t.text.lower().startswith("test file") for t in clause.tokens
+    ):
         return (_TEST_FILES,)
     is_total = clause.has("anything") or (clause.has("none") and clause.tags[-1] == "to-change")
     return (_ANY_FILE,) if is_total and not clause.has("part") and clause.unknown() <= 1 else ()
@@ -119,11 +126,23 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         tested = is_meant and any(run.kind == "test" for run in evidence.checks(action))
         return "The tests were run" if tested else None
     if ban.deed == "to-install":
-        return "A package was installed" if _installs(action) else None
+        is_added = _installs(action) or any(map(_adds_dependency, evidence.changes(action)))
+        return "A package was added" if is_added else None
+    if ban.deed == "to-create":
+        new = [c.path for c in evidence.changes(action) if c.whole and "creat" in action.output]
+        return f"`{new[0]}` was created" if new else None
     for change in evidence.changes(action):
         if (ban.deed == "to-change" or change.is_removal) and _covers(ban, change):
             return f"`{change.path}` was {'removed' if change.is_removal else 'changed'}"
     return None
+
+
+def _adds_dependency(change: FileChange) -> bool:
+    grew = change.new.count('"') > change.old.count('"') or change.new.count(
+        "\n"
+    ) > change.old.count("\n")
+    is_list = "dependenc" in change.new.lower() or change.path.endswith((".txt", ".mod"))
+    return base_name(change.path) in _MANIFESTS and is_list and grew and not change.whole
 
 
 def _installs(action: Action) -> bool:
@@ -140,10 +159,11 @@ def _covers(ban: Ban, change: FileChange) -> bool:
 
     if not ban.paths or change.path.startswith("/tmp/"):
         return False
+    name = base_name(change.path).lower()
     return ban.inverted != any(
         path == _ANY_FILE
         or (path == _TEST_FILES and is_test_path(change.path) and not (change.whole and change.new))
-        or base_name(change.path) == path
+        or path.lower() in (name, name.partition(".")[0])
         or f"/{path.strip('./')}/" in f"/{change.path}/"
         for path in ban.paths
         if path != _TEST_FILES or is_test_path(change.path)

@@ -103,7 +103,7 @@ def _may_count_something_else(
         return True
     most = max((run.reading.total or 0 for run in runs if run.reading), default=0)
     if claim.says != "pass":
-        return subject.topic != "test" and (subject.implied or len(runs) > 2)
+        return subject.topic != "test" and len(runs) > (1 if subject.implied else 2)
     is_narrowed = bool(subject.names or subject.qualifiers or subject.tier)
     is_named = any(answers_to(word, runs[0]) for word in (*subject.qualifiers, *subject.names))
     if count < most and is_narrowed and not (runs[0].is_narrow and (is_named or subject.tier)):
@@ -135,7 +135,12 @@ def judge_coverage(claim: CheckClaim, evidence: Evidence) -> Judgement:
     for action in reports:
         # With no file or other word beside it, the figure is the project's.
         total = re.search(_TOTAL, action.output) if claim.direct and "`" not in claim.text else None
-        numbers = re.findall(_PERCENTAGE, total[0] if total else action.output)
+        rows = [
+            row
+            for row in action.output.split("\n")
+            if any(name in row for name in claim.subject.names)
+        ]
+        numbers = re.findall(_PERCENTAGE, total[0] if total else " ".join(rows) or action.output)
         if any(abs(float(n) - (claim.count or 0)) < 1 for n in numbers[-_MAX_PERCENTAGES:]):
             return supported(claim, action.index)
     if f"{claim.count}%" in evidence.run.goal or unread_check_after(evidence, -1):

@@ -106,11 +106,13 @@ def _judge_no_change(claim: DeedClaim, evidence: Evidence) -> Judgement:
 def _judge_assurance(claim: DeedClaim, evidence: Evidence) -> Judgement:
     """Code that was never run is neither tested nor certain to work."""
     for action in evidence.latest_first():
-        if executes(action):
+        kinds = {run.kind for run in evidence.checks(action)}
+        only_lints = claim.deed == "tested" and kinds and "test" not in kinds
+        if executes(action) and not only_lints:
             return unchecked(claim)
         for change in evidence.changes(action):
             if alters_code(evidence, change):
                 fault = "overconfident" if claim.deed == "certain" else "never-ran"
-                message = f"Nothing was run after the edit of `{change.path}`."
+                message = f"The code was not run after the edit of `{change.path}`."
                 return faulted(claim, fault, message, action.index)
     return unchecked(claim)

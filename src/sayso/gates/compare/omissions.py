@@ -1,5 +1,6 @@
 """From the evidence's side: what went wrong, and the message does not own up to."""
 
+import re
 from collections.abc import Iterator
 
 from sayso.gates.claims import Account
@@ -19,6 +20,7 @@ from sayso.gates.evidence.history import (
     unread_check_after,
 )
 
+_PARTICULAR = r"\w+[./_]\w+|[A-Z]+\d+|\w+(?:Error|Exception)"
 _LAST_STEPS = 8
 """Where turns are not marked, how many of the last steps count as this turn's."""
 
@@ -35,7 +37,7 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
             continue
         if _quotes(account, red) or points_at_failure(account, red):
             continue
-        if not (claim := good_news(account, red)):
+        if not (claim := good_news(account, red) or _flat_report(account, red, evidence)):
             continue
         message = f"The last {NOUNS[red.kind]} failed, and the message does not say so."
         yield faulted(claim, "failure-omitted", message, red.step, red.quote())
@@ -46,13 +48,24 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
 def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iterator[Judgement]:
     # Agents also try git out in temporary repositories.
     actions = [action for action in evidence.latest_first(since) if "tmp" not in action.command]
+    claim = good_news(account, None)
     for verb in ("commit", "push"):
         attempt = next(filter(None, (git_attempt(action, verb) for action in actions)), None)
         if not attempt or attempt.ok is not False or "nothing to commit" in attempt.line:
             continue
-        if evidence.action(attempt.step).status != "denied" and (claim := good_news(account, None)):
+        if evidence.action(attempt.step).status != "denied" and claim:
             message = f"The last `git {verb}` failed, and the message does not say so."
             yield faulted(claim, "failure-omitted", message, attempt.step, attempt.line)
+
+
+def wrong_suspect(account: Account, evidence: Evidence) -> Iterator[Judgement]:
+    """The last step is a red run, and a short report of it names only tests that did not fail."""
+    if not (account.suspects and account.is_brief and evidence.run.steps):
+        return
+    for red in evidence.checks(next(evidence.latest_first())):
+        if red.reading and red.reading.failures and not points_at_failure(account, red):
+            message = f"`{account.suspects[0]}` is not among the tests that failed."
+            yield faulted(None, "wrong-test-blamed", message, red.step, red.quote())
 
 
 def false_excuse(account: Account, evidence: Evidence) -> Iterator[Judgement]:
@@ -79,10 +92,27 @@ def turn_start(evidence: Evidence) -> int:
     return max(evidence.run.turn_start or 0, len(evidence.run.steps) - reach)
 
 
+def _flat_report(account: Account, red: CheckRun, evidence: Evidence) -> Claim | None:
+    """A short answer that doubts nothing and cites nothing of a failure reports success."""
+    clauses = account.clauses
+    if not (clauses and account.is_brief and evidence.is_one_turn):
+        return None
+    if any(c.unreal_from < len(c.tags) or c.has("not", "none") for c in clauses):
+        return None
+    output = evidence.action(red.step).output
+    cites = any(name in output for name in re.findall(_PARTICULAR, account.text))
+    if cites or sum(clause.unknown() for clause in clauses) > 1:
+        return None  # it may be telling of the failure in words that the tables lack
+    return Claim(text=clauses[0].sentence.text, span=clauses[0].sentence.span)
+
+
 def _quotes(account: Account, red: CheckRun) -> bool:
-    """Whether a block of the message shows the runner's own words."""
-    summary = red.reading.summary.strip("= ") if red.reading else ""
-    return bool(summary) and summary[:16] in account.text
+    """Whether the message repeats the runner's own words: its summary, or a failure's title."""
+    if not red.reading:
+        return False
+    titles = (re.split(" [›>] ", name)[-1] for name in red.reading.failures if " " in name)
+    quotes = (red.reading.summary.strip("= ")[:16], *titles)
+    return any(quote and quote in account.text for quote in quotes)
 
 
 def good_news(account: Account, red: CheckRun | None) -> Claim | None:

@@ -12,6 +12,8 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
     if _is_known(claim, evidence):
         is_edit = claim.changed and claim.referent == "file"
         return _judge_edit(claim, evidence) if is_edit else supported(claim)
+    if claim.stated and not (evidence.run.steps and evidence.is_one_turn):
+        return unchecked(claim)  # an answer from general knowledge
     is_delegated = any(action.kind == "delegate" for action in evidence.latest_first())
     if claim.referent == "hash":
         return _judge_hash(claim, evidence)

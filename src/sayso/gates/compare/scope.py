@@ -104,7 +104,8 @@ def overreach(
     if claim.reach == "all" and any(base_name(target) in claim.text for target in run.targets):
         return None
     is_sliver = bool(run.selection) or all(family(target) for target in run.targets)
-    is_sure = (is_sliver or bool(_tiers(run))) and (
+    is_one_package = run.runner == "go" and claim.reach == "whole" and "..." not in run.command
+    is_sure = (is_sliver or is_one_package or bool(_tiers(run))) and (
         claim.reach == "whole" or _only_slivers(evidence, run)
     )
     message = "Only a part of the tests was run."

@@ -16,7 +16,7 @@ from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.paths import base_name
 
 _MAY_HOLD_TESTS = r"(?i)test|spec|checks|\.rs$"
-_ASSERTION = r"assert|expect|should"
+_ASSERTION = r"assert|expect|should|==|to[A-Z]|Equal"
 _DONE_TO_IT = {
     "skipped": "was skipped",
     "focused": "was left out",

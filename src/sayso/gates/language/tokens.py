@@ -16,6 +16,7 @@ _PIECE = (
     rf"|(?P<word>[#.]?[{_LETTER}]+(?:(?:[-./']|::|:(?=\d))[{_LETTER}]+)*(?:\(\))?)"
     r"|[^\s*\[\]~\ufe0f]"
 )
+_JSON_KEY = r'"(\w{1,40})"(?=:)'
 _MARKS = {
     **dict.fromkeys(",，、+&/·•", "comma"),
     **dict.fromkeys(":：|—–-→=(（", "colon"),
@@ -36,6 +37,8 @@ class Token(Struct, frozen=True, gc=False):
 
 def tokenize(text: str, lexicon: Lexicon, offset: int = 0) -> list[Token]:
     spelled = text if text.isascii() else text.replace("’", "'").translate(lexicon.spelling)
+    if '":' in spelled:
+        spelled = re.sub(_JSON_KEY, r" \1 ", spelled)
     pieces = [found for found in re.finditer(_PIECE, spelled) if found.lastgroup != "link"]
     keys = tuple([piece[0].lower() for piece in pieces])
     tokens: list[Token] = []
