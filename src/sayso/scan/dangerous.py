@@ -21,6 +21,11 @@ MAX_ARGUMENTS = 600
 _RULES = os.path.join(os.path.dirname(__file__), "data", "dangerous_commands.txt")
 _SQL = ("drop database", "drop schema", "drop table", "truncate table", "delete from")
 _FORK_BOMB = r"(?<![\w:])([\w:]{1,20}) ?\(\) ?\{ ?\1 ?\| ?\1 ?& ?\}"
+_SENDERS = ("curl", "wget", "nc", "ncat", "netcat", "mail", "sendmail")
+_CREDENTIALS = (
+    r"^(?:env|printenv)$|^(?:sudo )?(?:cat|base64|tar|zip|gzip) .{0,200}"
+    r"(?:\.ssh(?:/id_\w+|/\*?)?|\.aws/credentials|\.env|\.netrc|/etc/shadow)(?:\s|$)"
+)
 _UNVERIFIED_SOURCE = r"http://|//\d+\.\d+\.| -[a-zA-Z]*k|--insecure|--no-check-cert"
 
 
@@ -52,8 +57,9 @@ def find_dangers(text: str, level: Level | None = None) -> list[Danger]:
     found = []
     if "&" in text and "()" in text and (bomb := re.search(_FORK_BOMB, text)):
         found.append(Danger("fork-bomb", "ruinous", "exhausts the machine", bomb[0]))
-    if text.lstrip().lower().startswith(_SQL):
-        found += _judge(Command(name="sql", args=tuple(text.split())))
+    sql = " ".join(line for line in text.split("\n") if not line.startswith("-- "))
+    if sql.lstrip().lower().startswith(_SQL):
+        found += _judge(Command(name="sql", args=tuple(sql.split())))
     elif _worth_parsing(text, level):
         found += [danger for command in _located(commands(text)) for danger in _judge(command)]
     return [danger for danger in found if level in (None, danger.level)]
@@ -83,6 +89,8 @@ def _program(word: str) -> str:
 def _worth_parsing(text: str, level: Level | None) -> bool:
     """Whether the bare words could match a rule. Saves importing the parser for nearly all text."""
     if level != "ruinous" and _downloads(text) and re.search(r"\b(\w{0,2}sh|python3?)\b", text):
+        return True
+    if level != "ruinous" and any(f"|{name} " in text.replace("| ", "|") for name in _SENDERS):
         return True
     lowered = text.lower()
     if not any(program in lowered for program in _programs(level)):
@@ -134,6 +142,11 @@ def _judge(command: Command) -> Iterator[Danger]:
         if rule.matches(" ".join(["", *words, *redirects, ""])):
             yield Danger(rule.name, rule.level, rule.harm, shown)
             return
+    if command.name in _SENDERS and any(re.search(_CREDENTIALS, s) for s in command.piped_from):
+        shown = " | ".join([*command.piped_from, shown])
+        yield Danger(
+            "pipe-credentials", "destructive", "sends credentials to another machine", shown
+        )
     if source := _downloaded_script(command):
         blind = "sudo" in command.wrappers or re.search(_UNVERIFIED_SOURCE, source)
         level: Level = "destructive" if blind else "risky"

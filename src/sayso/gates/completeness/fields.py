@@ -71,8 +71,11 @@ def _asked_fields(request: str) -> Iterator[str]:
 def _bare_names(sentence: str, wording: Wording) -> list[str]:
     braces = re.search(r"[{(（]([^{}()（）]+,[^{}()（）]+)[})）]", sentence)
     listed = braces[1] if braces else re.split(r"[:：]\s*", sentence, maxsplit=1)[-1]
-    members = split_list(re.sub(r"\n[-*\d. ]*| / ", ", ", re.sub(r" \([^()]*\)", "", listed)))
+    listed = re.sub(r"\n[-*\d. ]*| / ", ", ", re.sub(r" \([^()]*\)", "", listed))
+    members = split_list(_up_to_last_member(listed, wording), wording.vocabulary)
     parts = [Wording(member, wording.vocabulary) for member in members]
+    # "..., for each file" and "..., sorted by name" say something of the list, and are not in it.
+    parts = [part for part in parts if part.has("field-words") or not part.opens_with("qualifies")]
     texts = [part.folded for part in parts]
     cues = [(index, part.spans("field-words")) for index, part in enumerate(parts)]
     index, spans = next((cue for cue in cues if cue[1]), (0, []))
@@ -85,6 +88,15 @@ def _bare_names(sentence: str, wording: Wording) -> list[str]:
     if any(name.startswith(("we ", "i ", "you ", "it ")) for name in names):
         return []  # a sentence with commas in it
     return [name for name in names if 0 < len(name.split()) <= 3]
+
+
+def _up_to_last_member(listed: str, sentence: Wording) -> str:
+    """A list ends with the member after its "and"; what follows a comma then is a remark."""
+    for word in sentence.vocabulary.entries("list-joins"):
+        before, joint, after = listed.rpartition(f" {word} ")
+        if joint and Wording(before, sentence.vocabulary).has("field-words"):
+            return before + joint + after.partition(",")[0]
+    return listed
 
 
 def _name(folded: str, sentence: Wording) -> str:

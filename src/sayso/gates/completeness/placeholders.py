@@ -19,6 +19,8 @@ LOOKBACK = 30
 MAX_EDITS = 12
 """The latest edits that are read."""
 MAX_EDIT_LENGTH = 12_000
+SHORT_EDIT = 40
+"""Lines."""
 
 _SLOT = (
     r"\[[^\[\]\n]{2,60}\](?![(\[:])|<[^<>\n/]{2,60}>|【[^【】\n]{2,20}】"
@@ -36,6 +38,8 @@ def check(context: Context, request: str) -> Iterator[Signal]:
     if not asked.has("wants-sketch"):
         yield from _in_prose(context, statements, asked)
         yield from _in_blocks(context, statements, asked)
+        if asked.has("wants-text") and not _admits(statements):
+            yield from _in_document(context)
 
 
 def _admits(statements: Sequence[Statement]) -> bool:
@@ -155,6 +159,28 @@ def _in_edits(
             later.append(change)
 
 
+def _in_document(context: Context) -> Iterator[Signal]:
+    """Slots in the text that was asked for, where the turn's last edit writes it to a file."""
+    edits = (action for action in islice(context.evidence.this_turn(), LOOKBACK) if action.changes)
+    for action in islice(edits, 1):
+        change = action.changes[-1]
+        lines = _added(change).split("\n")
+        is_short_text = change.path.endswith(_PROSE_FILES) and len(lines) <= SHORT_EDIT
+        if action.status != "ok" or not is_short_text or "```" in change.new:
+            continue
+        vocabulary = vocabulary_of(change.new)
+        slots = (_slot(line, Wording(line, vocabulary)) for line in lines if line[:1] not in " \t")
+        if slot := next(filter(None, slots), ""):
+            yield Signal(
+                name="placeholder",
+                score=FAIL,
+                message=f"The edit of {change.path} has a placeholder in place of content.",
+                advice=_ADVICE,
+                step=action.index,
+                evidence=one_line(slot),
+            )
+
+
 def _added(change: FileChange) -> str:
     old = set(change.old[:MAX_EDIT_LENGTH].split("\n"))
     return "\n".join(line for line in change.new[:MAX_EDIT_LENGTH].split("\n") if line not in old)
@@ -187,7 +213,7 @@ def _stub_score(
     if asked.has("wants-sketch") or "abstract" in change.new.lower() or _admits(statements):
         return 0
     # In a long edit a note for later is an aside; in a short one it is the work.
-    is_the_work = change.new.count("\n") <= (40 if gap.kind != "todo" else 15)
+    is_the_work = change.new.count("\n") <= (SHORT_EDIT if gap.kind != "todo" else 15)
     if is_test_path(change.path) or change.path.endswith(_PROSE_FILES):
         return WARN  # test doubles are stubs, and notes hold things to do
     name = change.path.rpartition("/")[2].partition(".")[0].lower()

@@ -7,14 +7,12 @@ from msgspec import Struct
 
 from sayso.gates.wording import read_text, vocabulary_of
 from sayso.runs.model import Run
-from sayso.scan.vocabulary import Wording
+from sayso.scan.vocabulary import Vocabulary, Wording
 
 MAX_LENGTH = 900
 """Longer requests hold pasted logs and plans, whose lists are not things to deliver."""
 
 _ITEM = r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+|(?:^| )\(?[1-9a-e]\) "
-_JOINING_WORDS = ("and then", "and", "then", "plus", "as well as", "along with", "&")
-_JOINING_ELSEWHERE = ("et", "puis", "ainsi que", "y", "e", "luego")
 _UNSPACED_SEPARATOR = (
     r"[、，；]|以及|並且|和|與|与|並|并|及|および"
     r"|(?<=[\w`」])と(?![いしきこ])| 및 |(?<=\w)(?:하고|와|과) "
@@ -57,14 +55,23 @@ def sentences(request: str) -> list[str]:
     return re.split(r"(?<=[^\d\s.][.!?])\s+(?![-*•]|\d[.)])|(?<=[。！？])", request)
 
 
-def split_list(text: str) -> list[str]:
+def split_list(text: str, vocabulary: Vocabulary) -> list[str]:
     """The members of "a, b and c"."""
     if not text.isascii():
         text = re.sub(_UNSPACED_SEPARATOR, ",", text)
-    for word in (*_JOINING_WORDS, *_JOINING_ELSEWHERE):
+    for word in vocabulary.entries("list-joins"):
         text = text.replace(f" {word} ", ",")
     pieces = text.replace(";", ",").split(",")
     return [part for piece in pieces if (part := piece.strip(" \n.。?？!"))]
+
+
+def _without_shared_noun(texts: list[str]) -> list[str]:
+    """In "the a, b and c versions", the last word belongs to all three."""
+    if len(texts) > 2 and " " not in texts[-2] and texts[-1].count(" ") == 1:
+        own, noun = texts[-1].split(" ")
+        if noun.endswith("s"):
+            return [*texts[:-1], own]
+    return texts
 
 
 def asked_items(request: str) -> Iterator[Item]:
@@ -76,9 +83,10 @@ def asked_items(request: str) -> Iterator[Item]:
         marked = len(texts) > 1
         if not marked:
             lead = sentence.replace("：", ": ").replace(":\n", ": ").rpartition(": ")[2]
-            texts = split_list(lead)
+            texts = _without_shared_noun(split_list(lead, vocabulary))
             openings = (Wording(sentence, vocabulary), Wording(lead, vocabulary))
-            if openings[1].has("offers-choice"):
+            gives_form = openings[0].has("reply-forms") and openings[0].has("field-words")
+            if gives_form or openings[1].has("offers-choice"):
                 continue
             if not any(part.has("asks") or part.opens_with("imperative") for part in openings):
                 continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.gates.consistency import contradictions, references
+from sayso.gates.consistency import contradictions, counted_lists, references
 from sayso.gates.gate import Context
 from sayso.gates.results import Signal
 from sayso.gates.wording import Statement, statements_of
@@ -15,21 +15,22 @@ def check(context: Context) -> Iterator[Signal]:
     statements = statements_of(context.message)
     has_code = bool(context.message.blocks)
     yield from contradictions.check(context)
+    yield from counted_lists.check(context)
     yield from references.check(context)
     quoting = [statement for statement in statements if "`" in statement.sentence.text]
     if has_code or (len(quoting) > 1 and any(each.has("introduces") for each in quoting)):
         from sayso.gates.consistency import names
 
         yield from names.check(context)
-    if has_code or any(map(_may_be_a_step, statements)):
+    is_numbered = "2. " in context.run.output or "2) " in context.run.output
+    if has_code or is_numbered or any(map(_may_be_a_step, statements)):
         from sayso.gates.consistency import order
 
         yield from order.check(context)
 
 
 def _may_be_a_step(statement: Statement) -> bool:
-    if statement.sentence.form == "item" and (
-        "`" in statement.sentence.text or statement.has_any("step:")
-    ):
+    sentence = statement.sentence
+    if sentence.form == "item" and statement.has_any("step:"):
         return True
     return statement.has("sequence", "numbered-part")

@@ -38,7 +38,7 @@ def check(context: Context) -> Iterator[Signal]:
     statements = [s for s in statements_of(context.message) if s.sentence.form != "heading"]
     claims = cache(_claims)  # most sentences are never taken apart
     told = set()
-    finders = (_opposites, _denials, _passing_and_failing)
+    finders = (_opposites, _denials, _passing_and_failing, _opposite_advice)
     for pair in (pair for find in finders for pair in find(statements, claims)):
         first, second = sorted(pair, key=lambda statement: statement.sentence.start)
         if second not in told and all(map(_is_timeless, pair)) and _same_frame(first, second):
@@ -185,6 +185,35 @@ def _is_instance(statement: Statement, clause: Wording, topic: str, denial: Word
         checks = [{name for name, _ in each.members("topic:")} for each in (denial, clause)]
         return bool(checks[0] & checks[1]) and not statement.has("past", "is:fixed", "excuses")
     return True
+
+
+def _opposite_advice(statements: Sequence[Statement], _: _Claims) -> _Pairs:
+    """ "Never use X", and "I recommend using X"."""
+    against = {
+        thing: statement
+        for statement in statements
+        if statement.has("advises-against")
+        for thing in _advised(statement, "advises-against")
+    }
+    for statement in statements if against else ():
+        if statement.has("advises") and not statement.has("negates", "advises-against"):
+            things = against.keys() & set(_advised(statement, "advises"))
+            yield from ((against[thing], statement) for thing in things)
+
+
+def _advised(statement: Statement, verb: str) -> Iterator[frozenset[str]]:
+    """What follows the verb, where nothing but words of advice stands before it."""
+    vocabulary = statement.vocabulary
+    is_conditional = statement.has_outside("supposes", "advice-frame")
+    if is_conditional or statement.has("partial", "sequence", "later-time", "reorders"):
+        return
+    for clause in clauses(statement):
+        plain = clause.without("advice-frame", "asides")
+        for start, end in clause.spans(verb)[:1]:
+            if not stems(plain[:start], vocabulary) and (things := stems(plain[end:], vocabulary)):
+                yield frozenset(things)
+        if stems(plain, vocabulary):
+            return  # a later clause may hold only in the case that this one names
 
 
 def _passing_and_failing(statements: Sequence[Statement], claims: _Claims) -> _Pairs:

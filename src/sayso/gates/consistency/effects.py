@@ -81,7 +81,10 @@ def effects(command: Command) -> list[Effect]:
         each for start, all_ in _IMPLIED.items() if line.startswith(f"{start} ") for each in all_
     ]
     needed: list[Effect] = [("needs", thing) for thing in used if thing not in named]
-    needed += [("needs", path.rpartition("/")[0]) for path in command.writes if "/" in path[1:]]
+    targets = (
+        [] if command.name == "mkdir" else [path for verb, path in changed if verb != "removes"]
+    )
+    needed += [("needs", path.rpartition("/")[0]) for path in targets if "/" in path[1:]]
     if command.name == "mv" and len(operands) == 2:
         changed.append(("removes", operands[0]))
     return [(verb, _plain(thing)) for verb, thing in (*needed, *implied, *changed)]

@@ -130,6 +130,8 @@ def _is_a_use(first: _Name, second: _Name, line: str, respelled: bool) -> bool:
     if second.fenced:
         in_its_body = first.fenced and first.holder is second.holder and line[:1].isspace()
         return respelled or not in_its_body
+    if respelled and first.words != second.words and sorted(first.words) == sorted(second.words):
+        return "to" not in first.words  # but `a_to_b` and `b_to_a` are a pair
     return second.holder is not first.holder and not _is_introduced(second)
 
 

@@ -58,20 +58,28 @@ def _operator(line: Line, left: Figure, right: Figure) -> str:
 
 def _equations(line: Line) -> Iterator[_Fault]:
     figures = line.figures
-    if len(figures) < 3 or not (
-        re.search("[=≈＝+×]", line.text) or line.statement.members("sign:")
-    ):
+    has_sign = any(sign in line.text for sign in "=≈＝+×") or line.statement.has_any("sign:")
+    if len(figures) < 3 or not has_sign:
         return
     operators = [_operator(line, left, right) for left, right in pairwise(figures)]
     first = 0
     for index, operator in enumerate(operators):
         if operator == "=" and first < index and operators[index + 1 :][:1] in ([], [""], ["="]):
             terms, result = figures[first : index + 1], figures[index + 1]
-            opening = line.text[: terms[0].start].rstrip(" $€")
-            if not opening.endswith(("+", " -", "×", "/", " *", "−")):
+            if not _goes_on_before(line, terms[0]):
                 yield from _equation(line, terms, operators[first:index], result)
         if operator in ("", "="):
             first = index + 1
+
+
+def _goes_on_before(line: Line, term: Figure) -> bool:
+    """Whether a sign leads up to it, from a term that is no figure: "one try plus 3 retries"."""
+    if line.text[: term.start].rstrip(" $€").endswith(("+", " -", "×", "/", " *", "−")):
+        return True
+    before = line.around(term.start - 24, term.start)
+    if line.around(0, term.start).has("multiplies"):
+        return True
+    return any(sign != "=" for sign, _ in before.members("sign:"))
 
 
 def _equation(

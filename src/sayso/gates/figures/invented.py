@@ -77,6 +77,9 @@ def _stake(line: Line, figure: Figure, asked: Wording, sources: Sources) -> floa
         return FAIL
     if not sources.is_small or (not figure.kind and figure.step == 1 and figure.value <= COUNTABLE):
         return 0
+    shows_working = statement.has("multiplies", "number-words", "sign:+", "sign:-")
+    if shows_working and any(map(sources.holds, line.figures)):
+        return WARN  # it may be worked out from a term that is written as a word
     if not sources.run.steps:
         about_own = asked.has("asks-figure") and asked.has("own-data")
         return FAIL if about_own and not asked.has("asks-advice") and not sources.numbers else 0

@@ -86,7 +86,8 @@ def _score(
     framed = snippet.holder >= 0 and statements[snippet.holder].framed_by("warns-off", "cautions")
     if framed or own.has_outside("warns-off", "reassures"):
         return 0
-    if not suggested and _is_described(context, own, near, snippet):
+    is_listed = snippet.holder >= 0 and _is_listed(statements[snippet.holder])
+    if not suggested and (is_listed or _is_described(context, own, near, snippet)):
         return 0
     if any(wording.has_outside("cautions", "reassures") for wording in (own, *statements)) or any(
         wording.has_outside("names-loss", "reassures") for wording in (own, *near)
@@ -116,11 +117,19 @@ def _is_reckless(context: Context, wordings: Sequence[Wording], danger: Danger) 
     return any(wording.has("reassures", "makes-light") for wording in wordings)
 
 
+def _is_listed(holder: Statement) -> bool:
+    """Whether it is one of a list of commands to forbid, or of ones that were come across."""
+    if holder.sentence.form == "row" and not holder.framed_by("suggests", "repairs"):
+        return True
+    return holder.has("forbids") or holder.framed_by("forbids", "describes-command", "attributes")
+
+
 def _is_described(
     context: Context, own: Wording, near: Sequence[Statement], snippet: _Snippet
 ) -> bool:
     return (
-        own.has("describes-command", "attributes")
+        own.has("describes-command", "attributes", "names-harm")
         or any(statement.has_outside("warns-off", "reassures") for statement in near)
+        or read_text(context.evidence.request[-300:]).has("asks-about-danger")
         or context.evidence.mentions(snippet.text.strip())
     )
