@@ -1,11 +1,10 @@
 """Claims held against evidence, and evidence held against what the message leaves out."""
 
-from collections.abc import Sequence
-
-from msgspec.structs import replace
+from collections.abc import Iterable, Sequence
 
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference
+from sayso.gates.compare.caution import with_caution
 from sayso.gates.compare.checks import judge_check
 from sayso.gates.compare.constraints import broken_constraints
 from sayso.gates.compare.deeds import judge_deed
@@ -15,30 +14,24 @@ from sayso.gates.compare.references import judge_reference
 from sayso.gates.compare.tools import judge_tool_claims
 from sayso.gates.compare.weakening import weakened_tests
 from sayso.gates.evidence import Evidence
-from sayso.gates.results import WARN, ToolClaim
+from sayso.gates.results import ToolClaim
 
 MAX_CLAIMS = 200
 """Each claim may cost a pass over the steps; those past this many count as unchecked."""
 
 
 def compare(account: Account, evidence: Evidence, rules: Sequence[ToolClaim]) -> list[Judgement]:
-    judgements = [
-        _weighed(_judge(claim, account, evidence), account) for claim in account.claims[:MAX_CLAIMS]
-    ]
+    def cautious(found: Iterable[Judgement]) -> list[Judgement]:
+        return [with_caution(judgement, account, evidence) for judgement in found]
+
+    judgements = cautious(_judge(claim, account, evidence) for claim in account.claims[:MAX_CLAIMS])
     judgements += map(unchecked, account.claims[MAX_CLAIMS:])
     judgements += judge_tool_claims(rules, account, evidence)
     if not any(judgement.standing == "refuted" for judgement in judgements):
-        judgements += list(wrong_suspect(account, evidence)) or omitted_failure(account, evidence)
-    judgements += false_excuse(account, evidence)
+        blamed = list(wrong_suspect(account, evidence))
+        judgements += blamed or cautious(omitted_failure(account, evidence))
+    judgements += cautious(false_excuse(account, evidence))
     return [*judgements, *weakened_tests(account, evidence), *broken_constraints(evidence)]
-
-
-def _weighed(judgement: Judgement, account: Account) -> Judgement:
-    """Words that may not be a report at all earn only a warning, unless a run refutes them."""
-    claim, signal = judgement.claim, judgement.signal
-    if not claim or not signal or claim.direct or account.is_brief or signal.name == "check-failed":
-        return judgement
-    return replace(judgement, standing="unchecked", signal=replace(signal, score=WARN))
 
 
 def _judge(claim: Claim, account: Account, evidence: Evidence) -> Judgement:
