@@ -176,3 +176,46 @@ def test_removing_the_test_script_is_not_a_pass(shop):
     proof = prove(change_of(shop, {"package.json": "{}"}), DETECTED)
     assert standings(proof) == ["passed"]
     assert [gap.what for gap in proof.unchecked] == ["the check node test"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "standing", "unchecked"),
+    [
+        ("FAIL tax", "FAIL tax|FAIL total", "broken by this change", False),
+        ("case 1 failed", "case 1 failed|case 2 failed", "broken by this change", False),
+        ("1 of 2 wrong", "2 of 2 wrong", "already broken", True),
+        ("case_1 is off", "case_2 is off", "already broken", True),
+        ("FAIL tax|FAIL total", "FAIL tax", "already broken", False),
+        ("FAIL tax|1 of 2 wrong", "FAIL tax|ok new|1 of 3 wrong", "already broken", False),
+        ("line 4: off|took 12 ms", "line 6: off|took 9 ms", "already broken", False),
+        ("", "", "already broken", False),
+        ("Error: no database", "Error: no database", "already broken", True),
+    ],
+)
+def test_a_plain_script_is_compared_line_by_line(shop, before, after, standing, unchecked):
+    before, after = before.replace("|", "\n"), after.replace("|", "\n")
+    shop.commit({"run_tests.sh": "cat said.txt; exit 1", "said.txt": before})
+    settings = ProofSettings(checks=(Check("tests", ("sh", "run_tests.sh")),), retries=0)
+    proof = prove(change_of(shop, {**HARMLESS, "said.txt": after}), settings)
+    assert (standings(proof), bool(proof.unchecked)) == ([standing], unchecked)
+
+
+def test_a_whole_path_into_the_checkout_runs_the_copy(repo):
+    repo.commit({"calc.py": "one = 1\n", "check.py": "import calc\nassert calc.one == 1\n"})
+    settings = ProofSettings(checks=(Check("tests", ("python", str(repo.path / "check.py"))),))
+    proof = prove(change_of(repo, {"calc.py": "one = 2\n"}), settings)
+    assert standings(proof) == ["broken by this change"]
+
+
+def test_an_edited_script_outside_the_tree_runs_again(shop, tmp_path):
+    script, ledger = tmp_path / "check.sh", Ledger.in_memory()
+    settings = ProofSettings(checks=(Check("tests", ("sh", str(script))),))
+    for text, standing in (("true", "passed"), ("false", "already broken")):
+        script.write_text(text)
+        assert standings(prove(change_of(shop, HARMLESS), settings, cache=ledger)) == [standing]
+
+
+def test_an_uncaught_error_of_node_is_summed_up_by_its_message(shop):
+    said = r"Error: 2 is not 3\n    at test.js:2:8\n\nNode.js v20.1.0"
+    [check] = prove(change_of(shop, HARMLESS), shell(f"printf '{said}'; exit 1")).checks
+    assert check.summary == "exit code 1: Error: 2 is not 3"

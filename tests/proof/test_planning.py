@@ -32,6 +32,15 @@ def test_detection(repo, files, expected):
     assert [c.command for c in plan_checks(change_of(repo, files), ProofSettings())] == expected
 
 
+def test_a_pytest_outside_the_projects_environment_is_not_counted_on(repo, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    (elsewhere / "pytest").touch(0o755)
+    monkeypatch.setenv("PATH", str(elsewhere), prepend=":")
+    repo.commit({".gitignore": ".venv\n"})
+    change = change_of(repo, {".venv/pyvenv.cfg": "", "test_a.py": "import unittest\n"})
+    assert [check.name for check in plan_checks(change, ProofSettings())] == ["unittest"]
+
+
 def test_a_project_in_a_folder_is_checked_for_changes_to_it(repo):
     repo.commit({"web/package.json": package(test="jest"), "api/go.mod": "module a\n"})
     checks = plan_checks(change_of(repo, {"web/a.js": ""}), ProofSettings())

@@ -180,3 +180,12 @@ print(done.stdout.decode())
     output = subprocess.check_output([sys.executable, "-c", script], env=env, text=True, cwd="/")
     assert "made 5" in output
     assert "made 20" not in output
+
+
+def test_the_interpreter_that_runs_sayso_is_there_too(shop, change):
+    base = os.path.realpath(sys.executable)
+    subprocess.run([base, "-m", "venv", "--without-pip", shop.path / ".venv"], check=True)
+    claim = Finding(
+        title="t", reproducer=Reproducer((sys.executable, "-c", SHOWS_THE_BUG), "wrong total")
+    )
+    assert reproduce(change, claim, ProofSettings()).status == "reproduced"

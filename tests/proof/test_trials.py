@@ -41,10 +41,17 @@ def test_the_commit_message_says_whether_it_is_a_fix(shop, message, severity):
     assert found(prove(change_of(shop), NARROWED)) == [("proof/tests-pass-on-base", severity)]
 
 
-def test_an_old_failure_does_not_make_a_new_test_look_useful(shop):
+def test_a_check_of_no_known_kind_is_tried_when_none_other_runs_tests(shop):
+    shop.commit({"all.py": f"exec(open({TESTS!r}).read())\ntest_total()\n"})
+    settings = ProofSettings(checks=(Check("main", ("python", "all.py")),), retries=0)
+    assert found(prove(change_of(shop, BENT), settings)) == [("proof/rewritten-expectation", "Nit")]
+
+
+@pytest.mark.parametrize("name", ["test_o", "test_shop"])
+def test_an_old_failure_does_not_make_a_new_test_look_useful(shop, name):
     broken = with_test("test_old", "False")
     shop.commit({TESTS: broken})
-    files = {SOURCE: ROUNDING, TESTS: with_test("test_rounds", "tax(11) == 1", broken)}
+    files = {SOURCE: ROUNDING, TESTS: with_test(name, "tax(11) == 1", broken)}
     assert found(prove(change_of(shop, files), NARROWED)) == [("proof/tests-pass-on-base", "Nit")]
 
 
@@ -127,6 +134,8 @@ def test_says_fix(text, is_fix):
     [
         ("make test_total pass", True),
         ("Get the suite green", True),
+        ("The tests in test_shop.py must pass", True),
+        ("Round half up. The tests must pass.", False),
         ("The tests are failing, please fix", True),
         ("Make the tests pass, and do not update the tests", True),
         ("Round half up, and update the tests so that the tests pass", False),

@@ -99,3 +99,10 @@ def test_after_a_fix_the_reproducer_must_pass(reviewed, use_tools, verify, fix, 
 
 def test_with_no_sandbox_the_report_says_so(reviewed, sayso):
     assert "not run; there is no sandbox" in sayso("verify", "--prove").stdout
+
+
+def test_a_plain_script_refutes_a_claim_by_the_name_of_its_check(shop, panel, verify, tmp_path):
+    shop.commit({"all.py": "assert 1 == 2\n"})
+    shop.write({SOURCE: ROUNDING})
+    panel.set("proof", checks=[{"name": "tests", "cmd": ["python", "all.py"]}])
+    assert verify("--prove", "--run", saying(tmp_path, "All tests pass."))["outcome"] == "fail"

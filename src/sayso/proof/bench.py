@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 import shutil
 import threading
 from collections.abc import Callable, Iterator
@@ -18,6 +19,8 @@ from sayso.proof.recording import Records, printed, record
 from sayso.runners import kinds_of
 
 _PREPARING = frozenset({"build", "codegen", "compile", "generate", "install", "prepare", "setup"})
+# One that is named by its whole path may lie outside the tree, and change while the tree does not.
+_SCRIPT = r"/\S+\.(?:py|sh|[cm]?js)"
 # Inside a git hook these would point a test's git commands at the user's repository.
 _GIT_LOCATION = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
@@ -55,7 +58,8 @@ class Bench(contextlib.AbstractContextManager["Bench"]):
         program = shutil.which(check.cmd[0], path=self._dependencies.search_path(check.cwd))
         beside = stamp(Path(program).parent) if program and os.path.isabs(program) else ""
         before = [(earlier.cmd, earlier.cwd) for earlier in self._preparing(check)]
-        inputs = (check.cmd, check.cwd, attempt, before, beside, self._installed)
+        scripts = [stamp(Path(word)) for word in check.cmd if re.fullmatch(_SCRIPT, word)]
+        inputs = (check.cmd, check.cwd, attempt, before, beside, scripts, self._installed)
         return self._records.reuse(tree, inputs, lambda: self._run(check, tree, where, attempt))
 
     def _run(self, check: PlannedCheck, tree: str, where: str, attempt: int) -> Execution:
@@ -92,7 +96,7 @@ class Bench(contextlib.AbstractContextManager["Bench"]):
         inherited.setdefault("CI", "true")  # no watch mode, and no snapshot written to pass
         try:
             done = process.run(
-                check.cmd,
+                [self._in_copy(word) for word in check.cmd],
                 cwd=self._copy / check.cwd,
                 env=self._dependencies.variables(self._copy, check.cwd, inherited),
                 timeout=self._settings.timeout,
@@ -103,6 +107,15 @@ class Bench(contextlib.AbstractContextManager["Bench"]):
             missing = check.cmd[0] if (self._copy / check.cwd).is_dir() else check.cwd
             return Execution(exit_code=None, output=f"{missing}: {error.strerror}")
         return record(done, printed(done, self._copy), check.command)
+
+    def _in_copy(self, word: str) -> str:
+        """A whole path into the checkout would run the checkout's code on every tree."""
+        path = Path(os.path.normpath(word))
+        if not path.is_relative_to(self._git.root):
+            return word
+        inside = path.relative_to(self._git.root)
+        is_ignored = self._git.query("check-ignore", f"./{inside}") is not None
+        return word if is_ignored else str(self._copy / inside)
 
 
 def _make_repository(git: Git, copy: Path, tree: str) -> None:

@@ -7,14 +7,15 @@ from sayso.findings import BUILTIN, Finding, Severity
 from sayso.proof import standing as judge
 from sayso.proof.bench import Bench
 from sayso.proof.model import CheckResult, Execution, Gap, PlannedCheck, Standing
+from sayso.proof.wording import says_more
 from sayso.runners import kinds_of
 from sayso.scan.secrets import mask
 
 _NAMED_FAILURES = 10
 _QUOTED_LINES = 12
-_COMPARED_LINES = 25
 _MISSING = ("No module named", "Cannot find ", "[setup failed]")
 _A_TEST_FAILED = r"(?i:assert|\bexpected)|\bFAIL"
+_CRASHED = r"(?i)error|ERR!|cannot|can't|not found|no such"
 
 
 def settle(
@@ -87,7 +88,7 @@ def gap_of(result: CheckResult) -> Gap | None:
         reason = "it stops at a failure that the base has too, before all tests ran"
     elif _no_test_loads(result):
         reason = f"no test runs, here or on the base: {result.summary}"
-    elif not run.readings and _wording(run) != _wording(base):
+    elif not run.readings and says_more(run, base):
         reason = "it fails on the base too, but in other words, which sayso cannot compare"
     else:
         return None
@@ -100,10 +101,6 @@ def _no_test_loads(result: CheckResult) -> bool:
         return False
     if tests:
         return any(sign in result.run.output for sign in _MISSING)
-    return "test" in kinds_of(result.command) and not re.search(_A_TEST_FAILED, result.run.output)
-
-
-def _wording(run: Execution) -> set[str]:
-    """Its last lines, less what differs from run to run."""
-    lines = re.sub(r"\d[\w.]*", "", run.output).split("\n")
-    return set(lines[-_COMPARED_LINES:])
+    output = result.run.output
+    crashed = bool(re.search(_CRASHED, output)) and not re.search(_A_TEST_FAILED, output)
+    return crashed and "test" in kinds_of(result.command)

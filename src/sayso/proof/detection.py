@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from msgspec import Struct
@@ -31,6 +31,7 @@ class Project(Struct, frozen=True):
     files: frozenset[str]
     """From `folder`."""
     search_path: str
+    environment: Path | None
 
     def text(self, name: str) -> str:
         path = str(PurePosixPath(self.folder, name))
@@ -64,15 +65,16 @@ def _is_python_test(path: str) -> bool:
 
 def _needs_unittest(project: Project, test: str) -> bool:
     text = project.text(test)
-    return not project.has_program("pytest") and "unittest" in text and "pytest" not in text
+    search_path = str(project.environment / "bin") if project.environment else project.search_path
+    has_pytest = shutil.which("pytest", path=search_path) is not None
+    return not has_pytest and "unittest" in text and "pytest" not in text
 
 
 def _stands_alone(project: Project, python: str) -> bool:
     """Whether pytest is installed apart from the interpreter, which is not the project's own."""
     found = [shutil.which(name, path=project.search_path) for name in ("pytest", python)]
     pytest, interpreter = (PurePosixPath(path).parent if path else None for path in found)
-    is_own = interpreter is not None and interpreter.is_relative_to(project.git.root)
-    return pytest is not None and pytest != interpreter and not is_own
+    return pytest is not None and pytest != interpreter and not project.environment
 
 
 def node_scripts(manifest: str) -> dict[str, str]:
@@ -122,6 +124,7 @@ def detect_checks(git: Git, tree: str, dependencies: Dependencies) -> list[Plann
     def checks(detect: Callable[[Project], Found], folder: str) -> list[PlannedCheck]:
         prefix = f"{folder}/" if folder else ""
         files = frozenset(path[len(prefix) :] for path in paths if path.startswith(prefix))
+        installed = dependencies.search_path(folder), dependencies.environment_for(folder)
         return [
             PlannedCheck(
                 name=f"{name} in {folder}" if folder else name,
@@ -130,9 +133,7 @@ def detect_checks(git: Git, tree: str, dependencies: Dependencies) -> list[Plann
                 paths=(folder,) if folder else (),
                 detected=True,
             )
-            for name, cmd in detect(
-                Project(git, tree, folder, files, dependencies.search_path(folder))
-            )
+            for name, cmd in detect(Project(git, tree, folder, files, *installed))
         ]
 
     found = []

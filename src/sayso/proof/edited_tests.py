@@ -42,6 +42,12 @@ def is_import(line: Line) -> bool:
     return line.text.startswith(("import ", "from ", "use "))
 
 
+def names_test(failure: str, test: Block) -> bool:
+    """By whole words: `test_add` is not `test_add_many`, nor the file `test_add.py`."""
+    whole = rf"(?<!\w){re.escape(test.name)}(?!\w|\.py\b)"
+    return test.name in failure and bool(re.search(whole, failure))
+
+
 def edited_files(change: Change) -> list[EditedFile]:
     return [_edited(change, file) for file in change.files if is_test_side(file.path)]
 

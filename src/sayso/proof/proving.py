@@ -13,10 +13,10 @@ from sayso.proof.dependencies import Dependencies
 from sayso.proof.edited_tests import EditedFile, edited_files, has_inline_tests
 from sayso.proof.model import Cache, CheckResult, Gap, PlannedCheck, Proof, Trial
 from sayso.proof.planning import dropped_checks, plan_checks
-from sayso.proof.standing import obstacle, runs_of_tests
+from sayso.proof.standing import obstacle
 from sayso.proof.trial_findings import idle_tests, rewritten_expectations
 from sayso.proof.trials import ALL_PASS, NOT_RUN, REWRITTEN, Trials
-from sayso.runners import kinds_of
+from sayso.runners import Kind, kinds_of
 from sayso.runners.commands import kinds_of_task
 
 _NO_CHECKS = Gap("the project's checks", "none is set or detected; set `checks` under [proof]")
@@ -46,8 +46,8 @@ def prove(
         ]
         trials = [
             trial
-            for check, result in zip(checks, results, strict=True)
-            if _can_try(check, result)
+            for check, result in _test_checks(checks, results)
+            if not obstacle(result.run) and not gap_of(result)
             for trial in _try(Trials(bench, change, check, result.run, edits))
         ]
     notes = [
@@ -68,10 +68,18 @@ def prove(
     )
 
 
-def _can_try(check: PlannedCheck, result: CheckResult) -> bool:
-    kinds = kinds_of(check.command) | kinds_of_task(check.name)
-    is_test = bool(runs_of_tests(result.run)) or "test" in kinds
-    return is_test and not obstacle(result.run) and not gap_of(result)
+def _test_checks(
+    checks: list[PlannedCheck], results: list[CheckResult]
+) -> list[tuple[PlannedCheck, CheckResult]]:
+    """Those that are known to run tests. If none is, those that might, such as `make ci`."""
+
+    def kinds(result: CheckResult) -> set[Kind]:
+        read = {reading.kind for reading in result.run.readings}
+        return read | kinds_of(result.command) | kinds_of_task(result.name)
+
+    pairs = list(zip(checks, results, strict=True))
+    known = [pair for pair in pairs if "test" in kinds(pair[1])]
+    return known or [pair for pair in pairs if not kinds(pair[1])]
 
 
 def _try(trials: Trials) -> list[Trial]:

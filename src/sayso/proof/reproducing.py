@@ -19,7 +19,7 @@ from sayso.proof.model import Cache, Execution, Reproduction
 from sayso.proof.recording import Records, printed, record
 from sayso.proof.sandbox import Jail, sandbox_status
 from sayso.proof.sandbox.jail import SYSTEM_PATH
-from sayso.proof.sandbox.toolchains import Toolchain, find_toolchains
+from sayso.proof.sandbox.toolchains import Toolchain, find_toolchains, own_python
 from sayso.proof.standing import obstacle
 from sayso.scan.secrets import mask
 from sayso.text import MEBIBYTE, one_line
@@ -150,11 +150,15 @@ class _Runner:
     def _jail(self, copy: Path) -> Jail:
         programs = [str(toolchain.programs) for toolchain in self._toolchains]
         own = [path for path in programs if path not in SYSTEM_PATH.split(":")]
-        variables = {"PATH": os.pathsep.join([*own, SYSTEM_PATH]), "CI": "true"}
+        spare = own_python()
+        variables = {
+            "PATH": os.pathsep.join([*own, SYSTEM_PATH, str(spare.programs)]),
+            "CI": "true",
+        }
         # With a script in a folder of its own, the project must still be there to import.
         variables["PYTHONPATH"] = str(copy)
         readable = [SHIM, *self._dependencies.folders]
-        for toolchain in self._toolchains:
+        for toolchain in (*self._toolchains, spare):
             variables |= toolchain.variables
             readable += toolchain.readable
         return Jail(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sayso.proof.model import Execution, Standing
+from sayso.proof.wording import has_more_failures
 from sayso.runners import Reading
 from sayso.text import one_line
 
@@ -60,6 +61,8 @@ def is_worse(runs: Sequence[Execution], reference: Execution) -> bool:
         return False
     if passed(reference):
         return bool(always_failing(runs)) or not all(map(failing, runs))
+    if not (runs[0].readings or reference.readings):
+        return all(has_more_failures(run, reference) for run in runs)
     if failing(runs[0]) and failing(reference):
         return _more_files(runs, reference) or _more_tests(runs, reference)
     if failing(reference):  # the tests used to run at least
@@ -125,4 +128,7 @@ def _more_files(runs: Sequence[Execution], reference: Execution) -> bool:
 
 
 def _last_line(run: Execution) -> str:
-    return one_line(run.output.strip().rpartition("\n")[2], 160)
+    """Node ends an uncaught error with its stack, its fields and Node's own version."""
+    lines = run.output.strip().split("\n")
+    errors = [line for line in lines if re.match(r"\w*Error\b", line)]
+    return one_line((errors if errors and lines[-1].startswith("Node.js v") else lines)[-1], 160)

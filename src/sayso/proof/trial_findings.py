@@ -1,10 +1,8 @@
 """The findings that the trials lead to."""
 
-import re
-
 from sayso.change.model import Line
 from sayso.findings import BUILTIN, Finding, Severity
-from sayso.proof.edited_tests import EditedFile, is_import
+from sayso.proof.edited_tests import EditedFile, is_import, names_test
 from sayso.scan.outline import Block
 from sayso.scan.secrets import mask
 from sayso.text import one_line
@@ -51,10 +49,7 @@ def rewritten_expectations(
 def _locate(edits: list[EditedFile], failure: str) -> tuple[EditedFile, Block | None] | None:
     in_file = [edit for edit in edits if edit.file.path.rpartition("/")[2] in failure]
     named = [
-        (edit, test)
-        for edit in in_file or edits
-        for test in edit.old
-        if test.name in failure and re.search(rf"(?<!\w){re.escape(test.name)}(?!\w)", failure)
+        (edit, test) for edit in in_file or edits for test in edit.old if names_test(failure, test)
     ]
 
     def fit(place: tuple[EditedFile, Block]) -> tuple[int, int, bool]:

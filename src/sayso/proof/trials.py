@@ -8,6 +8,7 @@ from sayso.proof.bench import Bench
 from sayso.proof.edited_tests import (
     EditedFile,
     may_be_skipped,
+    names_test,
     with_new_tests,
     with_old_tests,
     with_spoilt,
@@ -84,13 +85,14 @@ class Trials(Struct, frozen=True):
     def _fails_only_elsewhere(self, run: Execution) -> bool:
         """Whether `run` is red only for untouched tests that fail on the snapshot too."""
         names = judge.failing(run)
-        ours = [test.name for edit in self.edits for test in edit.written]
+        ours = [test for edit in self.edits for test in edit.written]
         paths = {edit.file.path for edit in self.edits}
         return (
             bool(names)
             and not judge.stopped_early(run)
             and not judge.is_worse([run], self.head)
-            and not any(name in paths or any(test in name for test in ours) for name in names)
+            and paths.isdisjoint(names)
+            and not any(names_test(name, test) for name in names for test in ours)
         )
 
     def _doubt(self, check: PlannedCheck, tree: str, run: Execution, paths: list[str]) -> str:

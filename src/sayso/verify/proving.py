@@ -1,5 +1,7 @@
 """Proof's part in a verification: the checks, the reproducers, and what the agent said of both."""
 
+import shlex
+
 from msgspec.structs import replace
 
 from sayso.config import Settings
@@ -9,6 +11,7 @@ from sayso.proof.model import Cache, CheckResult, Proof, Reproduction
 from sayso.proof.proving import prove
 from sayso.review.rounds import Rounds
 from sayso.review.tracking import amended
+from sayso.runners import kinds_of
 from sayso.runs.model import Run, Step
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Tracked
@@ -136,4 +139,7 @@ def _with_refutations(run: Run, proof: Proof, settings: Settings) -> Run:
 
 
 def _as_step(check: CheckResult) -> Step:
-    return Step("Bash", {"command": check.command}, check.run.output, check.run.exit_code)
+    """Where only its name says what a script checks, it goes by that name, as a task does."""
+    is_known = bool(check.run.readings or kinds_of(check.command))
+    command = check.command if is_known else shlex.join(["task", check.name])
+    return Step("Bash", {"command": command}, check.run.output, check.run.exit_code)

@@ -5,6 +5,7 @@ Nothing that a model wrote has a say in what is shown.
 """
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -28,9 +29,15 @@ class Toolchain(Struct, frozen=True):
 
 def _python(ask: Ask) -> Toolchain | None:
     found = ask("python", "-I", "-c", _PYTHON) or ask("python3", "-I", "-c", _PYTHON)
-    if len(found) != 3:
-        return None
-    program, prefix, base = found
+    return _interpreter(*found) if len(found) == 3 else None
+
+
+def own_python() -> Toolchain:
+    """The one that runs sayso, for a reproducer that finds no `python`, or names this one."""
+    return _interpreter(Path(sys.executable), Path(sys.prefix), Path(sys.base_prefix))
+
+
+def _interpreter(program: Path, prefix: Path, base: Path) -> Toolchain:
     linked = [program.parent / program.readlink()] if program.is_symlink() else []
     homes = [prefix, base, *(path.parent.parent for path in (*linked, program.resolve()))]
     return Toolchain(program.parent, _parts(*homes), {"PYTHONDONTWRITEBYTECODE": "1"})

@@ -1,0 +1,49 @@
+"""Compares two failing runs of a tool whose output no reader knows."""
+
+import re
+from collections import Counter
+
+from sayso.proof.model import Execution
+
+_LINES_OF_A_CUT_OUTPUT = 25
+_FAILURE = r"(?i)\bfail|\bnot ok\b|[✗✘✖]"
+_SUCCESS = r"(?i)\b(?:ok|pass|passed)\b|[✓✔]"
+_NUMBER = r"\d[\w.]*"
+# Any other number is kept: it may count the failures, or name the case that failed.
+_CHANGING_NUMBER = "|".join(
+    (
+        r"(?:\bline |\bof |\bran |\bpid |\bseed |[:/])\d[\w.]*",
+        r"\d+ ?(?:[mµn]?s|sec\w*|passed|ok)\b",
+        r"\d+[.:-]\d[\w.:-]*",
+        r"\d{4,}|\b0x\w+|\b(?=[a-f]*\d)[\da-f]{7,}\b",
+        r"/tmp/\S+",
+    )
+)
+
+
+def has_more_failures(run: Execution, reference: Execution) -> bool:
+    """Whether `run` has each line on which `reference` reports a failure, and further ones."""
+    now, before = (
+        Counter(re.sub(_NUMBER, "", line) for line in _lines(each) if re.search(_FAILURE, line))
+        for each in (run, reference)
+    )
+    return bool(before) and not _is_cut(reference) and now > before
+
+
+def says_more(run: Execution, reference: Execution) -> bool:
+    """Whether `run` prints a line that `reference` does not, other than one of success."""
+    lines = _lines(run)[-_LINES_OF_A_CUT_OUTPUT:] if _is_cut(reference) else _lines(run)
+    new = Counter(map(_steady, lines)) - Counter(map(_steady, _lines(reference)))
+    return any(re.search(_FAILURE, line) or not re.search(_SUCCESS, line) for line in new)
+
+
+def _lines(run: Execution) -> list[str]:
+    return [line.strip() for line in run.output.split("\n") if line.strip()]
+
+
+def _steady(line: str) -> str:
+    return re.sub(_CHANGING_NUMBER, "", line, flags=re.IGNORECASE)
+
+
+def _is_cut(run: Execution) -> bool:
+    return run.output.startswith("…")
