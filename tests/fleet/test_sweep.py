@@ -3,6 +3,7 @@ import functools
 import http.server
 import json
 import os
+import socket
 import subprocess
 import threading
 
@@ -13,7 +14,9 @@ from hypothesis import strategies as st
 from sayso.config import load_settings
 from sayso.fleet.budgets import Budgets
 from sayso.fleet.manifest import read_manifest
-from sayso.fleet.model import Item
+from sayso.fleet.model import Item, Job
+from sayso.fleet.operator import load_operator
+from sayso.fleet.steps import advance
 from support.fleet import (
     many_changes,
     read_results,
@@ -124,6 +127,12 @@ def test_a_tenant_has_as_many_items_under_way_as_its_budget_covers(tmp_path):
     assert (len(together), max(together)) == (8, 300)
 
 
+def test_a_worker_keeps_to_a_budget_that_the_sweep_does_not_know(repo, tmp_path):
+    settings = write_settings(tmp_path, extra="[tenants.small]\nbudget = 9\n")
+    job = Job(item=Item(**many_changes(repo, 1)[0], tenant="small"))
+    assert advance(job, load_operator(str(settings)), threading.Event()).need.budget == 9
+
+
 def test_a_swept_repository_names_no_lens_and_supplies_no_script(repo, tmp_path, sweep, panel):
     theirs = f'[verify]\nlenses = [{{ model = "x", cmd = ["touch", "{tmp_path}/ran"] }}]\n'
     base = repo.commit({"sayso.toml": theirs, "review.sh": f"touch {tmp_path}/ran\n"})
@@ -200,3 +209,11 @@ def test_every_line_of_a_manifest_becomes_one_item(tmp_path, lines):
     items = list(read_manifest(write_lines(tmp_path / "work.jsonl", lines)))
     assert len({item.id for item in items}) == len(lines)
     assert all(item.problem or item.runs or (item.base and item.head) for item in items)
+
+
+def test_with_no_server_it_says_how_to_start_one(tmp_path, sayso):
+    manifest = write_lines(tmp_path / "work.jsonl", [{"id": "a", "runs": "runs.jsonl"}])
+    with socket.socket() as silent:  # bound, so that the port is nobody else's, but not listening
+        silent.bind(("127.0.0.1", 0))
+        ran = sayso("sweep", manifest, "--temporal", f"127.0.0.1:{silent.getsockname()[1]}")
+    assert (ran.returncode, "start-dev" in ran.stderr) == (2, True)

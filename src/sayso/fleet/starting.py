@@ -35,6 +35,10 @@ async def start_sweep(
         from sayso.fleet.temporal.engine import TemporalEngine
 
         engine = temporal = TemporalEngine(await connect(address))
+        if not operator.file:
+            say(
+                "With no settings here, a tenant's budget holds for each change, not for their sum."
+            )
         families = operator.families if operator.settings.verify.lenses else []
         if unserved := await temporal.unserved_queues(families):
             say(f"Waiting for `sayso worker`: none serves {', '.join(unserved)} yet.")

@@ -104,8 +104,7 @@ def _open(job: Job, operator: Operator, cancel: threading.Event) -> tuple[Projec
 
 def _verify(job: Job, operator: Operator, cancel: threading.Event) -> Result:
     project, commits = _open(job, operator, cancel)
-    settings = operator.settings.verify
-    budget = settings.budget if job.budget is None else job.budget
+    budget = _budget(job, operator)
     used: list[Reading] = []
 
     def read(view: MaskedChange, parts: tuple[Part, ...], lens: Lens, number: int) -> Reading:
@@ -133,6 +132,13 @@ def _verify(job: Job, operator: Operator, cancel: threading.Event) -> Result:
         incomplete=tuple(one_line(gap, 1_000) for gap in report.incomplete[:20]),
         tokens=report.usage.tokens,
     )
+
+
+def _budget(job: Job, operator: Operator) -> int:
+    """A sweep that was given no settings shares out nothing; a worker's own then cap each item."""
+    tenant = operator.settings.tenants.get(job.item.tenant or "")
+    limits = (operator.settings.verify.budget, job.budget, tenant.budget if tenant else None)
+    return min(limit for limit in limits if limit is not None)
 
 
 def _kind(finding: Finding, report: Report) -> str:

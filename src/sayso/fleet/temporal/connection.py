@@ -33,6 +33,8 @@ async def connect(address: str) -> Client:
         return await Client.connect(**options)
     except (RuntimeError, ValueError, OSError) as error:
         cause = one_line(mask(str(error)), 400)
+        if "ConnectionRefused" in cause:
+            cause = "nothing listens there; `temporal server start-dev` starts a server"
         raise SettingsError(f"cannot connect to Temporal at {address}: {cause}") from error
 
 
