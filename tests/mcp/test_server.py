@@ -156,3 +156,9 @@ def test_without_the_sdk_it_says_what_to_install(sayso, tmp_path):
     (tmp_path / "mcp.py").write_text("raise ModuleNotFoundError('No module named mcp')")
     ran = sayso("mcp", env={"PYTHONPATH": str(tmp_path)})
     assert (ran.returncode, "pip install" in ran.stderr) == (2, True)
+
+
+async def test_a_refused_call_names_its_cause_and_way_out(shop):
+    async with connect(shop.path) as client:
+        assert "NUL" in await call(client, "status", base="a\0b")
+        assert "pass `steps`" in await call(client, "check", message="Done.")

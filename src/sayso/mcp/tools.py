@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context
 from msgspec.structs import replace
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from sayso.errors import InputError
 from sayso.gates.pipeline import check_run
@@ -24,11 +25,21 @@ from sayso.verify.status import standing_of
 from sayso.verify.subjects import recorded_subject
 from sayso.verify.verification import verify
 
+
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("no path or commit holds a NUL character")
+    return text
+
+
 Progress = Callable[[str], None]
 
-Folder = Annotated[str, Field(description="Another worktree of this repository, if you used one.")]
+Argument = Annotated[str, AfterValidator(_without_nul)]
+Folder = Annotated[
+    Argument, Field(description="Another worktree of this repository, if you used one.")
+]
 BaseRef = Annotated[
-    str, Field(description="Take all work since this commit, not since the default branch.")
+    Argument, Field(description="Take all work since this commit, not since the default branch.")
 ]
 Author = Annotated[str, Field(description="Your own model family: claude, gpt, gemini or another.")]
 
@@ -124,7 +135,7 @@ class Tools:
 
         def job(progress: Progress, cancel: threading.Event) -> results.Checked:
             if steps is None:
-                source = latest_transcript(self._workspace.folder)
+                source = _own_transcript(self._workspace.folder)
                 run = _with_final_message(source, message)
             else:
                 given = tuple(Step(s.tool, s.input, s.output, s.exit_code) for s in steps)
@@ -148,6 +159,13 @@ class Tools:
 
     def _author(self, claimed: str) -> str | None:
         return self._workspace.author or claimed or None
+
+
+def _own_transcript(folder: Path) -> str:
+    try:
+        return latest_transcript(folder)
+    except InputError as error:
+        raise InputError(f"found no agent's transcript for {folder}; pass `steps`") from error
 
 
 def _with_final_message(transcript: str, message: str) -> Run:
