@@ -132,3 +132,12 @@ def test_pre_commit_installs_and_runs_both_hooks(push, shop, tmp_path):
     ]
     code, said = try_repo("sayso-pre-push", "--hook-stage=pre-push", *refs)
     assert (code, "1 commit with no verification" in said) == (0, True), said
+
+
+def test_a_hook_written_by_hand_may_pass_on_gits_arguments(push, shop):
+    hook = shop.path / ".git/hooks/pre-push"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text('#!/bin/sh\nexec sayso pre-push "$@"\n')
+    hook.chmod(0o755)
+    code, said = push()
+    assert (code, "no verification" in said) == (0, True)

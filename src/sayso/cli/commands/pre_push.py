@@ -7,6 +7,7 @@ from sayso.errors import PASSED
 
 
 @click.command("pre-push", short_help="Say whether a push was verified, as git's hook.")
+@click.argument("remote", nargs=-1, expose_value=False)  # git passes its name and URL to the hook
 @click.option("--strict", is_flag=True, help="Refuse the push unless all of it has passed.")
 @common_options("text", "json")
 def command(common: Common, strict: bool) -> int:
