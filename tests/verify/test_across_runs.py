@@ -176,3 +176,18 @@ def test_making_a_script_executable_is_a_real_change(shop, panel, verify):
     verify("--rounds", "1")
     (shop.path / "cart.py").chmod(0o755)
     assert verify()["outcome"] == "pass"
+
+
+def test_a_reproducer_that_still_fails_outlasts_a_clean_round(shop, panel, verify, use_tools):
+    use_tools("bwrap")
+    check = (
+        "from types import SimpleNamespace\nfrom cart import total\n"
+        "assert total([SimpleNamespace(price=8, count=1)], 0.5) == 8, 'wrong total'\n"
+    )
+    reproducer = {"cmd": ["python", "r.py"], "files": {"r.py": check}, "expect": "wrong total"}
+    panel.reviewers(one=[raises(finding(reproducer=reproducer)), CLEAN])
+    panel.set("proof", checks=[])
+    assert verify("--prove", "--rounds", "1")["findings"][0]["reproduced"]
+    shop.write({"cart.py": FIXED_CART})
+    assert statuses(verify("--prove")) == [(KEY, "open")]
+    assert statuses(verify()) == [(KEY, "open")]

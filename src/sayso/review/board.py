@@ -47,6 +47,13 @@ class Board:
     def settle(self, raised: Collection[str], model: str, unread: Collection[str]) -> None:
         self.tracked = tracking.settle(self.tracked, raised, model, self.view, unread)
 
+    def hold_open(self, keys: Collection[str]) -> None:
+        """These were shown to stand on this very code, so no reviewer's silence settles them."""
+        self.tracked = [
+            replace(t, fingerprint=self.view.fingerprint) if t.finding.key in keys else t
+            for t in self.tracked
+        ]
+
     def awaiting(self, model: str) -> int:
         """How many open findings a round by `model` could still show to be fixed."""
         return sum(

@@ -66,6 +66,8 @@ def verify(
             from sayso.verify.proving import prove_change
 
             report, run = prove_change(review, project, options, ledger)
+            tried = report.reproductions
+            review.board.hold_open({key for key in tried if tried[key].status == "still fails"})
         else:
             report, run = review_report(review), options.run
         check = _check_claims(run, project)
