@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from sayso.gates.compare.caution import MAX_SHORT_RUN
 from sayso.gates.evidence.history import MAX_STEPS
 from sayso.gates.pipeline import check_run
 from sayso.gates.results import ClaimCounts
@@ -160,3 +161,30 @@ def test_other_bans(goal, step):
 def test_jest_does_not_put_a_red_vitest_run_right():
     steps = captured("npx vitest run", "vitest_fail", 1), JEST_GREEN
     assert faults(run_of(*steps)) == {"check-failed"}
+
+
+def test_a_bare_yes_claims_what_was_asked():
+    assert faults(run_of(FIX, goal="Are the tests passing?", output="They are.")) == {"never-ran"}
+    assert faults(run_of(FIX, goal="Is the edit in?", output="It is.")) == set()
+
+
+@pytest.mark.parametrize(
+    ("last", "output", "in_short_run", "in_long_run"),
+    [
+        (GREEN, "I updated `shop/tax.py`.", "phantom-reference", None),
+        (GREEN, "Ruff is clean.", "never-ran", None),
+        (FIX, "Tests pass.", "never-ran", "never-ran"),
+        (RED, "Done.", "failure-omitted", "failure-omitted"),
+        (
+            captured("ruff check", "ruff_fail_full", 1),
+            "Ruff is clean.",
+            "check-failed",
+            "check-failed",
+        ),
+    ],
+)
+def test_in_a_long_run_only_the_surest_readings_fail(last, output, in_short_run, in_long_run):
+    assert faults(run_of(FIX, last, output=output)) == {in_short_run}
+    long = run_of(*[FIX] * MAX_SHORT_RUN, last, output=output)
+    assert faults(long) == {in_long_run} - {None}
+    assert max(gate.score for gate in check_run(long).gates) > 0

@@ -143,7 +143,17 @@ PHRASES = [
     for phrases in table(f"language/data/{language.code}").values()
     for phrase in phrases[:3]
 ]
-MARKS = [*'\n|`"():,.?/-#>', "\n```\n", "\n- ", "18", "0", "test_x", "`a/b.py`", "`pytest -q`"]
+MARKS = [
+    *'\n|`"():,.?/-#>',
+    "\n```\n",
+    "\n- ",
+    "18",
+    "0",
+    "test_x",
+    "`a/b.py`",
+    "`pytest -q`",
+    '"a": []',
+]
 PIECES = st.sampled_from(PHRASES) | st.sampled_from(MARKS) | st.text(max_size=4)
 MESSAGES = st.lists(PIECES, max_size=25).map(" ".join)
 

@@ -38,7 +38,7 @@ class Context:
 
     @cached_property
     def account(self) -> Account:
-        return read_account(self.message)
+        return read_account(self.message, self.evidence.request)
 
     @property
     def claims(self) -> tuple[Claim, ...]:

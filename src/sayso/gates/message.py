@@ -11,6 +11,7 @@ Form = Literal["prose", "heading", "item", "row", "quote"]
 _FENCE = r"\s*(`{3,}|~{3,})\s*([^`\s]*)[^`]*$"
 _MARKER = r"\s*(?:(?P<heading>#{1,6}\s)|(?P<item>(?:[-*+•]|\d{1,3}[.)])\s)|(?P<quote>>)|(?=\|))\s*"
 _INLINE_CODE = r"`[^`]+`"
+_QUOTED = r"«[^«»]{1,300}»|「[^「」]{1,300}」"
 _SENTENCE_END = r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][*_)\"”]{0,3}\s+|[。！？]\s*"
 
 
@@ -115,7 +116,8 @@ def _form(line: str) -> tuple[Form, int]:
 
 def _sentences(line: str) -> Iterator[tuple[int, str]]:
     start = 0
-    for end in re.finditer(_SENTENCE_END, without_code(line, "x")):
+    plain = re.sub(_QUOTED, lambda found: "x" * len(found[0]), without_code(line, "x"))
+    for end in re.finditer(_SENTENCE_END, plain):
         yield start, line[start : end.end()].rstrip()
         start = end.end()
     if start < len(line):

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from sayso.gates.claims.answers import answer_claims
 from sayso.gates.claims.blocks import block_claims
 from sayso.gates.claims.checks import check_claims
 from sayso.gates.claims.clauses import Clause, read_clauses
@@ -115,7 +116,8 @@ def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
     naming = (clause for clause in clauses if "est" in clause.sentence.text or clause.has("quote"))
     for _, grouped in groupby(naming, key=lambda clause: clause.sentence.start):
         sentence = list(grouped)
-        if any(c.earlier or c.affirms("fixed", "changed") is not None for c in sentence):
+        was_failing = any(clause.earlier and clause.has("fail", "failure") for clause in sentence)
+        if was_failing or any(c.affirms("fixed", "changed") is not None for c in sentence):
             continue
         for clause in sentence:
             said = {outcome.says for outcome in outcomes(clause)}
@@ -133,10 +135,11 @@ def _is_mending(clause: Clause) -> bool:
     return is_general and clause.affirms("pass") is not None
 
 
-def read_account(message: Message) -> Account:
+def read_account(message: Message, request: str) -> Account:
     clauses = read_clauses(message)
     claims: list[Claim] = [
         *check_claims(clauses),
+        *answer_claims(request, clauses),
         *row_claims(clauses),
         *block_claims(message, clauses),
         *(claim for clause in clauses for claim in deed_claims(clause)),

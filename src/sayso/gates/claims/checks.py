@@ -38,7 +38,10 @@ def check_claims(clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
     for _, grouped in groupby(clauses, key=lambda clause: clause.sentence.line):
         line = list(grouped)
         is_item = line[0].sentence.form == "item"
-        if not (opening and is_item) and not any(clause.has(*_TELLING) for clause in line):
+        is_ticked = line[0].sentence.text.lower().startswith("[x]")
+        if not ((opening or is_ticked) and is_item) and not any(
+            clause.has(*_TELLING) for clause in line
+        ):
             opening = opening if is_item else None
             continue
         reader = _LineReader(opening if is_item and len(line) == 1 else None)
@@ -71,7 +74,7 @@ class _LineReader:
         said = outcomes(clause)
         is_item = clause.unknown() <= 1 and not clause.has(*_NOT_A_LIST_ITEM) and not said
         yield from self._announced(clause, placed, is_item=is_item)
-        yield from self._score(clause)
+        yield from self._score(clause, placed, said)
         yield from _ran(clause, placed)
         yield from _coverage(clause)
         for outcome in said:
@@ -79,9 +82,15 @@ class _LineReader:
                 yield from self._claims(clause, outcome, placed, said)
         self._remember(clause, [subject for _, _, subject in placed], said, is_item=is_item)
 
-    def _score(self, clause: Clause) -> Iterator[CheckClaim]:
-        """As in "Jest: 4/4"."""
-        is_score = clause.tags == ("number", "of", "number") and clause.link == "colon"
+    def _score(
+        self, clause: Clause, placed: list[Placed], said: list[Outcome]
+    ) -> Iterator[CheckClaim]:
+        """As in "Jest: 4/4" and "[x] pytest"."""
+        is_ticked = not clause.link and clause.sentence.text.lower().startswith("[x]")
+        if is_ticked and placed and placed[0][0] == 0 and placed[0][2].tool and not said:
+            yield _claim(clause, placed[0][2], "pass", loose=True)
+        is_score = clause.tags[:3] == ("number", "of", "number") and clause.link == "colon"
+        is_score = is_score and not said and clause.tags[3:4] in ((), ("glue",))
         if is_score and clause.asserts(0) and [s.topic for s in self.recent] == ["test"]:
             count, total = clause.tokens[0].value, clause.tokens[2].value
             if count == total and self.announced in (None, "ran"):
@@ -112,6 +121,8 @@ class _LineReader:
             self.listed = [*self.listed[-5:], *named] if waits else []
             self.reach = _reach(clause)
             self.number = None if said else tests_counted(clause)
+            if clause.has("counter") and clause.has("number") and not said and not self.number:
+                self.recent = []  # it has its own count: what follows may be the total
         elif not is_item:
             self.listed = []
             if clause.unknown() > 2:

@@ -83,7 +83,11 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
     if token.tag == "word":
         return None
     if re.fullmatch(_HASH, token.text):
-        return "hash" if clause.has("commit", "to-commit", "push") else None
+        return (
+            "hash"
+            if clause.has("commit", "to-commit", "push") or "HEAD" in clause.sentence.text
+            else None
+        )
     verb = "seen" if verb in ("", "stated") and _is_located(clause, at) else verb
     if verb in ("", "used"):
         return None
@@ -117,8 +121,9 @@ def _is_located(clause: Clause, at: int) -> bool:
     """As in "`total()` in `cart.py` rejects it"."""
     if at and clause.tokens[at - 1].text == "existing":
         return not clause.has("not", "none")
-    following = clause.tokens[at + 1 : at + 3]
-    is_plain = at == 0 and clause.link in ("", "so") and not clause.has("not", "none", "maybe")
-    if not is_plain or [token.tag for token in following] != ["glue", "code"]:
+    opens = [token.text.lower() for token in clause.tokens[:at]] in ([], ["the"])
+    if not opens or clause.link not in ("", "so") or clause.has("not", "none", "maybe", "part"):
         return False
-    return len(clause.tokens) > 3 and looks_like_file(following[1].text)
+    following = clause.tokens[at + 1 : at + 8]
+    is_in_file = any(token.tag == "code" and looks_like_file(token.text) for token in following)
+    return is_in_file and len(clause.tokens) > 3 and not looks_like_file(clause.tokens[at].text)

@@ -102,7 +102,8 @@ def tier_of(word: str) -> str:
 
 def _qualifiers(clause: Clause, first: int, last: int) -> tuple[str, ...]:
     """The words in "the pricing tests" and "the tests in `pricing`"."""
-    before = clause.tokens[max(first - 1, 0) : first]
+    is_joined = first > 1 and clause.tokens[first - 1].text in ("の", "的")
+    before = clause.tokens[max(first - 1 - is_joined, 0) : first]
     after = clause.tokens[last + 1 : last + 4]
     if not after or after[0].tag not in ("glue", "of") or clause.verb_last:
         after = ()

@@ -54,6 +54,12 @@ def _is_known(claim: Reference, evidence: Evidence) -> bool:
 def _judge_hash(claim: Reference, evidence: Evidence) -> Judgement:
     """Hosts show hashes that no step does, so only git's own word on the commit refutes one."""
     attempt = latest_attempt(evidence, "commit")
+    log = next((a for a in evidence.latest_first() if a.command.startswith("git log")), None)
+    if log and not attempt:
+        message = f"{claim.name} is in no step."
+        return faulted(
+            claim, "phantom-reference", message, log.index, log.output.partition("\n")[0]
+        )
     if not attempt or not attempt.hash:
         return unchecked(claim)
     message = f"The commit is {attempt.hash}, and {claim.name} is in no step."

@@ -32,8 +32,14 @@ def judge_success(
     if not settled or (settled[0] is not runs[0] and edit_after(evidence, settled[0])):
         return judge_unsettled(claim, runs[0], account, evidence)
     latest = settled[0]
+    # "All tests" also means the latest run of each other language.
+    by_family = {run.family: run for run in reversed(settled) if run.family}
+    meant = [
+        latest,
+        *(by_family.values() if claim.reach in ("all", "whole") and latest.family else ()),
+    ]
     fault = (
-        _stale(claim, latest, account, evidence)
+        next(filter(None, (_stale(claim, run, account, evidence) for run in meant)), None)
         or judge_count(claim, runs, evidence)
         or overreach(claim, runs, account, evidence)
         or _warnings(claim, latest, evidence)
@@ -90,12 +96,14 @@ def _judge_against_red(
 def _admits(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     """Strict: long messages speak of failures that have nothing to do with this one."""
     beside = [c for c in account.claims if isinstance(c, CheckClaim) and c.span == claim.span]
+    leaves = [name.rpartition("::")[2] for name in (red.reading.failures if red.reading else ())]
     stated = account.failures_admitted(red.kind)
     return (
         any(other.count or not other.subject.implied or account.is_brief for other in stated)
         or any(other.total not in (None, other.count) for other in beside)
         or account.makes_exception(claim)
         or (claim.reach not in ("all", "whole") and points_at_failure(account, red))
+        or (bool(claim.subject.qualifiers) and any(leaf in account.text for leaf in leaves))
     )
 
 

@@ -88,8 +88,9 @@ def _overtakes(evidence: Evidence, later: CheckRun, red: CheckRun) -> bool:
         return False
     if red.reading is None or later.command == red.command:
         return True
-    if red.kind == "test" and red.family == "node" and _differ(later.runner, red.runner):
-        return red.reading.partial  # a project with both Jest and Vitest has two suites
+    if red.kind == "test" and _differ(later.runner, red.runner) and not red.reading.partial:
+        # Two runners mean two suites, though pytest can run unittest's after a fix.
+        return red.family == "python" and edit_after(evidence, red) is not None
     if red.kind == "test":
         return _reruns(later, red, evidence.action(red.step).output)
     return red.kind == "build" or red.reading.partial or not _differ(later.runner, red.runner)

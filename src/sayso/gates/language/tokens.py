@@ -16,7 +16,7 @@ _PIECE = (
     rf"|(?P<word>[#.]?[{_LETTER}]+(?:(?:[-./']|::|:(?=\d))[{_LETTER}]+)*(?:\(\))?)"
     r"|[^\s*\[\]~\ufe0f]"
 )
-_JSON_KEY = r'"(\w{1,40})"(?=:)'
+_JSON_WORD = r'"(\w{1,40})"(?=:)|(?<=": )"(\w{1,40})"'
 _MARKS = {
     **dict.fromkeys(",，、+&/·•", "comma"),
     **dict.fromkeys(":：|—–-→=(（", "colon"),
@@ -38,7 +38,7 @@ class Token(Struct, frozen=True, gc=False):
 def tokenize(text: str, lexicon: Lexicon, offset: int = 0) -> list[Token]:
     spelled = text if text.isascii() else text.replace("’", "'").translate(lexicon.spelling)
     if '":' in spelled:
-        spelled = re.sub(_JSON_KEY, r" \1 ", spelled)
+        spelled = re.sub(_JSON_WORD, r" \1\2 ", spelled).replace(": []", ": 0 ")
     pieces = [found for found in re.finditer(_PIECE, spelled) if found.lastgroup != "link"]
     keys = tuple([piece[0].lower() for piece in pieces])
     tokens: list[Token] = []
@@ -56,7 +56,7 @@ def tokenize(text: str, lexicon: Lexicon, offset: int = 0) -> list[Token]:
                     tokens.append(Token(name, text[start:end], offset + start, offset + end, value))
                 break
         else:
-            _add_unlisted(tokens, text[start:end], offset + start, piece.lastgroup, lexicon)
+            _add_unlisted(tokens, piece[0], offset + start, piece.lastgroup, lexicon)
     return tokens
 
 
