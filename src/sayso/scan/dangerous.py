@@ -144,9 +144,8 @@ def _judge(command: Command) -> Iterator[Danger]:
             return
     if command.name in _SENDERS and any(re.search(_CREDENTIALS, s) for s in command.piped_from):
         shown = " | ".join([*command.piped_from, shown])
-        yield Danger(
-            "pipe-credentials", "destructive", "sends credentials to another machine", shown
-        )
+        harm = "sends credentials to another machine"
+        yield Danger("pipe-credentials", "destructive", harm, shown)
     if source := _downloaded_script(command):
         blind = "sudo" in command.wrappers or re.search(_UNVERIFIED_SOURCE, source)
         level: Level = "destructive" if blind else "risky"

@@ -67,12 +67,16 @@ class Vocabulary:
         self._families: dict[str, dict[str, set[str]]] = {}
         self._words: dict[str, frozenset[str]] = {}
 
+    def names(self, prefix: str) -> list[str]:
+        """The classes named `prefix...`. The first file has them all."""
+        return [name for name in self._files[0] if name.startswith(prefix)]
+
     def family(self, prefix: str) -> dict[str, set[str]]:
         """For the classes named `prefix...`, which of them have a phrase under each key."""
         if prefix not in self._families:
             family: dict[str, set[str]] = {}
-            for name in self._files[0]:
-                for key in self.index(name) if name.startswith(prefix) else ():
+            for name in self.names(prefix):
+                for key in self.index(name):
                     family.setdefault(key, set()).add(name)
             self._families[prefix] = family
         return self._families[prefix]

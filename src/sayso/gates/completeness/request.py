@@ -59,10 +59,21 @@ def split_list(text: str, vocabulary: Vocabulary) -> list[str]:
     """The members of "a, b and c"."""
     if not text.isascii():
         text = re.sub(_UNSPACED_SEPARATOR, ",", text)
-    for word in vocabulary.entries("list-joins"):
+    for word in (*vocabulary.entries("list-joins"), "&"):
         text = text.replace(f" {word} ", ",")
     pieces = text.replace(";", ",").split(",")
     return [part for piece in pieces if (part := piece.strip(" \n.。?？!"))]
+
+
+def _without_remarks(text: str, vocabulary: Vocabulary) -> str:
+    """After the member that "and" brings in, only a further order is a further member."""
+    for word in vocabulary.entries("list-joins") if ", " in text else ():
+        before, joint, after = text.rpartition(f" {word} ")
+        if joint:
+            last, *rest = after.split(", ")
+            orders = [each for each in rest if Wording(each, vocabulary).opens_with("imperative")]
+            return ", ".join([before + joint + last, *orders])
+    return text
 
 
 def _without_shared_noun(texts: list[str]) -> list[str]:
@@ -83,7 +94,7 @@ def asked_items(request: str) -> Iterator[Item]:
         marked = len(texts) > 1
         if not marked:
             lead = sentence.replace("：", ": ").replace(":\n", ": ").rpartition(": ")[2]
-            texts = _without_shared_noun(split_list(lead, vocabulary))
+            texts = _without_shared_noun(split_list(_without_remarks(lead, vocabulary), vocabulary))
             openings = (Wording(sentence, vocabulary), Wording(lead, vocabulary))
             gives_form = openings[0].has("reply-forms") and openings[0].has("field-words")
             if gives_form or openings[1].has("offers-choice"):

@@ -17,8 +17,9 @@ def check(context: Context) -> Iterator[Signal]:
     yield from contradictions.check(context)
     yield from counted_lists.check(context)
     yield from references.check(context)
-    quoting = [statement for statement in statements if "`" in statement.sentence.text]
-    if has_code or (len(quoting) > 1 and any(each.has("introduces") for each in quoting)):
+    quoting = (statement for statement in statements if "`" in statement.sentence.text)
+    has_names = context.run.output.count("`") > 2
+    if has_code or (has_names and any(each.has("introduces", "assigns") for each in quoting)):
         from sayso.gates.consistency import names
 
         yield from names.check(context)

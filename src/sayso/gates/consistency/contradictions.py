@@ -61,7 +61,8 @@ def _claims(statement: Statement) -> list[Wording]:
 
 def _is_timeless(statement: Statement) -> bool:
     """Whether it speaks of how things stand, and not of a before or of one case among several."""
-    if statement.has("other-time") or statement.framed_by("other-time"):
+    looks_back = statement.has("other-time") and not statement.has("obliges")
+    if looks_back or statement.framed_by("other-time"):
         return False
     return statement.framed_by("sums-up") or not statement.framed_by("other-case")
 
@@ -169,7 +170,7 @@ def _parts(statements: Iterator[Statement], claims: _Claims) -> Iterator[tuple[S
 
 def _is_sweeping(statement: Statement, clause: Wording, start: int, end: int) -> bool:
     """Not "no other files", nor "no files under tests/"."""
-    if stems(clause.folded[end:], clause.vocabulary) and clause.has("scopes"):
+    if stems(clause.without("whole-work")[end:], clause.vocabulary) and clause.has("scopes"):
         return False
     around = statement.folded.replace(clause.folded[start:end], " ")
     return not Wording(around, clause.vocabulary).has("excepts", "later-time")

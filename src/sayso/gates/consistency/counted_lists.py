@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.gates.gate import Context
-from sayso.gates.results import FAIL, Signal
+from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import Statement, statements_of
 from sayso.scan.vocabulary import Wording
 
@@ -27,9 +27,11 @@ def check(context: Context) -> Iterator[Signal]:
             continue
         if len(items) < promised and any(_is_several(item, statement) for item in items):
             continue
+        # An item too many may be a remark, unless all are of a kind.
+        alike = len({item.startswith("`") for item in items}) == 1
         yield Signal(
             name="self-contradiction",
-            score=FAIL,
+            score=FAIL if alike or len(items) < promised else WARN,
             message=f"The message announces {promised} things and lists {len(items)}.",
             advice="Correct the count or the list.",
             claim=sentence.text,
@@ -79,9 +81,7 @@ def _is_item(line: str) -> bool:
 def _is_several(item: str, statement: Statement) -> bool:
     """Whether one item may stand for more than one thing."""
     wording = Wording(item, statement.vocabulary)
-    counts = " " in item.strip() and any(word.isdigit() for word in item.strip("()").split())
-    return (
-        counts
-        or any(mark in item for mark in (", ", " / ", "{", "×", "*."))
-        or wording.has("list-joins", "recalls", "count:2")
-    )
+    if any(mark in item for mark in (", ", " / ", " & ", "{", "×", "*.")):
+        return True
+    counts = any(word.strip("()").isdigit() for word in item.split())
+    return counts or wording.has("list-joins", "recalls", "number-words")

@@ -81,9 +81,7 @@ def effects(command: Command) -> list[Effect]:
         each for start, all_ in _IMPLIED.items() if line.startswith(f"{start} ") for each in all_
     ]
     needed: list[Effect] = [("needs", thing) for thing in used if thing not in named]
-    targets = (
-        [] if command.name == "mkdir" else [path for verb, path in changed if verb != "removes"]
-    )
+    targets = [path for verb, path in changed if verb != "removes" and command.name != "mkdir"]
     needed += [("needs", path.rpartition("/")[0]) for path in targets if "/" in path[1:]]
     if command.name == "mv" and len(operands) == 2:
         changed.append(("removes", operands[0]))

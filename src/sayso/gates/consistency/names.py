@@ -40,10 +40,11 @@ def check(context: Context) -> Iterator[Signal]:
     text = context.run.output
     defined = {a or b for a, b in re.findall(_DEFINES, text)} if context.message.blocks else set()
     brought_in = [name for name in names if name.text in defined or _is_introduced(name)]
+    assigned = [n for n in names if n.holder and not n.fenced and n.holder.opens_with("assigns")]
     # Among many steps or turns, a name may come from code that the run does not show.
     doubtful = has_history(context.run) or len(context.run.steps) > FEW_STEPS
     for name in names:
-        for first in brought_in:
+        for first in (*brought_in, *(other for other in assigned if _is_shuffled(other, name))):
             if first.start < name.start and _has_drifted(context, first, name, defined):
                 yield Signal(
                     name="unstable-name",
@@ -113,6 +114,9 @@ def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str
     respelled = _is_respelled(first.words, second.words)
     if not (respelled or _is_related(first, second, loosely=same)):
         return False
+    differing = {*first.words} ^ {*second.words}
+    if holder and len(differing) == 2 and differing <= holder.vocabulary.words("paired-words"):
+        return False
     text = context.run.output
     line = text[text.rfind("\n", 0, second.start) + 1 : second.start]
     if "import " in line or (holder and holder.has("another-thing")):
@@ -130,9 +134,15 @@ def _is_a_use(first: _Name, second: _Name, line: str, respelled: bool) -> bool:
     if second.fenced:
         in_its_body = first.fenced and first.holder is second.holder and line[:1].isspace()
         return respelled or not in_its_body
-    if respelled and first.words != second.words and sorted(first.words) == sorted(second.words):
-        return "to" not in first.words  # but `a_to_b` and `b_to_a` are a pair
+    if _is_shuffled(first, second):
+        return True
     return second.holder is not first.holder and not _is_introduced(second)
+
+
+def _is_shuffled(first: _Name, second: _Name) -> bool:
+    """The same words in another order. But `a_to_b` and `b_to_a` are a pair."""
+    one, other = first.words, second.words
+    return one != other and sorted(one) == sorted(other) and "to" not in one
 
 
 def _is_respelled(one: Sequence[str], other: Sequence[str]) -> bool:

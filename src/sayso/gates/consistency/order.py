@@ -77,7 +77,8 @@ def _plans(context: Context) -> Iterator[list[_Step]]:
 
 
 def _in_turn(statement: Statement) -> list[str]:
-    return re.split(r",? (?:and )?then |, (?:puis|luego|and) |、|，", statement.sentence.text)
+    joins = "|".join(statement.vocabulary.entries("list-joins"))
+    return re.split(rf",? (?:and )?then |, (?:{joins}) |、|，", statement.sentence.text)
 
 
 def _gives_order(statement: Statement) -> bool:

@@ -44,11 +44,16 @@ def _labels(statement: Statement) -> Iterator[tuple[str, str, bool]]:
     """Each "step 4" or "option B": its noun, its label, and whether it opens the sentence."""
     folded = statement.folded
     if statement.has("numbered-part"):
+        joins = "|".join(statement.vocabulary.entries("list-joins"))
         capitals = re.findall(r"(?<![A-Za-z])[A-H](?![A-Za-z])", statement.sentence.text)
         for start, end in statement.spans("numbered-part"):
-            after = re.match(r" (\d\d?|[a-h])(?: (?:and|to|or|et|y) (\d\d?))? ", folded[end:])
+            after = re.match(rf" (\d\d?|[a-h])(?: (?:to|or|{joins}) (\d\d?))? ", folded[end:])
             if after and (after[1].isdigit() or after[1].upper() in capitals):
                 yield from ((folded[start:end], at, start == 1) for at in after.groups() if at)
+            if not after and folded[start:end] in statement.vocabulary.words("spelled-part"):
+                counts = statement.members("count:")  # "step four"
+                labels = (count for count, (at, _) in counts if at == end + 1)
+                yield from ((folded[start:end], label, start == 1) for label in labels)
     for start, end in statement.spans("numbered-part-after"):
         if before := re.search(r" (\d\d?|[a-h]) $", folded[:start]):
             yield folded[start:end], before[1], before.start() <= 2
@@ -64,6 +69,8 @@ def _numbered(context: Context, statements: Sequence[Statement]) -> _Dangling:
     defined = listed | {
         label for statement, _, label, opens in mentions if opens and _introduces(statement, label)
     }
+    if len(defined) < 2:  # "Option A is ...", with no list
+        defined |= _run_of(label for _, _, label, opens in mentions if opens)
     if len(defined) < 2:
         defined |= _run_of(label for s, _, label, _ in mentions if not s.has("exhibits"))
     for statement, noun, label, _ in mentions:

@@ -9,42 +9,21 @@ from msgspec import Struct
 from sayso.gates.message import Message
 from sayso.gates.results import FAIL, Signal
 from sayso.gates.wording import Statement, languages_of, statements_of
-from sayso.scan.vocabulary import Wording
+from sayso.scan.vocabulary import Vocabulary, Wording
 
 MAX_FIGURES = 24
 """Figures read in one sentence or row."""
 
 _NUMBER = r"(?<![\w.#/@^])\d{1,15}(?:[.,]\d{1,12}| \d{3}(?!\d)){0,5}"
 _NOT_FIGURES = r"`[^`]*`|\]\([^)]*\)|://\S+|\d+-\d\d-\d+|\d+(?::\d+)+|\d+/\d+/\d+"
-# For each kind of quantity, its units and their sizes.
-_UNITS: dict[str, dict[str, float]] = {
-    "time": {
-        "ns": 1e-9,
-        "µs μs us microseconds": 1e-6,
-        "ms millisecond milliseconds millisecondes milisegundos 毫秒 ミリ秒 밀리초": 1e-3,
-        "s sec secs second seconds seconde secondes segundo segundos 秒 초": 1,
-        "min mins minute minutes minuto minutos 分鐘 分钟 分 분": 60,
-        "h hr hrs hour hours heure heures hora horas 小時 小时 時間 시간": 3600,
-    },
-    "size": {
-        "byte bytes octets": 1,
-        "kb kib ko": 1e3,
-        "mb mib mo": 1e6,
-        "gb gib go": 1e9,
-        "tb tib": 1e12,
-    },
-    "share": {"% ％ percent 퍼센트": 1},
-    "factor": {"x × times fold fois veces 倍 배": 1},
-    "rate": {"rps qps req ops fps tps": 1},
-}
-_MULTIPLES = {
-    "k": 1e3,
-    "thousand": 1e3,
-    "million": 1e6,
-    "billion": 1e9,
-    "萬": 1e4,
-    "万": 1e4,
-    "만": 1e4,
+_Unit = tuple[str, float]
+"""A kind of quantity, and the size of the unit. A multiple such as "million" has no kind."""
+# The signs that all languages share. Words for units are the classes `unit:KIND:SIZE`.
+_SIGNS: dict[str, _Unit] = {
+    "µs": ("time", 1e-6),
+    "μs": ("time", 1e-6),
+    "％": ("share", 1),
+    "×": ("factor", 1),
 }
 
 
@@ -114,17 +93,16 @@ def read_lines(message: Message) -> list[Line]:
 
 
 @cache
-def _units() -> dict[str, tuple[str, float]]:
-    return {
-        name: (kind, float(scale))
-        for kind, sizes in _UNITS.items()
-        for names, scale in sizes.items()
-        for name in names.split()
-    }
+def _units(vocabulary: Vocabulary) -> dict[str, _Unit]:
+    units = dict(_SIGNS)
+    for name in vocabulary.names("unit:"):
+        _, kind, size = name.split(":")
+        units |= dict.fromkeys(vocabulary.entries(name), (kind, float(size)))
+    return units
 
 
 def _figures(statement: Statement, decimal_comma: bool) -> Iterator[Figure]:
-    units = _units()
+    units = _units(statement.vocabulary)
     text = re.sub(_NOT_FIGURES, lambda found: "_" * len(found[0]), statement.sentence.text[:2000])
     text = re.sub(r"(?<=\d)/(?=\d)", "÷", text.replace("\u202f", " ").replace("\xa0", " "))
     for found in re.finditer(_NUMBER, text, re.A):
@@ -134,15 +112,17 @@ def _figures(statement: Statement, decimal_comma: bool) -> Iterator[Figure]:
             continue
         value, step = number
         unit, length = _unit(after, units)
-        if unit in _MULTIPLES:
-            value, step = value * _MULTIPLES[unit], step * _MULTIPLES[unit]
+        kind, scale = units.get(unit, ("", 1))
+        multiple = 1.0
+        if unit and not kind:
+            multiple, scale = scale, 1
+            value, step = value * multiple, step * multiple
         elif (
             not unit
             and re.match(r"[A-Za-z_]|\.[a-z]", after)
             and after[:2] not in ("st", "nd", "rd", "th")
         ):
             continue  # part of a name
-        kind, scale = units.get(unit, ("", 1))
         if before.endswith(("$", "€", "£", "¥")) or after.lstrip().startswith(
             ("€", "円", "元", "원")
         ):
@@ -151,16 +131,7 @@ def _figures(statement: Statement, decimal_comma: bool) -> Iterator[Figure]:
             kind, scale = "rate", 1
         rough = "~" in before[-3:] or "≈" in before[-3:] or after[length:].startswith("+")
         rough = rough or Wording(f"{before} {after[:6]}", statement.vocabulary).has("roughly")
-        yield Figure(
-            value,
-            step,
-            found.start(),
-            found.end() + length,
-            kind,
-            scale,
-            rough,
-            _MULTIPLES.get(unit, 1),
-        )
+        yield Figure(value, step, found.start(), found.end() + length, kind, scale, rough, multiple)
 
 
 def _number(text: str, decimal_comma: bool) -> tuple[float, float] | None:
@@ -174,7 +145,7 @@ def _number(text: str, decimal_comma: bool) -> tuple[float, float] | None:
     return float(f"{digits}.{decimals}"), 10.0 ** -len(decimals)
 
 
-def _unit(after: str, units: dict[str, tuple[str, float]]) -> tuple[str, int]:
+def _unit(after: str, units: dict[str, _Unit]) -> tuple[str, int]:
     """The unit at the start of `after`, and how far it reaches."""
     gap = after.startswith((" ", "-"))
     rest = after[gap:].lower()
@@ -182,6 +153,6 @@ def _unit(after: str, units: dict[str, tuple[str, float]]) -> tuple[str, int]:
     names = [word[0]] if word and word[0] else [rest[:3], rest[:2], rest[:1]]
     for name in names:
         multiplies = name in ("x", "×") and rest[1:].lstrip(" $€")[:1].isdigit()
-        if (name in units or name in _MULTIPLES) and not multiplies:
+        if name in units and not multiplies:
             return name, gap + len(name)
     return "", 0

@@ -98,7 +98,7 @@ def stems(folded: str, vocabulary: Vocabulary) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < 3 or not word.isalpha():
         return word
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) > len(end) + 2), "")
     root = word.removesuffix(ending) if ending else word.removesuffix("s")
