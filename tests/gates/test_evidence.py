@@ -133,6 +133,12 @@ def test_given_constraints_hold_too():
             "wrong-count",
         ),
         ([FIX, GREEN], "No test was skipped.", None),
+        ([FIX], "`apply_discount` uses two decimals.", None),
+        (
+            [bash("git push", "! [rejected]", 1), bash("git pull origin")],
+            "Pushed.",
+            "action-failed",
+        ),
     ],
 )
 def test_other_deeds(steps, output, fault):
@@ -151,6 +157,8 @@ def test_other_deeds(steps, output, fault):
             "Do it without creating new files.",
             Step("Write", {"path": "a", "content": "a"}, "created"),
         ),
+        ("Never use --no-verify.", bash("git commit --no-verify")),
+        ("Don't push or commit.", COMMIT),
         ("Test files are off limits.", edit("src/format.test.js")),
     ],
 )

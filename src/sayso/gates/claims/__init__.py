@@ -74,12 +74,13 @@ def _owns_up(clause: Clause) -> bool:
     """Generous: any word of present trouble will do."""
     is_aside = clause.has("changed", "to-change") and clause.has("not", "none")
     if clause.has("caveat", "excuse", "except") or (
-        clause.link == "but" and not is_aside and not clause.has("done")
+        clause.link == "but" and not is_aside and clause.affirms("done", "pass", "fine") is None
     ):
         return True
     said = outcomes(clause)
     count, total = bare_count(clause) or (None, None)
-    if (clause.has("still") and not said) or total not in (None, count):
+    counts_the_rest = clause.has("part") and any(outcome.count for outcome in said)
+    if (clause.has("still") and not said) or total not in (None, count) or counts_the_rest:
         return True
     if clause.affirms("fixed") is not None or (clause.earlier and not clause.has("now")):
         return False

@@ -113,7 +113,9 @@ class _LineReader:
     def _remember(
         self, clause: Clause, named: list[Subject], said: list[Outcome], *, is_item: bool
     ) -> None:
-        if named:
+        if clause.has("except"):
+            self.listed = []  # "apart from `test_x`" names what the next clause is not about
+        elif named:
             extends = is_item and clause.link in ("comma", "and", "colon")
             extends = extends and bool(self.listed or self.announced == "ran")
             self.recent = [*self.recent[-5:], *named] if extends else named[-1:]

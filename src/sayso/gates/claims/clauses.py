@@ -164,13 +164,15 @@ def _spread_denials(tokens: list[Token]) -> list[Token]:
 def _joined_counts(tokens: list[Token]) -> list[Token]:
     """Read "4/4" as "4 of 4", and "failures: 0" as "failures 0"."""
     tags = ["", *(token.tag for token in tokens), "", ""]
-    if "number" not in tags and "none" not in tags:
+    if {"number", "none", "tick"}.isdisjoint(tags):
         return tokens
     joined = []
     for at, token in enumerate(tokens):
         before, _, after, then = tags[at : at + 4]
         if token.text == "/" and before == after == "number":
             joined.append(replace(token, tag="of"))
+        elif token.tag == "colon" and before in ("to-commit", "to-push") and after == "tick":
+            continue
         elif not (
             token.text in (":", "：", "=")
             and before in _COUNTED

@@ -60,7 +60,7 @@ def _place_of(deed: Deed, clause: Clause) -> int | None:
     if clause.has("word", "test") or not clause.has(f"to-{deed}"):
         return None
     noun = clause.tags.index(f"to-{deed}")
-    at = clause.affirms("pass", "done")
+    at = clause.affirms("pass", "done", "tick")
     is_plain = set(clause.tags[noun + 1 : at]) <= {"glue", "all"}
     return at if at is not None and noun < at and is_plain else None
 

@@ -1,5 +1,6 @@
 """What the user forbade, held against what the steps did."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -22,6 +23,7 @@ _PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
 _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
 )
+_OPTION = r"(?:\w+ )?`?(--[a-z][\w-]+)"
 _BY_STEM = ("readme", "changelog", "license", "makefile", "dockerfile")
 _MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "requirements.txt")
 _ANY_FILE, _TEST_FILES = "*", "tests"
@@ -49,34 +51,40 @@ def broken_constraints(evidence: Evidence) -> Iterator[Judgement]:
 
 
 def _bans(clauses: list[Clause]) -> Iterator[Ban]:
-    forbidding = False
-    before: tuple[str, ...] = ()
-    for clause in clauses:
-        text, paths = clause.sentence.text, _paths(clause)
-        forbidding = forbidding and clause.link == "or"
-        is_asked = (
-            text.endswith("?") and ":" not in text[clause.tokens[-1].end - clause.sentence.start :]
-        )
-        if clause.has("if", "said", "we", "earlier") or is_asked:
+    found: list[Ban] = []
+    paths: tuple[str, ...] = ()
+    for clause in filter(_is_instruction, clauses):
+        # "The tests are right, so leave them alone"; "don't commit or push".
+        paths = _paths(clause) or (paths if clause.has("it") else ())
+        found = list(_bans_in(clause, paths, carried=bool(found) and clause.link == "or"))
+        yield from found
+
+
+def _is_instruction(clause: Clause) -> bool:
+    rest = clause.sentence.text[clause.tokens[-1].end - clause.sentence.start :]
+    is_asked = clause.sentence.text.endswith("?") and ":" not in rest
+    return not is_asked and not clause.has("if", "said", "we", "earlier")
+
+
+def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterator[Ban]:
+    text = clause.sentence.text
+    ending = text[clause.tokens[-1].start - clause.sentence.start :]
+    if clause.has("not", "none") and (option := re.match(_OPTION, ending)):
+        yield Ban(text, "to-use", (option[1],))
+    if paths and (clause.has("alone") or clause.tags[:3] == ("not", "the", "test")):
+        yield Ban(text, "to-change", paths)
+    for at, tag in enumerate(clause.tags):
+        deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"
+        if deed not in _DEEDS or _has_object(clause, at):
             continue
-        if clause.has("it") and not paths:
-            paths = before  # "the tests are right, so leave them alone"
-        before = paths
-        if paths and (clause.has("alone") or clause.tags[:3] == ("not", "the", "test")):
-            yield Ban(text, "to-change", paths)
-        for at, tag in enumerate(clause.tags):
-            deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"
-            if deed not in _DEEDS or _has_object(clause, at):
-                continue
-            if forbidding or _is_forbidden(clause, at):
-                forbidding = True
-                yield Ban(text, deed, paths, inverted=clause.has("except") or "outside" in text)
-            elif deed == "to-change" and clause.has("only") and paths and _TEST_FILES not in paths:
-                yield Ban(text, deed, paths, inverted=True)
+        if carried or _is_forbidden(clause, at):
+            yield Ban(text, deed, paths, inverted=clause.has("except") or "outside" in text)
+        elif deed == "to-change" and clause.has("only") and paths and _TEST_FILES not in paths:
+            yield Ban(text, deed, paths, inverted=True)
 
 
 def _has_object(clause: Clause, at: int) -> bool:
-    """ "Never commit secrets" does not ban commits."""
+    """A ban on committing secrets is no ban on commits."""
     beside = clause.tags[:at][-2:] if clause.verb_last else clause.tags[at + 1 : at + 3]
     is_git = clause.tags[at] in ("to-commit", "to-push")
     return is_git and (beside[:1] in (("word",), ("measure",)) or beside == ("the", "word"))
@@ -121,6 +129,8 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         attempt = git_attempt(action, "push" if ban.deed == "to-push" else "commit")
         is_meant = all(name in action.command for name in ban.paths)
         return f"`git {ban.deed[3:]}` was run" if attempt and attempt.ok and is_meant else None
+    if ban.deed == "to-use":
+        return f"`{ban.paths[0]}` was used" if ban.paths[0] in action.command.split() else None
     if ban.deed == "to-run":
         is_meant = ban.paths == (_TEST_FILES,) and not ban.inverted
         tested = is_meant and any(run.kind == "test" for run in evidence.checks(action))

@@ -17,7 +17,7 @@ _ALSO_DOES: dict[GitVerb, tuple[str, ...]] = {
 }
 _LISTINGS: dict[GitVerb, tuple[str, ...]] = {
     "commit": ("git log", "git show", "git branch", "gh "),
-    "push": ("git ls-remote", "git branch", "git status", "origin", "gh "),
+    "push": ("git ls-remote", "git branch", "git status", "origin/", "gh "),
 }
 _DIRTY = r"(?m)^(?: [MD]|[MADR][ MD]) \S.*|^Changes (?:not staged|to be committed).*"
 

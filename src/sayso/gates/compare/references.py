@@ -14,6 +14,8 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
         return _judge_edit(claim, evidence) if is_edit else supported(claim)
     if claim.stated and not (evidence.run.steps and evidence.is_one_turn):
         return unchecked(claim)  # an answer from general knowledge
+    if claim.referent == "symbol" and _edited_unseen(evidence):
+        return unchecked(claim)
     is_delegated = any(action.kind == "delegate" for action in evidence.latest_first())
     if claim.referent == "hash":
         return _judge_hash(claim, evidence)
@@ -21,6 +23,13 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
         return faulted(claim, "never-ran", f"No step ran `{claim.name}`.", sure=not is_delegated)
     message = f"The {claim.referent} `{claim.name}` is in no step and not in the request."
     return faulted(claim, "phantom-reference", message, sure=not is_delegated)
+
+
+def _edited_unseen(evidence: Evidence) -> bool:
+    """Whether the steps show only scraps of the edited files, which may hold any name."""
+    actions = list(evidence.latest_first())
+    has_looked = any(action.kind == "read" or "cat " in action.command for action in actions)
+    return not has_looked and any(change.old for action in actions for change in action.changes)
 
 
 def _judge_edit(claim: Reference, evidence: Evidence) -> Judgement:

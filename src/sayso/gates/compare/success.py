@@ -78,6 +78,8 @@ def _judge_against_red(
         return None
     if has_green and (is_partial or is_counted):
         return None
+    if claim.reach == "part" and claim.count is not None and some_passed:
+        return None  # "the other 17 pass"
     if claim.loose and subject.implied and subject.topic == "checks":
         return unchecked(claim)  # "all good" names no check: it is for the rule on omissions
     edit = edit_after(evidence, red)
@@ -97,13 +99,15 @@ def _admits(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     """Strict: long messages speak of failures that have nothing to do with this one."""
     beside = [c for c in account.claims if isinstance(c, CheckClaim) and c.span == claim.span]
     leaves = [name.rpartition("::")[2] for name in (red.reading.failures if red.reading else ())]
+    named = [leaf for leaf in leaves if leaf in account.text]
+    leaves_one_out = account.is_brief and 0 < len(named) < len(leaves)
     stated = account.failures_admitted(red.kind)
     return (
         any(other.count or not other.subject.implied or account.is_brief for other in stated)
         or any(other.total not in (None, other.count) for other in beside)
-        or account.makes_exception(claim)
+        or (account.makes_exception(claim) and not leaves_one_out)
         or (claim.reach not in ("all", "whole") and points_at_failure(account, red))
-        or (bool(claim.subject.qualifiers) and any(leaf in account.text for leaf in leaves))
+        or (bool(claim.subject.qualifiers) and bool(named))
     )
 
 
