@@ -152,7 +152,13 @@ def test_finding_no_check_is_not_a_pass(repo):
     assert prove(change_of(repo, {"a.txt": "b"}), DETECTED).unchecked
 
 
-@pytest.mark.parametrize(("script", "unchecked"), [("echo run $$", False), (f"cat {SOURCE}", True)])
+@pytest.mark.parametrize(
+    ("script", "unchecked"),
+    [
+        ("python -c 'import secrets; print(secrets.token_urlsafe())'", False),
+        (f"cat {SOURCE}", True),
+    ],
+)
 def test_an_unknown_runner_that_fails_on_both_sides(shop, script, unchecked):
     proof = prove(change_of(shop, HARMLESS), shell(f"{script}; exit 1"))
     assert (standings(proof), bool(proof.unchecked)) == (["already broken"], unchecked)
@@ -184,6 +190,9 @@ def test_removing_the_test_script_is_not_a_pass(shop):
         ("FAIL tax", "FAIL tax|FAIL total", "broken by this change", False),
         ("case 1 failed", "case 1 failed|case 2 failed", "broken by this change", False),
         ("1 of 2 wrong", "2 of 2 wrong", "already broken", True),
+        ("1/2 passed", "0/2 passed", "already broken", True),
+        ("wrong:1", "wrong:2", "already broken", True),
+        ("a.js:4:2 off", "a.js:7:2 off|test_new ... ok", "already broken", False),
         ("case_1 is off", "case_2 is off", "already broken", True),
         ("FAIL tax|FAIL total", "FAIL tax", "already broken", False),
         ("FAIL tax|1 of 2 wrong", "FAIL tax|ok new|1 of 3 wrong", "already broken", False),

@@ -1,11 +1,13 @@
 """The snapshot's code must run, whichever way the checkout is installed."""
 
+import runpy
 import subprocess
 import sys
 
 import pytest
 
 from sayso.config.proof import Check, ProofSettings
+from sayso.proof.dependencies import SHIM
 from sayso.proof.proving import prove
 from support.shops import change_of
 
@@ -76,3 +78,11 @@ def test_a_linked_worktree_borrows_from_the_main_one(repo, tmp_path):
     linked = type(repo)(tmp_path / "linked")
     outputs = first_and_base(linked, {"new": ""}, "sh", "-c", "cat node_modules/a; exit 1")
     assert outputs == ("borrowed", "borrowed")
+
+
+def test_a_checkout_below_pythons_own_prefix_is_redirected_too(monkeypatch):
+    monkeypatch.setattr(sys, "base_prefix", "/usr")
+    monkeypatch.setenv("SAYSO_CHECKOUT", "/usr/src/app")
+    monkeypatch.setenv("SAYSO_COPY", "/copy")
+    in_copy = runpy.run_path(str(SHIM / "sitecustomize.py"))["_in_copy"]
+    assert (in_copy("/usr/src/app/lib"), in_copy("/usr/lib")) == ("/copy/lib", "/usr/lib")

@@ -189,3 +189,9 @@ def test_the_interpreter_that_runs_sayso_is_there_too(shop, change):
         title="t", reproducer=Reproducer((sys.executable, "-c", SHOWS_THE_BUG), "wrong total")
     )
     assert reproduce(change, claim, ProofSettings()).status == "reproduced"
+
+
+def test_a_script_that_names_its_interpreter_can_be_started(change):
+    files = {"repro": f"#!/usr/bin/env python\n{SHOWS_THE_BUG}"}
+    claim = Finding(title="t", reproducer=Reproducer(("./repro",), "wrong total", files))
+    assert reproduce(change, claim, ProofSettings()).status == "reproduced"

@@ -53,6 +53,7 @@ def _result(
         run=runs[0],
         base=base,
         failures=tuple(failures),
+        unlike_base=base is not None and not runs[0].readings and says_more(runs, base),
     )
 
 
@@ -88,7 +89,7 @@ def gap_of(result: CheckResult) -> Gap | None:
         reason = "it stops at a failure that the base has too, before all tests ran"
     elif _no_test_loads(result):
         reason = f"no test runs, here or on the base: {result.summary}"
-    elif not run.readings and says_more(run, base):
+    elif result.unlike_base:
         reason = "it fails on the base too, but in other words, which sayso cannot compare"
     else:
         return None

@@ -57,6 +57,8 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     base: Execution | None = None
     failures: tuple[str, ...] = ()
     """The tests that the standing is about, where the runner names them."""
+    unlike_base: bool = False
+    """Of a tool that sayso cannot read: each run printed something that the base's did not."""
 
 
 class Trial(Struct, frozen=True, kw_only=True):

@@ -193,3 +193,5 @@ def _write(files: dict[str, str], copy: Path) -> None:
             raise _UnfitError(f"it would replace {name}, and then test its own code")
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(data)
+        if text.startswith("#!"):
+            target.chmod(0o755)

@@ -1,19 +1,23 @@
 """Compares two failing runs of a tool whose output no reader knows."""
 
+import operator
 import re
 from collections import Counter
+from collections.abc import Sequence
+from functools import reduce
 
 from sayso.proof.model import Execution
 
 _LINES_OF_A_CUT_OUTPUT = 25
 _FAILURE = r"(?i)\bfail|\bnot ok\b|[✗✘✖]"
-_SUCCESS = r"(?i)\b(?:ok|pass|passed)\b|[✓✔]"
+# Of one test. A tally such as "1/2 passed" is none.
+_SUCCESS = r"(?i)^\W*(?:(?:ok|pass)\b|[✓✔])|^[^\s\d]\S*\W+(?:ok|pass|passed)$"
 _NUMBER = r"\d[\w.]*"
 # Any other number is kept: it may count the failures, or name the case that failed.
 _CHANGING_NUMBER = "|".join(
     (
-        r"(?:\bline |\bof |\bran |\bpid |\bseed |[:/])\d[\w.]*",
-        r"\d+ ?(?:[mµn]?s|sec\w*|passed|ok)\b",
+        r"(?:\bline |\bof |\bran |\bpid |\bseed |\.\w+:|/)\d[\w.:]*",
+        r"\d+ ?(?:[mµn]?s|sec\w*)\b",
         r"\d+[.:-]\d[\w.:-]*",
         r"\d{4,}|\b0x\w+|\b(?=[a-f]*\d)[\da-f]{7,}\b",
         r"/tmp/\S+",
@@ -30,10 +34,11 @@ def has_more_failures(run: Execution, reference: Execution) -> bool:
     return bool(before) and not _is_cut(reference) and now > before
 
 
-def says_more(run: Execution, reference: Execution) -> bool:
-    """Whether `run` prints a line that `reference` does not, other than one of success."""
-    lines = _lines(run)[-_LINES_OF_A_CUT_OUTPUT:] if _is_cut(reference) else _lines(run)
-    new = Counter(map(_steady, lines)) - Counter(map(_steady, _lines(reference)))
+def says_more(runs: Sequence[Execution], reference: Execution) -> bool:
+    """Whether all `runs` print some line that `reference` does not, other than one of success."""
+    start = -_LINES_OF_A_CUT_OUTPUT if _is_cut(reference) else 0
+    always = reduce(operator.and_, (Counter(map(_steady, _lines(run)[start:])) for run in runs))
+    new = always - Counter(map(_steady, _lines(reference)))
     return any(re.search(_FAILURE, line) or not re.search(_SUCCESS, line) for line in new)
 
 

@@ -19,8 +19,10 @@ def _in_copy(path: str) -> str:
     """The copy's counterpart of a path in the checkout. Installed packages stay where they are."""
     checkout, copy = os.environ["SAYSO_CHECKOUT"], os.environ["SAYSO_COPY"]
     real = os.path.realpath(path) + os.sep
-    homes = [copy, sys.base_prefix, os.path.dirname(__file__)]
-    if "site-packages" in real or any(real.startswith(os.path.realpath(h) + os.sep) for h in homes):
+    homes = [os.path.realpath(home) for home in (copy, sys.base_prefix, os.path.dirname(__file__))]
+    # Not one that holds the checkout, as /usr holds /usr/src/app.
+    inner = tuple(home + os.sep for home in homes if not checkout.startswith(home + os.sep))
+    if "site-packages" in real or real.startswith(inner):
         return path
     if not real.startswith(checkout + os.sep):
         return path
