@@ -8,22 +8,22 @@ docs/agreement.md names the data's source, and score_merge.py defines the measur
 import json
 import sys
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from unittest.mock import patch
 
 import baseline_merge
 import score_merge
-from msgspec.structs import replace
 
 from sayso.findings import Finding
-from sayso.matching import group, grouping, same_issue
+from sayso.matching import group, grouping
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.matching import labelled_pairs, read_places
+from support.matching import lone_pairs, panel_pairs, read_places, tally
 
 THRESHOLDS = (0.21, 0.24, 0.27, 0.30, 0.33)
 MEASURES = ("pairs", "strict")
+JUDGES = {"same_issue": lone_pairs, "group": panel_pairs}
 
 
 def baseline(reports):
@@ -71,13 +71,12 @@ def cross_validated(cases, panels):
     return [best_without(n)[n] for n in range(len(cases))]
 
 
-def show_labelled(name, *, details):
-    answers = {True: [], False: []}
-    for a, b, same in labelled_pairs(read_places(name)):
-        answers[same].append(same_issue(*(f if details else replace(f, detail="") for f in (a, b))))
-    found, confused = (f"{sum(each)} of {len(each)}" for each in answers.values())
-    form = "with details" if details else "titles only"
-    print(f"{name}, {form}: same issue found in {found}; different ones confused in {confused}")
+def show_labelled(name):
+    for (judge, pairs), details in product(JUDGES.items(), (True, False)):
+        counts = tally(pairs(read_places(name, details=details)))
+        found, confused = (f"{joined} of {total}" for joined, total in counts)
+        form = "with details" if details else "titles only"
+        print(f"{name}, {judge}, {form}: same issue joined in {found}, different in {confused}")
 
 
 def main():
@@ -90,10 +89,9 @@ def main():
     for label, panels in (("three fixed panels", fixed), (f"all {len(every)} panels", every)):
         show(f"TF-IDF, {label}", [count(baseline, case, panels) for case in cases])
         show(f"sayso, {label}", [count(group, case, panels) for case in cases])
-    show("sayso, three fixed panels, threshold cross-validated", cross_validated(cases, fixed))
+        show(f"sayso, {label}, threshold cross-validated", cross_validated(cases, panels))
     for name in ("tuning_cases.txt", "unseen_cases.txt"):
-        for details in (True, False):
-            show_labelled(name, details=details)
+        show_labelled(name)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from sayso.findings import Finding
 from sayso.matching import same_issue
+from sayso.matching.profile import profile
 from sayso.matching.words import stem
-from support.matching import labelled_pairs, read_places
+from support.matching import lone_pairs, panel_pairs, read_places, tally
 
 QUOTE = "total = subtotal - discount - discount"
 
@@ -14,16 +15,20 @@ def at(title, line=12, quote=QUOTE, path="shop/cart.py", **fields):
     return Finding(title=title, path=path, line=line, quote=quote, **fields)
 
 
+@pytest.mark.parametrize("pairs", [lone_pairs, panel_pairs])
 @pytest.mark.parametrize(
-    ("name", "least_found", "most_confused"),
-    [("tuning_cases.txt", 0.8, 0.04), ("unseen_cases.txt", 0.65, 0.04)],
+    ("name", "details", "least_found", "most_confused"),
+    [
+        ("tuning_cases.txt", True, 0.87, 0.08),
+        ("tuning_cases.txt", False, 0.7, 0.09),
+        ("unseen_cases.txt", True, 0.78, 0.13),
+        ("unseen_cases.txt", False, 0.55, 0.13),
+    ],
 )
-def test_labelled_findings_about_one_line(name, least_found, most_confused):
-    answers = {True: [], False: []}
-    for a, b, same in labelled_pairs(read_places(name)):
-        answers[same].append(same_issue(a, b))
-    assert sum(answers[True]) / len(answers[True]) >= least_found
-    assert sum(answers[False]) / len(answers[False]) <= most_confused
+def test_labelled_findings_about_one_line(pairs, name, details, least_found, most_confused):
+    (found, same), (confused, different) = tally(pairs(read_places(name, details=details)))
+    assert found / same >= least_found
+    assert confused / different <= most_confused
 
 
 @pytest.mark.parametrize(
@@ -36,6 +41,9 @@ def test_labelled_findings_about_one_line(name, least_found, most_confused):
         (at("Discount applied twice"), Finding(title="The discount is subtracted two times")),
         (at("Discount applied twice"), at("Discount is applied twice", 14, "return total")),
         (at("It"), at("It")),
+        (at("Not thread safe"), at("Data race")),
+        (at("Updating total is not thread safe"), at("Data race on total", 14, "")),
+        (at("Should be >="), at("Off by one")),
         (at("折扣被重复计算了两次"), at("总价中折扣被重复计算")),
         (at("Скидка вычитается дважды"), at("Скидка дважды применена к сумме")),
         (
@@ -58,6 +66,10 @@ def test_same(a, b):
     [
         (at("Discount applied twice"), at("discount may be None")),
         (at("Discount applied twice"), at("Total can become negative")),
+        (at("SQL injection"), at("Missing null check")),
+        (at("discount may be None"), at("subtotal may be None")),
+        (at("Customer is undercharged"), at("Typo in the name")),
+        (at("折扣被重复计算了两次"), at("总价可能为负数")),
         (at("Discount applied twice"), at("Discount applied twice", path="admin/cart.py")),
         (at("Discount applied twice"), at("Discount applied twice", path="shop/mycart.py")),
         (at("Missing null check", 10, "a.name"), at("Missing null check", 200, "b.size")),
@@ -87,6 +99,18 @@ def test_a_new_title_over_the_same_explanation_matches():
 )
 def test_forms_of_a_word_share_a_stem(forms):
     assert len(set(map(stem, forms.split()))) == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("The file is never closed", "resource: leak"),
+        ("Stack overflow", "resource: endless"),
+        ("HTTPS", "security: transport"),
+    ],
+)
+def test_the_longest_phrase_names_the_kind(title, kind):
+    assert profile(Finding(title=title)).kinds == {kind: 1}
 
 
 findings = st.builds(

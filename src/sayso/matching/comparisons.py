@@ -7,10 +7,11 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
+from sayso.matching.place import Distance, distance
 from sayso.matching.profile import Profile, Terms
 from sayso.matching.similarity import similarity
 
-_RIVAL_WEIGHT = 0.25
+_RIVAL_WEIGHT = 0.35
 _RESTATEMENT_LIKENESS = 0.6
 _RESTATEMENT_FIT = 0.9
 # Only those that share most with a finding are compared with it.
@@ -40,6 +41,8 @@ class Comparisons:
 
     def margin(self, a: int, b: int) -> float:
         """Likeness tells less when the same reviewer has another finding that fits as well."""
+        if distance(self._profiles[a].place, self._profiles[b].place) is Distance.SAME_CODE:
+            return self.likeness(a, b)  # there, the place alone makes any rival somewhat alike
         return self.likeness(a, b) - _RIVAL_WEIGHT * max(self._rival(a, b), self._rival(b, a))
 
     def restatements(self, members: list[int]) -> set[int]:
@@ -69,9 +72,9 @@ class Comparisons:
 
 def _weighted_by_rarity(profiles: list[Profile]) -> list[Profile]:
     counts = Counter(term for each in profiles for term in each.terms)
-    # A term that just two findings share is as telling as any can be.
+    # A term that just three findings share is as telling as any can be.
     rarity = {
-        term: 1 + math.log((1 + len(profiles)) / (1 + max(count, 2)))
+        term: 1 + math.log((1 + len(profiles)) / (1 + max(count, 3)))
         for term, count in counts.items()
     }
 
@@ -106,4 +109,4 @@ def _candidates(reviewers: list[str], profiles: list[Profile]) -> Iterator[tuple
 def _features(each: Profile) -> Terms:
     place = each.place
     marks = (f"{place.file}:{mark}" for mark in ("", place.line, place.quote) if place.file)
-    return each.terms | dict.fromkeys(marks, _PLACE_WEIGHT)
+    return each.terms | each.kinds | dict.fromkeys(marks, _PLACE_WEIGHT)

@@ -1,14 +1,12 @@
 """Groups many reviewers' findings into issues.
 
-Groups join by their average likeness, the likest first. They never do if one reviewer is in both,
+Two alike findings join their groups, the likest first. They never do if one reviewer is in both,
 or if any two of their findings are unlike: so nothing is chained together through a third.
 """
 
-import heapq
-import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import product, starmap
+from itertools import product
 
 from sayso.findings import Finding
 from sayso.matching.comparisons import Comparisons
@@ -16,6 +14,8 @@ from sayso.matching.profile import profile
 from sayso.matching.similarity import THRESHOLD
 
 Report = tuple[str, Finding]
+
+_LEAST_LIKENESS = THRESHOLD / 2
 
 
 def group(reports: Sequence[Report]) -> list[list[int]]:
@@ -31,7 +31,7 @@ def group(reports: Sequence[Report]) -> list[list[int]]:
     reviewers = [reports[indices[0]][0] for indices in distinct]
     profiles = [profile(reports[indices[0]][1]) for indices in distinct]
     comparisons = Comparisons(reviewers, profiles)
-    groups = _with_restatements(_Linkage(reviewers, comparisons).groups(), comparisons)
+    groups = _with_restatements(_linked(reviewers, comparisons), comparisons)
     return sorted(sorted(index for n in members for index in distinct[n]) for members in groups)
 
 
@@ -54,43 +54,16 @@ def _with_restatements(groups: list[list[int]], comparisons: Comparisons) -> lis
     return agreed + [[n] for n in alone]
 
 
-class _Linkage:
-    def __init__(self, reviewers: list[str], comparisons: Comparisons) -> None:
-        self._comparisons = comparisons
-        self._members = {n: [n] for n in range(len(reviewers))}
-        self._reviewers = [{reviewer} for reviewer in reviewers]
-        self._near: list[set[int]] = [set() for _ in reviewers]
-        self._queue: list[tuple[float, int, int]] = []
-        for a, b in comparisons.pairs:
-            if comparisons.likeness(a, b) >= THRESHOLD:
-                self._offer(a, b)
-
-    def groups(self) -> list[list[int]]:
-        while self._queue:
-            _, a, b = heapq.heappop(self._queue)
-            if a in self._members and b in self._members:
-                self._join(a, b)
-        return list(self._members.values())
-
-    def _join(self, a: int, b: int) -> None:
-        joined = len(self._reviewers)
-        self._members[joined] = self._members.pop(a) + self._members.pop(b)
-        self._reviewers.append(self._reviewers[a] | self._reviewers[b])
-        self._near.append(set())
-        # An average reaches the threshold only if one of its parts does.
-        for other in self._near[a] | self._near[b]:
-            if other in self._members and self._reviewers[other].isdisjoint(
-                self._reviewers[joined]
-            ):
-                self._offer(other, joined)
-
-    def _offer(self, a: int, b: int) -> None:
-        pairs = list(product(self._members[a], self._members[b]))
-        average = math.fsum(starmap(self._comparisons.margin, pairs)) / len(pairs)
-        if (
-            average >= THRESHOLD
-            and min(starmap(self._comparisons.likeness, pairs)) >= THRESHOLD / 2
+def _linked(reviewers: list[str], comparisons: Comparisons) -> list[list[int]]:
+    group_of = [[n] for n in range(len(reviewers))]
+    margins = sorted((-comparisons.margin(a, b), a, b) for a, b in comparisons.pairs)
+    for a, b in ((a, b) for margin, a, b in margins if -margin >= THRESHOLD):
+        ours, theirs = group_of[a], group_of[b]
+        if ours is not theirs and all(
+            reviewers[m] != reviewers[n] and comparisons.likeness(m, n) >= _LEAST_LIKENESS
+            for m, n in product(ours, theirs)
         ):
-            self._near[a].add(b)
-            self._near[b].add(a)
-            heapq.heappush(self._queue, (-average, a, b))
+            ours += theirs
+            for n in theirs:
+                group_of[n] = ours
+    return [members for n, members in enumerate(group_of) if members[0] == n]

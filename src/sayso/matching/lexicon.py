@@ -13,22 +13,28 @@ _NEGATIONS = frozenset(map(stem, ("no", "never", "without", "missing", "lacks", 
 _FILLERS = frozenset(
     map(stem, ("a", "an", "the", "is", "are", "was", "be", "being", "been", "ever", "longer"))
 )
+_LONGEST_PHRASE = 4
+_HINT = 0.4
+
+Cues = dict[str, float]
+"""Kinds of defect, each with how surely it is meant, up to 1."""
 
 
 class Lexicon(Struct, frozen=True):
     weights: dict[str, float]
     synonyms: dict[str, str]
-    phrases: dict[str, list[tuple[list[str], str]]]
-    """The phrases that start with a stem, each with the kind of defect that it names."""
+    phrases: dict[tuple[str, ...], Cues]
 
-    def kinds(self, stems: list[str]) -> Iterator[tuple[int, str]]:
-        """The kinds of defect that `stems` name, each with its position."""
-        positions = [at for at, word in enumerate(stems) if word not in _FILLERS]
-        plain = [_negation(stems[at]) for at in positions]
-        for n, first in enumerate(plain):
-            if phrases := self.phrases.get(first):
-                named = [kind for phrase, kind in phrases if plain[n : n + len(phrase)] == phrase]
-                yield from ((positions[n], kind) for kind in dict.fromkeys(named))
+    def cues(self, stems: list[str]) -> Iterator[tuple[str, Cues]]:
+        """The first word of each known phrase in `stems`, and what the phrase says."""
+        plain = _plain(stems)
+        covered = 0
+        for start, word in enumerate(plain):
+            for end in range(min(start + _LONGEST_PHRASE, len(plain)), max(start, covered), -1):
+                if found := self.phrases.get(plain[start:end]):
+                    covered = end
+                    yield word, found
+                    break
 
 
 @functools.cache
@@ -39,16 +45,17 @@ def lexicon() -> Lexicon:
             weights.setdefault(stem(word), float(heading))
     rows = [[stem(word) for word in line.split()] for _, line in _table("synonyms")]
     synonyms = {word: row[0] for row in rows for word in row}
-    phrases: dict[str, list[tuple[list[str], str]]] = {}
+    phrases: dict[tuple[str, ...], Cues] = {}
     for kind, line in _table("defects"):
-        for text in line.split(","):
-            phrase = [_negation(word) for word, _ in words(text) if word not in _FILLERS]
-            phrases.setdefault(phrase[0], []).append((phrase, f"<{kind}>"))
+        hints = line.startswith("~")
+        for text in line[1:].split() if hints else line.split(","):
+            phrase = _plain([word for word, _ in words(text)])
+            phrases.setdefault(phrase, {}).setdefault(kind, _HINT if hints else 1.0)
     return Lexicon(weights, synonyms, phrases)
 
 
-def _negation(word: str) -> str:
-    return "not" if word in _NEGATIONS else word
+def _plain(stems: list[str]) -> tuple[str, ...]:
+    return tuple("not" if word in _NEGATIONS else word for word in stems if word not in _FILLERS)
 
 
 def _table(name: str) -> Iterator[tuple[str, str]]:
