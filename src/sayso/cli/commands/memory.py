@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from sayso.cli.common import Common, common_options
-from sayso.errors import PASSED, GitError
+from sayso.errors import PASSED
 from sayso.text import printable
 
 if TYPE_CHECKING:
-    from sayso.config import Settings
     from sayso.store.memory import Memory
 
 T = TypeVar("T")
@@ -118,21 +117,11 @@ def _emit(common: Common, value: T, as_text: Callable[[T], str]) -> int:
 @contextlib.contextmanager
 def _open(common: Common) -> Iterator["Memory"]:
     from sayso.store.memory import open_memory
+    from sayso.verify.project import project_settings
 
-    with open_memory(_settings(common).memory, lock_wait=_LOCK_WAIT_SECONDS) as memory:
+    settings = project_settings(config=common.config).settings
+    with open_memory(settings.memory, lock_wait=_LOCK_WAIT_SECONDS) as memory:
         yield memory
     if memory.trouble:
         note = f"sayso: used {memory.path} directly, not the memory server: {memory.trouble}"
         click.echo(printable(note), err=True)
-
-
-def _settings(common: Common) -> "Settings":
-    from sayso.change import Git, Scope, base_reader, choose_base
-    from sayso.config import folder_reader, load_settings
-
-    try:
-        git = Git.discover()
-        trusted = base_reader(git, choose_base(git, Scope()))
-    except GitError:
-        return load_settings(folder_reader("."), config=common.config).settings
-    return load_settings(folder_reader(git.root), trusted=trusted, config=common.config).settings
