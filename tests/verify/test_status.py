@@ -13,3 +13,11 @@ def test_verifying_other_paths_hides_no_open_finding(shop, panel, verify, sayso)
 def test_a_report_written_into_the_checkout_does_not_make_itself_stale(shop, sayso):
     assert sayso("verify", "--output", "report.txt").returncode == 0
     assert sayso("status").returncode == 0
+
+
+def test_a_later_proof_completes_an_incomplete_one(shop, panel, verify, sayso):
+    assert verify("--prove")["outcome"] == "incomplete"
+    assert sayso("status").returncode == 3
+    panel.set("proof", checks=[{"name": "nothing", "cmd": ["true"]}])
+    assert verify("--prove")["outcome"] == "pass"
+    assert sayso("status").returncode == 0

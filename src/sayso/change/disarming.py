@@ -1,6 +1,7 @@
 """Keeps a copy from instructing the model that works in it, or leading it outside."""
 
 import contextlib
+import functools
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,8 @@ _LOADED_NAMES = (
 )
 
 
-def hazards(git: Git, tree: str) -> list[str]:
+@functools.lru_cache(maxsize=4)  # each round asks, and a tree never changes
+def hazards(git: Git, tree: str) -> tuple[str, ...]:
     """The paths in `tree` that `disarmed` must look at: what agents load, and every link."""
     listing = b"\0" + git.run("ls-tree", "-r", "-t", "-z", tree)
     found = set()
@@ -25,7 +27,7 @@ def hazards(git: Git, tree: str) -> list[str]:
         record = listing[listing.rindex(b"\0", 0, match.start()) : match.end()]
         found.add(record.partition(b"\t")[2])
     found.update(re.findall(rb"\x00120000 [^\t]*\t([^\0]*)", listing))
-    return sorted(map(os.fsdecode, found), reverse=True)  # a folder after what it holds
+    return tuple(sorted(map(os.fsdecode, found), reverse=True))  # a folder after what it holds
 
 
 @contextlib.contextmanager

@@ -69,4 +69,6 @@ async def start_worker(
 
 def _require_temporal() -> None:
     if importlib.util.find_spec("temporalio") is None:
-        raise InputError("Temporal needs sayso's `fleet` extra: install it as 'sayso[fleet]'")
+        raise InputError(
+            "Temporal needs sayso's `fleet` extra: reinstall with `pip install '.[fleet]'`"
+        )

@@ -70,6 +70,7 @@ def record(ledger: Ledger, report: Report, review: Rounds, *, base_settings: boo
         tree=report.tree,
         outcome=report.outcome,
         timestamp=now(),
+        asked_models=review.is_wanted,
         reviewed_by=report.reviewed_by,
         findings=tuple(review.board.tracked),
         incomplete=report.incomplete,

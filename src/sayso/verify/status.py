@@ -54,7 +54,7 @@ def standing_of(change: Change, ledger: Ledger) -> Standing:
     by_key = {t.finding.key: t for t in (*(() if whole else _carried(view, ledger)), *raised)}
     findings = _in_order(excuse(list(by_key.values()), view, ledger))
     # A later run of the built-in checks alone neither undoes a review nor completes one.
-    reviews = [each for each in whole if each.reviewed_by or each.incomplete] or whole
+    reviews = [each for each in whole if each.asked_models] or whole
     gaps = reviews[0].incomplete if reviews else ("only some of its paths were verified",)
     latest = (reviews or made)[0]
     proof = next((each.proof for each in made if each.proof), "null")

@@ -110,6 +110,7 @@ class Verification(Struct, frozen=True, kw_only=True):
     tree: str
     outcome: str
     timestamp: str
+    asked_models: bool = False
     reviewed_by: tuple[str, ...] = ()
     findings: tuple[Tracked, ...] = ()
     incomplete: tuple[str, ...] = ()
