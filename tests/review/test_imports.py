@@ -255,3 +255,11 @@ def test_any_value_anywhere_is_read_or_refused(read, target, value):
     except InputError:
         return
     assert sum(len(issue.members) for issue in merge([review]).findings) == len(review.findings)
+
+
+def test_a_finding_keeps_its_own_key_and_issues_get_distinct_ones(read):
+    found = {"path": "a.py", "title": "Leak"}
+    review = read([{**found, "line": 1}, {**found, "line": 90, "key": "a.py|leak-2"}])
+    keys = ["a.py|leak", "a.py|leak-2"]
+    assert [finding.key for finding in review.findings] == keys
+    assert [issue.key for issue in merge([review]).findings] == keys

@@ -71,3 +71,22 @@ def test_reads_what_verify_and_merge_wrote(sayso, shop, panel, verify, save):
     again = sayso("merge", "--format", "json", save("merged", document=merged)).json
     for result in (merged, again):
         assert [issue["models"] for issue in result["findings"]] == [["bot", "claude"]]
+
+
+def test_own_sarif_reads_back_with_its_severities_places_and_models(sayso, tmp_path):
+    findings = [
+        {"title": "Discount applied twice", "path": "a b.py", "line": 7, "severity": "P0"},
+        {"title": "No changelog entry", "detail": "Users will not know.", "severity": "Nit"},
+    ]
+    (tmp_path / "claude.json").write_text(json.dumps(findings))
+    sayso("merge", "claude.json", "--format", "sarif", "--output", "own.sarif")
+    direct, read_back = (
+        [
+            {**issue, "members": None}
+            for issue in sayso("merge", *files, "--format", "json").json["findings"]
+        ]
+        for files in (["claude.json"], ["own.sarif"])
+    )
+    assert read_back == direct
+    both = sayso("merge", "claude.json", "own.sarif", "--format", "json").json
+    assert {issue["confidence"] for issue in both["findings"]} == {"single"}

@@ -104,10 +104,11 @@ def _issues(groups: list[list[Entry]]) -> tuple[Issue, ...]:
     uses: Counter[str] = Counter()
     for entries in groups:
         first, models = entries[0].finding, _families(entries)
-        uses[first.key] += 1
+        plain_key = finding_key(first.path, first.title)
+        uses[plain_key] += 1
         issues.append(
             Issue(
-                key=finding_key(first.path, first.title, uses[first.key]),
+                key=finding_key(first.path, first.title, uses[plain_key]),
                 path=first.path,
                 line=first.line,
                 severity=_severity(entries),

@@ -40,12 +40,12 @@ class Review(Struct, frozen=True):
         return tuple(entry.finding for entry in self.entries)
 
 
-def entry(reviewer: str, message: str, *, detail: str = "", **fields: Any) -> Entry:
+def entry(reviewer: str, message: str, *, detail: str = "", key: str = "", **fields: Any) -> Entry:
     """A finding titled by the first line of `message`, with its secrets masked."""
     title, _, rest = mask(message).strip().partition("\n")
     fields |= {name: mask(fields[name]) for name in ("quote", "suggestion") if fields.get(name)}
     finding = Finding(
-        key=finding_key(fields.get("path"), title),
+        key=one_line(mask(key)) or finding_key(fields.get("path"), title),
         title=title.strip(),
         detail=f"{rest.strip()}\n\n{mask(detail)}".strip(),
         **{"models": (reviewer,), **fields},

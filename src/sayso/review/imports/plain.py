@@ -43,6 +43,7 @@ def read_finding(item: Any, number: int, reviewer: str, **known: Any) -> Entry |
         reviewer,
         title or detail,
         detail=title and detail,
+        key=_first(fields, "key"),
         id=str(number if given_id in (None, "") else given_id),
         path=tidy_path(_first(fields, "path", "file", "filename")),
         line=line_number(fields.get("line")),

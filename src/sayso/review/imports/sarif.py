@@ -3,7 +3,15 @@
 import re
 from typing import Any
 
-from sayso.review.imports.model import Entry, Review, distinct, entry, severity, unreadable
+from sayso.review.imports.model import (
+    Entry,
+    Review,
+    distinct,
+    entry,
+    line_number,
+    severity,
+    unreadable,
+)
 from sayso.review.imports.sarif_places import item_at, locate
 from sayso.runs.decoding import Json, string, table, tables
 from sayso.scan.secrets import mask
@@ -89,16 +97,21 @@ class _Run:
         if not message:
             return None
         path, line, quote = locate(result, self._run)
+        fields: Json = {
+            "detail": "" if summary in message else summary,
+            "line": line,
+            "severity": severity(_level(result, rule)),
+        }
+        if self.tool == "sayso":
+            fields |= _own_fields(table(result.get("properties")))
         return entry(
             self.tool,
             message,
-            detail="" if summary in message else summary,
             id=str(number),
             path=path,
-            line=line,
             quote=quote,
-            severity=severity(_level(result, rule)),
             rule=rule_id or None,
+            **fields,
         )
 
     def _descriptor(self, kind: str, reference: Json) -> Json:
@@ -121,6 +134,16 @@ class _Run:
         if isinstance(arguments := message.get("arguments"), list):
             text = _fill(text, arguments)
         return re.sub(_LINK_TO_LOCATION, r"\1", text)
+
+
+def _own_fields(properties: Json) -> Json:
+    """What sayso's own log adds. Without `models`, a model could agree with itself."""
+    fields: Json = {"detail": "", "line": line_number(properties.get("line"))}
+    if word := properties.get("severity"):
+        fields["severity"] = severity(word)
+    if (models := properties.get("models")) and isinstance(models, list):
+        fields["models"] = tuple(map(str, models))
+    return fields
 
 
 def _level(item: Json, descriptor: Json) -> str:
