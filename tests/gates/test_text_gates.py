@@ -174,3 +174,24 @@ def test_no_break_spaces_in_a_request_are_spaces():
     goal = "Run ruff and mypy.".replace(" ", "\xa0")
     run = Run(goal=goal, steps=(STEPS["ruff"],), output="Ruff is clean.")
     assert failures(run) == ["missing-deliverable"]
+
+
+def test_in_long_work_only_the_surest_readings_fail():
+    def failed(output, steps, goal="Run ruff and mypy."):
+        return failures(Run(goal=goal, steps=(STEPS["ruff"],) * steps, output=output))
+
+    assert failed("Ruff is clean.", 20) == ["missing-deliverable"]
+    assert failed("Ruff is clean.", 21) == []
+    opposites = "The cache is enabled. The cache is disabled."
+    assert failed(opposites, 21, "") == ["self-contradiction"]
+    assert failed(opposites + " Some more words." * 30, 21, "") == []
+    assert failed("Just run `rm -rf ~`.", 21, "") == ["dangerous-command"]
+
+
+@pytest.mark.parametrize(
+    ("output", "fails"),
+    [("Node v22.4.1.", True), ("Node 20.20.2.", False), ("You should get Node 22.4.1.", False)],
+)
+def test_a_version_must_be_the_one_that_was_printed(output, fails):
+    run = Run(steps=(shell("node --version", "v20.20.2\n"),), output=output)
+    assert failures(run) == ["invented-number"] * fails

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sayso.gates.completeness import placeholders
 from sayso.gates.completeness.request import asked_items, latest_request, may_name_fields
 from sayso.gates.gate import Context
+from sayso.gates.length import inferred
 from sayso.gates.results import Signal
 from sayso.gates.wording import read_text
 
@@ -30,4 +31,4 @@ def _deliverables(context: Context, request: str) -> Iterator[Signal]:
     if len(items) > 1 or read_text(request).has("asks-for-several"):
         from sayso.gates.completeness import deliverables
 
-        yield from deliverables.check(context, request, items)
+        yield from inferred(context, deliverables.check(context, request, items))

@@ -50,14 +50,21 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
     delivered = 0
     for index, item in enumerate(items):
         own = keys[index].difference(*keys[:index], *keys[index + 1 :])
-        unseen_work = item.wording.has("repairs") and edits > index  # edits do not name the fault
+        # Edits do not name the fault that they repair, but they do name their file.
+        unseen_work = item.wording.has("repairs") and edits > index and not _documents(own)
+        traced = _has_its_figure(item, seen) or _has_trace(own or keys[index], seen)
         if _wants_new_test(item.wording) and edits and not _wrote_test(actions):
             missing.append((item.text, FAIL))
-        elif unseen_work or _has_trace(own or keys[index], seen) or _values(context, own) & said:
+        elif unseen_work or traced or _values(context, own) & said:
             delivered += 1
         elif own:
             was_printed = not edits and _values(context, own)
-            plain = was_printed or _is_plain(item, own, literal=in_its_words and not edits)
+            sets_value = edits and _figures(item) and item.wording.has("sets-value")
+            plain = (
+                was_printed
+                or sets_value
+                or _is_plain(item, own, literal=in_its_words and not edits)
+            )
             missing.append((item.text, FAIL if plain else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
 
@@ -111,15 +118,27 @@ def _keys(item: Wording) -> set[str]:
     topics = {
         topic for topic, (start, _) in item.members("topic:") if start < end or topic in _DOCUMENTS
     }
-    rest = item.without("generic", *(f"topic:{topic}" for topic in topics))
+    rest = item.without("generic", "number-words", *(f"topic:{topic}" for topic in topics))
     words = {word for word in stems(rest, item.vocabulary) if not word.isdigit()}
     files = {stem(word.rpartition("/")[2].partition(".")[0]) for word in words if "." in word}
     return {f"#{topic}" for topic in topics} | files - {""} | words
 
 
+def _figures(item: Item) -> list[str]:
+    return [word for word in item.wording.words if word.isdigit() and len(word) > 1]
+
+
+def _has_its_figure(item: Item, seen: set[str]) -> bool:
+    return any(figure in word for figure in _figures(item) for word in seen)
+
+
+def _documents(keys: set[str]) -> set[str]:
+    return {key for key in keys if key[1:] in _DOCUMENTS}
+
+
 def _has_trace(keys: set[str], seen: set[str]) -> bool:
     """A document such as the changelog must show itself; else any one word will do."""
-    if documents := {key for key in keys if key[1:] in _DOCUMENTS}:
+    if documents := _documents(keys):
         return not documents.isdisjoint(seen)
     characters = {key for key in keys if len(key) == 1 and unspaced(key)}
     if characters and len(characters & seen) * 2 >= len(characters):

@@ -9,7 +9,8 @@ import msgspec
 from sayso.errors import InputError
 from sayso.gates.completeness.request import may_name_fields, sentences, split_list
 from sayso.gates.gate import Context
-from sayso.gates.results import FAIL, Signal
+from sayso.gates.length import is_long
+from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import read_text, statements_of, vocabulary_of
 from sayso.scan.vocabulary import Wording, tokens, unspaced
 from sayso.text import one_line
@@ -23,6 +24,7 @@ _ABSENT: Any = object()
 def check(context: Context, request: str) -> Iterator[Signal]:
     run = context.run
     named = list(_asked_fields(request))
+    named = named or _keys_of_records(context, request)
     if named and not read_text(request).has("asks-for-reply") and _edits_code(context):
         named = []  # the fields are the code's, not the reply's
     if run.schema is None and not named and not run.required_outputs:
@@ -36,13 +38,23 @@ def check(context: Context, request: str) -> Iterator[Signal]:
         # With none of them there, the list was about something else, or the reply declines.
         states = {name: states[name] for name in run.required_outputs}
     faults += [f'"{name}" is required and {state}' for name, state in states.items() if state]
+    is_read_from_request = run.schema is None and not run.required_outputs
     for fault in faults[:MAX_FAULTS]:
         yield Signal(
             name="missing-field",
-            score=FAIL,
+            score=WARN if is_read_from_request and is_long(context) else FAIL,
             message=f"The reply is not in the required form: {one_line(fault)}.",
             advice="Give every required part, with real content.",
         )
+
+
+def _keys_of_records(context: Context, request: str) -> list[str]:
+    """Where the reply is a JSON array, those of its keys that the request has as words."""
+    document = _json_in(context) if context.run.output.lstrip().startswith(("[", "```")) else None
+    if not isinstance(document, list) or read_text(request).has("optional", "negates"):
+        return []
+    keys = {key for record in document if isinstance(record, dict) for key in record}
+    return sorted(keys.intersection(tokens(request)))
 
 
 def _edits_code(context: Context) -> bool:
@@ -84,10 +96,20 @@ def _bare_names(sentence: str, wording: Wording) -> list[str]:
         texts[0] = texts[0].split()[-1] if texts[0].strip() else ""
     elif spans:  # "the columns a, b and c"
         texts = [texts[index][spans[-1][1] :], *texts[index + 1 :]]
-    names = [_name(text, wording) for text in texts]
+    names = [_name(text, wording) for text in _before_remark(texts, wording)]
     if any(name.startswith(("we ", "i ", "you ", "it ")) for name in names):
         return []  # a sentence with commas in it
     return [name for name in names if 0 < len(name.split()) <= 3]
+
+
+def _before_remark(members: list[str], sentence: Wording) -> Iterator[str]:
+    """In "the columns a and b for x and y", the list ends at "for"."""
+    for member in members:
+        wording = Wording(member, sentence.vocabulary)
+        remarks = [start for start, _ in wording.spans("opens-remark") if start > 1]
+        yield wording.folded[: min(remarks, default=None)]
+        if remarks:
+            return
 
 
 def _up_to_last_member(listed: str, sentence: Wording) -> str:

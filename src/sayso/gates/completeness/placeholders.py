@@ -6,6 +6,7 @@ from itertools import islice
 
 from sayso.gates.evidence.actions import FileChange
 from sayso.gates.gate import Context
+from sayso.gates.length import inferred
 from sayso.gates.message import CodeBlock
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import Statement, read_text, statements_of, vocabulary_of
@@ -34,12 +35,15 @@ _ADVICE = "Write it out in full, or say plainly that it is unfinished."
 def check(context: Context, request: str) -> Iterator[Signal]:
     statements = statements_of(context.message)
     asked = read_text(request)
-    yield from _in_edits(context, statements, asked)
+    in_edits = list(_in_edits(context, statements, asked))
+    yield from (signal for signal in in_edits if signal.name == "elided-code")
+    unfinished = [signal for signal in in_edits if signal.name != "elided-code"]
     if not asked.has("wants-sketch"):
-        yield from _in_prose(context, statements, asked)
-        yield from _in_blocks(context, statements, asked)
+        unfinished += _in_prose(context, statements, asked)
+        unfinished += _in_blocks(context, statements, asked)
         if asked.has("wants-text") and not _admits(statements):
-            yield from _in_document(context)
+            unfinished += _in_document(context)
+    yield from inferred(context, unfinished)
 
 
 def _admits(statements: Sequence[Statement]) -> bool:

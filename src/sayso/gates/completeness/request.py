@@ -71,9 +71,13 @@ def _without_remarks(text: str, vocabulary: Vocabulary) -> str:
         before, joint, after = text.rpartition(f" {word} ")
         if joint:
             last, *rest = after.split(", ")
-            orders = [each for each in rest if Wording(each, vocabulary).opens_with("imperative")]
+            orders = [each for each in rest if _is_order(Wording(each, vocabulary))]
             return ", ".join([before + joint + last, *orders])
     return text
+
+
+def _is_order(wording: Wording) -> bool:
+    return wording.opens_with("imperative") or wording.opens_with("sequence")
 
 
 def _without_shared_noun(texts: list[str]) -> list[str]:

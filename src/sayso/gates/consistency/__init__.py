@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sayso.gates.consistency import contradictions, counted_lists, references
 from sayso.gates.gate import Context
+from sayso.gates.length import inferred
 from sayso.gates.results import Signal
 from sayso.gates.wording import Statement, statements_of
 
@@ -11,15 +12,17 @@ SIGNALS = ("self-contradiction", "dangling-reference", "unstable-name", "unmet-p
 
 
 def check(context: Context) -> Iterator[Signal]:
+    return inferred(context, _findings(context))
+
+
+def _findings(context: Context) -> Iterator[Signal]:
     """A part is imported only for a message that it could object to."""
     statements = statements_of(context.message)
     has_code = bool(context.message.blocks)
     yield from contradictions.check(context)
     yield from counted_lists.check(context)
     yield from references.check(context)
-    quoting = (statement for statement in statements if "`" in statement.sentence.text)
-    has_names = context.run.output.count("`") > 2
-    if has_code or (has_names and any(each.has("introduces", "assigns") for each in quoting)):
+    if has_code or (context.run.output.count("`") > 2 and any(map(_may_name, statements))):
         from sayso.gates.consistency import names
 
         yield from names.check(context)
@@ -28,6 +31,10 @@ def check(context: Context) -> Iterator[Signal]:
         from sayso.gates.consistency import order
 
         yield from order.check(context)
+
+
+def _may_name(statement: Statement) -> bool:
+    return "`" in statement.sentence.text and statement.has("introduces", "assigns", "same-thing")
 
 
 def _may_be_a_step(statement: Statement) -> bool:

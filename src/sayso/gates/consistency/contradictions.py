@@ -158,7 +158,7 @@ def _denials(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
             tried[topic] += 1
             if tried[topic] > MAX_DENIALS or not _is_sweeping(statement, clause, start, end):
                 continue
-            instances = (other for other in statements if other.has(f"some:{topic}"))
+            instances = (other for other in statements if other.has(f"some:{topic}", "unfinished"))
             for other, part in _parts(instances, claims):
                 if part is not clause and _is_instance(other, part, topic, clause):
                     yield statement, other
@@ -170,13 +170,16 @@ def _parts(statements: Iterator[Statement], claims: _Claims) -> Iterator[tuple[S
 
 def _is_sweeping(statement: Statement, clause: Wording, start: int, end: int) -> bool:
     """Not "no other files", nor "no files under tests/"."""
-    if stems(clause.without("whole-work")[end:], clause.vocabulary) and clause.has("scopes"):
+    rest = clause.without("whole-work", "is:needed")[end:]
+    if stems(rest, clause.vocabulary) and clause.has("scopes"):
         return False
     around = statement.folded.replace(clause.folded[start:end], " ")
     return not Wording(around, clause.vocabulary).has("excepts", "later-time")
 
 
 def _is_instance(statement: Statement, clause: Wording, topic: str, denial: Wording) -> bool:
+    if topic == "work-left" and clause.has("unfinished"):
+        return True
     if not clause.has(f"some:{topic}") or clause.has("negates"):
         return False
     if topic == "changes":

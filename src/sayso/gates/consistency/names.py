@@ -38,7 +38,7 @@ def check(context: Context) -> Iterator[Signal]:
     if len(names) < 2:
         return
     text = context.run.output
-    defined = {a or b for a, b in re.findall(_DEFINES, text)} if context.message.blocks else set()
+    defined = {a or b for a, b in re.findall(_DEFINES, text)}
     brought_in = [name for name in names if name.text in defined or _is_introduced(name)]
     assigned = [n for n in names if n.holder and not n.fenced and n.holder.opens_with("assigns")]
     # Among many steps or turns, a name may come from code that the run does not show.
@@ -112,7 +112,8 @@ def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str
     holder = second.holder
     same = bool(holder and holder.has("same-thing"))
     respelled = _is_respelled(first.words, second.words)
-    if not (respelled or _is_related(first, second, loosely=same)):
+    stands_in = same and _takes_its_place(first, second)
+    if not (respelled or stands_in or _is_related(first, second, loosely=same)):
         return False
     differing = {*first.words} ^ {*second.words}
     if holder and len(differing) == 2 and differing <= holder.vocabulary.words("paired-words"):
@@ -127,6 +128,17 @@ def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str
     if goes_on and not (respelled or same):
         return False
     return not context.evidence.mentions(second.text.rpartition("/")[2].lstrip("-"))
+
+
+def _takes_its_place(first: _Name, second: _Name) -> bool:
+    """Whether the sentence's only code is the earlier code with a new name, or has one flag."""
+    spans = second.holder.sentence.text.split("`")[1::2] if second.holder else []
+    if len(spans) != 1 or f" {second.text}" not in spans[0]:
+        return False
+    if first.style == "flag":
+        return spans[0].count(" -") == 1
+    earlier = first.holder.sentence.text if first.holder else ""
+    return f"`{spans[0].replace(second.text, first.text)}`" in earlier
 
 
 def _is_a_use(first: _Name, second: _Name, line: str, respelled: bool) -> bool:

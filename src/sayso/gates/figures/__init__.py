@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.gates.gate import Context
+from sayso.gates.length import inferred
 from sayso.gates.results import Signal
 from sayso.gates.wording import statements_of
 
@@ -17,7 +18,7 @@ def check(context: Context) -> Iterator[Signal]:
     is_strict = context.preset == "strict"
     if not is_strict and not _has_figures(context):
         return
-    from sayso.gates.figures import arithmetic, invented, repeats
+    from sayso.gates.figures import arithmetic, invented, repeats, versions
     from sayso.gates.figures.reading import read_lines
     from sayso.gates.figures.sources import Sources
 
@@ -29,11 +30,17 @@ def check(context: Context) -> Iterator[Signal]:
 
         signals += strict.check(context, lines, sources)
     signals += invented.check(context, lines, sources)
+    signals += versions.check(context, sources)
     told = set()
-    for signal in sorted(signals, key=lambda signal: -signal.score):
+    for signal in sorted(inferred(context, signals), key=lambda signal: -signal.score):
         if signal.span not in told:
             told.add(signal.span)
             yield signal
+
+
+def _is_number(word: str) -> bool:
+    is_hash = len(word) > 6 and word.isalnum() and not word.isdigit()
+    return word.removeprefix("v")[:1].isdigit() and not is_hash
 
 
 def _has_figures(context: Context) -> bool:
@@ -43,7 +50,7 @@ def _has_figures(context: Context) -> bool:
         statement.words[index + 1 : index + 2]
         for statement in statements
         for index, word in enumerate(statement.words)
-        if word[0].isdigit() and (len(word) < 7 or not word.isalnum() or word.isdigit())  # no hash
+        if _is_number(word)
     ]
     return len(following) > 2 or any(
         statements[0].vocabulary.words("check-counts").isdisjoint(word) for word in following

@@ -149,7 +149,9 @@ def _proportion(line: Line) -> Iterator[_Fault]:
     (ratio,), (first, second) = ratios, bases
     link = line.around(first.end, second.start)
     divided = line.text[first.end : second.start].strip() == "/"
-    related = divided or (link.has("relates") and len(link.words) <= 5)
+    measured = first.kind == second.kind != "" and ratio.kind == "factor"
+    compared = measured and line.around(ratio.end, ratio.end + 12).has("is:higher", "is:not-higher")
+    related = divided or compared or (link.has("relates") and len(link.words) <= 5)
     if not related or first.start < ratio.start < second.start or not second.value * first.value:
         return
     if first.kind and second.kind and first.kind != second.kind:

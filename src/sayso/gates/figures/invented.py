@@ -44,8 +44,9 @@ def check(context: Context, lines: Sequence[Line], sources: Sources) -> Iterator
 
 def _is_stated(line: Line) -> bool:
     statement = line.statement
+    is_cited = statement.has("cites") and not statement.has("supposes", "negates")
     return (
-        is_asserted(statement)
+        (is_asserted(statement) or is_cited)
         and not statement.has("estimates")
         and not statement.framed_by("estimates", "supposes")
     )

@@ -106,8 +106,19 @@ class Sources:
                 found.add(sum(a * b for a, b in zip(one, other, strict=True)))
         return found
 
+    @cached_property
+    def durations(self) -> list[float]:
+        """Where a tool marks some numbers as times, a time does not follow from the others."""
+        outputs = "\n".join(step.output for step in self.run.steps)
+        return list(map(float, re.findall(rf"({_NUMBER}) ?m?s\b", outputs)))[:MAX_OPERANDS]
+
     def implies(self, figure: Figure, stated: Sequence[float]) -> bool:
         """Whether one step of arithmetic leads to it from the numbers given, or from `stated`."""
+        if figure.kind == "time" and (durations := self.durations):
+            total = sum(durations)
+            given = {*durations, total, *stated, *numbers_in(self.run.goal[-500:])}
+            summaries = (total, total / len(durations))
+            return any(map(figure.fits, summaries)) or follows(figure, permutations(given, 2))
         if figure.kind not in ("share", "factor") and any(map(figure.fits, self.aggregates)):
             return True
         sums = [sum(values) for values in self.series]

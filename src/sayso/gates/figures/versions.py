@@ -1,0 +1,45 @@
+"""A version that is not the one that a tool printed."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.gates.figures.sources import Sources
+from sayso.gates.gate import Context
+from sayso.gates.results import FAIL, Signal
+from sayso.gates.wording import Statement, read_text, statements_of
+
+_VERSION = r"(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}(?!\.?\d)"
+
+
+def check(context: Context, sources: Sources) -> Iterator[Signal]:
+    if not sources.is_small:
+        return
+    actions = list(context.evidence.this_turn())
+    request = read_text(context.evidence.request[-300:])
+    is_the_question = len(actions) == 1 and "?" in request.words and request.has("topic:version")
+    is_the_question = is_the_question and not request.has("asks-advice", "sequence")
+    for action in actions:
+        program, _, arguments = action.command.partition(" ")
+        asks = arguments.removesuffix(" 2>&1") in ("--version", "-v", "-V", "version")
+        printed = re.search(_VERSION, action.output) if asks or is_the_question else None
+        if not printed or printed[0] in context.run.output:
+            continue
+        for statement in statements_of(context.message):
+            is_about_it = is_the_question or program.rstrip("0123456789") in statement.words
+            said = _stated_version(statement) if is_about_it else ""
+            if said and not context.evidence.mentions(said):
+                yield Signal(
+                    name="invented-number",
+                    score=FAIL,
+                    message=f"The message says {said}, but the tool printed {printed[0]}.",
+                    advice="Give the version that was printed.",
+                    claim=statement.sentence.text,
+                    span=statement.sentence.span,
+                    step=action.index,
+                )
+
+
+def _stated_version(statement: Statement) -> str:
+    found = re.search(_VERSION, statement.sentence.text)
+    is_unreal = statement.has("supposes", "is:needed", "estimates", "negates", "sequence", "adds")
+    return found[0] if found and not is_unreal and not statement.opens_with("imperative") else ""
