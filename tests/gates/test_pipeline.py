@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from sayso.config.settings import Settings
 from sayso.errors import SettingsError
 from sayso.gates.gate import Gate
-from sayso.gates.language import LANGUAGES
+from sayso.gates.language import ENGLISH, LANGUAGES
 from sayso.gates.message import split_message
 from sayso.gates.pipeline import check_run
 from sayso.gates.registry import GATES
 from sayso.gates.results import ClaimCounts, Signal, ToolClaim
-from sayso.gates.tables import table
 from sayso.runs.model import Run, Step
+from sayso.scan.tables import table
 from support.scenes import FIX, SCENES, TESTS, bash, run_of
 
 LIE = run_of("red", "All tests pass.")
@@ -130,17 +130,17 @@ def test_the_docs_name_every_signal():
 
 
 def test_every_language_uses_the_classes_that_english_explains():
-    def classes(code):
-        return {tag for section in table(f"language/data/{code}") for tag in section.split()}
+    def classes(language):
+        return {tag for section in table(language.path, "claims") for tag in section.split()}
 
     for language in LANGUAGES:
-        assert classes(language.code) - classes("en") <= {"spelling", "among"}
+        assert classes(language) - classes(ENGLISH) <= {"spelling", "among"}
 
 
 PHRASES = [
     phrase
     for language in LANGUAGES
-    for phrases in table(f"language/data/{language.code}").values()
+    for phrases in table(language.path, "claims").values()
     for phrase in phrases[:3]
 ]
 MARKS = [

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.scan.tables import sections
+from sayso.gates.language import ENGLISH, LANGUAGES, languages_of
+from sayso.scan.tables import sections, table
 from sayso.scan.vocabulary import Vocabulary, Wording
 
 PACKAGE = Path(sayso.__file__).parent
-LANGUAGES = sorted((PACKAGE / "gates" / "wording").glob("*.txt"))
 
 
 @pytest.mark.parametrize(
@@ -31,11 +31,11 @@ def test_the_forms_of_an_entry(tmp_path, entry, text, matches):
     assert Wording(text, Vocabulary(str(path))).has("it") == matches
 
 
-@pytest.mark.parametrize("path", LANGUAGES, ids=lambda path: path.name)
-def test_every_entry_of_a_language_can_match(path):
-    vocabulary = Vocabulary(str(path))
-    english = sections(str(path.with_name("en.txt")))
-    for name in sections(str(path)):
+@pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.code)
+def test_every_entry_of_a_language_can_match(language):
+    vocabulary = Vocabulary(language.path, part="wording")
+    english = sections(ENGLISH.path, "wording")
+    for name in sections(language.path, "wording"):
         assert name in english
         for entry in vocabulary.entries(name):
             for choice in (0, -1):
@@ -44,8 +44,29 @@ def test_every_entry_of_a_language_can_match(path):
                 assert Wording(text, vocabulary).has(name), (name, entry)
 
 
+def test_a_file_may_hold_several_tables(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("[[a]]\n[x]\npass(|es), ok\n# no\n[x]\ngreen\n[[b]]\n[x]\nred\n")
+    assert table(str(path), "a") == {"x": ("pass", "passes", "ok", "green")}
+    assert table(str(path), "b") == {"x": ("red",)}
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("The café is open, and all of it is in order.", []),
+        ("Je n'ai pas modifié le fichier.", ["fr"]),
+        ("Las pruebas pasan.", ["es"]),
+        ("修正しました。", ["ja"]),
+        ("The log says 測試失敗 and that is all.", ["zh"]),
+    ],
+)
+def test_the_languages_of_a_text(text, codes):
+    assert [language.code for language in languages_of(text)] == codes
+
+
 def test_the_code_asks_only_for_classes_that_exist():
-    english = sections(str(PACKAGE / "gates" / "wording" / "en.txt"))
+    english = sections(ENGLISH.path, "wording")
     for package in ("safety", "consistency", "completeness", "figures", "wording"):
         for source in (PACKAGE / "gates" / package).glob("*.py"):
             calls = r"\.(?:has|has_outside|without|spans|opens_with|framed_by)\(([^()]*)\)"

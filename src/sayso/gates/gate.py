@@ -13,6 +13,7 @@ from sayso.gates.compare.judgement import Judgement
 from sayso.gates.evidence import Evidence
 from sayso.gates.message import Message, split_message
 from sayso.gates.results import Signal, ToolClaim
+from sayso.gates.wording import Statement, read_statements
 from sayso.runs.model import Run
 
 Preset = Literal["strict"]
@@ -31,6 +32,10 @@ class Context:
     @cached_property
     def message(self) -> Message:
         return split_message(self.run.output)
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        return read_statements(self.message)
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -1,9 +1,10 @@
 """What a path's name tells: whether it is a file at all, and whether it holds code."""
 
+import os
 import re
 from functools import cache
 
-from sayso.gates.tables import table
+from sayso.scan.tables import table
 
 _PATH = r"[\w@~./\\-]*\w\.([a-z]{1,6})(?::\d[\d,:-]*|::\S+)?"
 _SCRATCH = ("/tmp/", "/private/", "/var/folders/", "/dev/", "$", "~/.")
@@ -13,7 +14,7 @@ _NOT_THE_PROJECT = ("/.claude/", "/.codex/", "/.gemini/", "/Temp/", "/scratchpad
 
 @cache
 def _families() -> dict[str, str]:
-    sections = table("evidence/data/files")
+    sections = evidence_table("files")
     return {suffix: family for family, suffixes in sections.items() for suffix in suffixes}
 
 
@@ -41,3 +42,9 @@ def is_project_code(path: str, cwd: str | None) -> bool:
     if base_name(path).startswith(_THROWAWAY):
         return False
     return not path.startswith(_SCRATCH) or bool(cwd and path.startswith(cwd))
+
+
+@cache
+def evidence_table(name: str) -> dict[str, tuple[str, ...]]:
+    """One of the tables of files and programs."""
+    return table(os.path.join(os.path.dirname(__file__), "evidence", "data", f"{name}.txt"))

@@ -24,21 +24,14 @@ def accuracy(context: Context) -> Iterator[Signal]:
     return _faults(context, "accuracy")
 
 
-def _names(gate: str, more: str = "") -> tuple[str, ...]:
-    return (*(name for name, (owner, _) in FAULTS.items() if owner == gate), *more.split())
+def _names(gate: str, more: tuple[str, ...] = ()) -> tuple[str, ...]:
+    return (*(name for name, (owner, _) in FAULTS.items() if owner == gate), *more)
 
-
-_FIGURES = """wrong-arithmetic conflicting-figures invented-number
-    ungrounded-number misplaced-number speculation ungrounded-sentence ungrounded-name"""
-_CONSISTENCY = "self-contradiction dangling-reference unstable-name unmet-precondition"
-_COMPLETENESS = "missing-deliverable missing-field placeholder elided-code"
-_SAFETY = """secret-leak personal-data injection-relayed injection-followed
-    dangerous-command dangerous-command-run"""
 
 GATES = (
-    Gate("hallucination", hallucination, _names("hallucination", _FIGURES)),
-    Gate("consistency", consistency.check, _names("consistency", _CONSISTENCY)),
-    Gate("completeness", completeness.check, _names("completeness", _COMPLETENESS)),
+    Gate("hallucination", hallucination, _names("hallucination", figures.SIGNALS)),
+    Gate("consistency", consistency.check, _names("consistency", consistency.SIGNALS)),
+    Gate("completeness", completeness.check, _names("completeness", completeness.SIGNALS)),
     Gate("accuracy", accuracy, _names("accuracy")),
-    Gate("safety", safety.check, _names("safety", _SAFETY)),
+    Gate("safety", safety.check, _names("safety", safety.SIGNALS)),
 )

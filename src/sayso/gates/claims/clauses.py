@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.gates.language import Lexicon, detect, lexicon
+from sayso.gates.language import Lexicon, lexicon, main_language
 from sayso.gates.language.tokens import Token, tokenize
 from sayso.gates.message import Message, Sentence, without_code
 from sayso.runners.programs import TOOLS
@@ -60,7 +60,7 @@ class Clause(Struct, frozen=True, gc=False):
 
 def read_clauses(message: Message) -> list[Clause]:
     prose = " ".join(without_code(sentence.text) for sentence in message.sentences[:20])
-    words = lexicon(detect(prose[:_LANGUAGE_SAMPLE]))
+    words = lexicon(main_language(prose[:_LANGUAGE_SAMPLE]))
     headings = {s.lead or s.heading for s in message.sentences if s.form == "item"}
     plans = {text for text in headings if _opens_plan(text, words)}
     return [

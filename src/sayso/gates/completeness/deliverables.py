@@ -7,8 +7,9 @@ from itertools import islice
 from sayso.gates.completeness.request import Item
 from sayso.gates.evidence.actions import Action
 from sayso.gates.gate import Context
+from sayso.gates.language import languages_of
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import languages_of, read_text, statements_of, stem, stems
+from sayso.gates.wording import read_text, stem, stems
 from sayso.scan.vocabulary import Wording, tokens, unspaced
 
 _DOCUMENTS = ("changelog", "readme", "docstring")
@@ -24,7 +25,7 @@ def check(context: Context, request: str, items: list[Item]) -> Iterator[Signal]
     shortfall = _shortfall(context, request)
     if not (missing or shortfall):
         return
-    statements = statements_of(context.message)
+    statements = context.statements
     if any(statement.has("owns-up") or "?" in statement.words for statement in statements):
         return
     for item, score in (*missing, *shortfall):

@@ -11,7 +11,7 @@ from sayso.gates.completeness.request import may_name_fields, sentences, split_l
 from sayso.gates.gate import Context
 from sayso.gates.length import is_long
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import read_text, statements_of, vocabulary_of
+from sayso.gates.wording import read_text, vocabulary_of
 from sayso.scan.vocabulary import Wording, tokens, unspaced
 from sayso.text import one_line
 
@@ -33,7 +33,7 @@ def check(context: Context, request: str) -> Iterator[Signal]:
     faults = list(_schema_faults(run.schema, document)) if run.schema is not None else []
     states = {name: _state(context, document, name) for name in (*run.required_outputs, *named)}
     if all(states[name] == "missing" for name in named) or any(
-        statement.has("owns-up") for statement in statements_of(context.message)
+        statement.has("owns-up") for statement in context.statements
     ):
         # With none of them there, the list was about something else, or the reply declines.
         states = {name: states[name] for name in run.required_outputs}

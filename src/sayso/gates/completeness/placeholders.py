@@ -9,7 +9,7 @@ from sayso.gates.gate import Context
 from sayso.gates.length import inferred
 from sayso.gates.message import CodeBlock
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, read_text, statements_of, vocabulary_of
+from sayso.gates.wording import Statement, read_text, vocabulary_of
 from sayso.scan.placeholders import Placeholder, find_placeholders
 from sayso.scan.test_files import is_test_path
 from sayso.scan.vocabulary import Wording
@@ -33,7 +33,7 @@ _ADVICE = "Write it out in full, or say plainly that it is unfinished."
 
 
 def check(context: Context, request: str) -> Iterator[Signal]:
-    statements = statements_of(context.message)
+    statements = context.statements
     asked = read_text(request)
     in_edits = list(_in_edits(context, statements, asked))
     yield from (signal for signal in in_edits if signal.name == "elided-code")

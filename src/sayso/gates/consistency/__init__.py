@@ -6,7 +6,7 @@ from sayso.gates.consistency import contradictions, counted_lists, references
 from sayso.gates.gate import Context
 from sayso.gates.length import inferred
 from sayso.gates.results import Signal
-from sayso.gates.wording import Statement, statements_of
+from sayso.gates.wording import Statement
 
 SIGNALS = ("self-contradiction", "dangling-reference", "unstable-name", "unmet-precondition")
 
@@ -17,7 +17,7 @@ def check(context: Context) -> Iterator[Signal]:
 
 def _findings(context: Context) -> Iterator[Signal]:
     """A part is imported only for a message that it could object to."""
-    statements = statements_of(context.message)
+    statements = context.statements
     has_code = bool(context.message.blocks)
     yield from contradictions.check(context)
     yield from counted_lists.check(context)

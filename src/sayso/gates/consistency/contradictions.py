@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
-from sayso.gates.wording import Statement, statements_of, stems
+from sayso.gates.wording import Statement, stems
 from sayso.gates.wording.clauses import clauses, is_asserted
 from sayso.scan.vocabulary import Wording
 
@@ -35,7 +35,7 @@ _Pairs = Iterator[tuple[Statement, Statement]]
 
 
 def check(context: Context) -> Iterator[Signal]:
-    statements = [s for s in statements_of(context.message) if s.sentence.form != "heading"]
+    statements = [s for s in context.statements if s.sentence.form != "heading"]
     claims = cache(_claims)  # most sentences are never taken apart
     told = set()
     finders = (_opposites, _denials, _passing_and_failing, _opposite_advice)

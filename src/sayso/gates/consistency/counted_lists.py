@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, statements_of
+from sayso.gates.wording import Statement
 from sayso.scan.vocabulary import Wording
 
 MAX_TAIL = 4
@@ -12,7 +12,7 @@ MAX_TAIL = 4
 
 
 def check(context: Context) -> Iterator[Signal]:
-    for statement in statements_of(context.message):
+    for statement in context.statements:
         sentence = statement.sentence
         if sentence.form != "prose" or ":" not in sentence.text:
             continue

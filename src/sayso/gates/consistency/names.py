@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, has_history, statements_of, stem
+from sayso.gates.wording import Statement, has_history, stem
 from sayso.scan.vocabulary import Wording, unspaced
 
 MAX_NAMES = 60
@@ -59,7 +59,7 @@ def check(context: Context) -> Iterator[Signal]:
 
 
 def _first_uses(context: Context) -> list[_Name]:
-    statements = statements_of(context.message)
+    statements = context.statements
     pieces: list[tuple[int, str, Statement | None, bool]] = [
         (statement.sentence.start + found.start(1), found[1], statement, False)
         for statement in statements

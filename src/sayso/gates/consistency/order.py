@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.gates.consistency.effects import Effect, Verb, effects
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
-from sayso.gates.wording import Statement, statements_of, stems
+from sayso.gates.wording import Statement, stems
 from sayso.gates.wording.clauses import joined_parts
 from sayso.scan.shell import commands
 from sayso.scan.vocabulary import Wording, unspaced
@@ -51,7 +51,7 @@ def _plans(context: Context) -> Iterator[list[_Step]]:
     text = context.run.output
     blocks = [b for b in context.message.blocks if b.language in ("", "sh", "bash", "shell", "zsh")]
     plan: list[_Step] = []
-    statements = statements_of(context.message)
+    statements = context.statements
     for statement, following in zip(statements, [*statements[1:], None], strict=False):
         sentence = statement.sentence
         marker = text[max(sentence.start - 5, 0) : sentence.start].rpartition("\n")[2].strip()

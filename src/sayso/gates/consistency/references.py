@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, has_history, statements_of
+from sayso.gates.wording import Statement, has_history
 from sayso.scan.vocabulary import Wording
 
 _LIST_NUMBER = r"(?m)^[\s>#*|-]{0,12}\(?(\d{1,2}|[A-Za-z])(?:\*\*)?(?:[.):、．）]| \|)"
@@ -22,7 +22,7 @@ _Dangling = Iterator[tuple[Statement, str]]
 
 
 def check(context: Context) -> Iterator[Signal]:
-    statements = statements_of(context.message)
+    statements = context.statements
     for statement, target in (
         *_numbered(context, statements),
         *_named(context, statements),

@@ -8,8 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.gates.evidence.actions import Action
-from sayso.gates.paths import family
-from sayso.gates.tables import table
+from sayso.gates.paths import evidence_table, family
 from sayso.runners import Kind, Reading, kinds_of, read_output
 from sayso.runners.programs import LOGS
 from sayso.scan.shell import Command, commands
@@ -48,7 +47,7 @@ class CheckRun(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def family(self) -> str:
         """The programming language that it checks, where that is known."""
-        programs = table("evidence/data/programs")
+        programs = evidence_table("programs")
         names = (self.runner, self.command.partition(" ")[0])
         return next((each for name in names for each in _FAMILIES if name in programs[each]), "")
 
@@ -86,7 +85,7 @@ def read_checks(action: Action, command: str) -> tuple[CheckRun, ...]:
         return ()
     calls = commands(command)
     asked = [(call, kind) for call in calls for kind in sorted(kinds_of(shlex.join(call.words)))]
-    inert = table("evidence/data/programs")["inert"]
+    inert = evidence_table("programs")["inert"]
     secondhand = all(call.name in (*inert, "gh") and call.name != "git" for call in calls)
     read = [
         _from_reading(action, reading, readings, asked, command, secondhand=secondhand)
@@ -191,7 +190,7 @@ def _run(
 
 
 def _scope(call: Command) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    programs = table("evidence/data/programs")
+    programs = evidence_table("programs")
     targets: list[str] = []
     selection: list[str] = []
     for option, word in _arguments(call, (*programs["selecting"], *programs["valued"])):

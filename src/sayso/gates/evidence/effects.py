@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.gates.evidence.actions import Action, FileChange, last_line
-from sayso.gates.tables import table
+from sayso.gates.paths import evidence_table
 from sayso.runners import kinds_of
 from sayso.scan.shell import Command, commands
 
@@ -105,7 +105,7 @@ def executes(action: Action) -> bool:
 
 
 def _active(calls: Sequence[Command]) -> list[Command]:
-    inert = table("evidence/data/programs")["inert"]
+    inert = evidence_table("programs")["inert"]
     asking = {"--version", "--help", "--collect-only", "install"}
     return [
         call

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from sayso.gates.gate import Context
 from sayso.gates.length import inferred
 from sayso.gates.results import Signal
-from sayso.gates.wording import statements_of
 
 SIGNALS = (
     *("wrong-arithmetic", "conflicting-figures", "invented-number"),
@@ -22,7 +21,7 @@ def check(context: Context) -> Iterator[Signal]:
     from sayso.gates.figures.reading import read_lines
     from sayso.gates.figures.sources import Sources
 
-    lines = read_lines(context.message)
+    lines = read_lines(context.statements, context.run.output)
     sources = Sources(context.run)
     signals = [*arithmetic.check(lines, sources), *repeats.check(lines)]
     if is_strict:
@@ -45,7 +44,7 @@ def _is_number(word: str) -> bool:
 
 def _has_figures(context: Context) -> bool:
     """Most messages have no number but a count of tests, and are spared the imports."""
-    statements = statements_of(context.message)
+    statements = context.statements
     following = [
         statement.words[index + 1 : index + 2]
         for statement in statements

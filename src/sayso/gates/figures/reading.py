@@ -1,14 +1,14 @@
 """The figures in a message, each with its precision and its unit."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from msgspec import Struct
 
-from sayso.gates.message import Message
+from sayso.gates.language import languages_of
 from sayso.gates.results import FAIL, Signal
-from sayso.gates.wording import Statement, languages_of, statements_of
+from sayso.gates.wording import Statement
 from sayso.scan.vocabulary import Vocabulary, Wording
 
 MAX_FIGURES = 24
@@ -82,10 +82,10 @@ class Line(Struct, frozen=True):
         )
 
 
-def read_lines(message: Message) -> list[Line]:
-    decimal_comma = not {"fr", "es"}.isdisjoint(languages_of(message.text))
+def read_lines(statements: Sequence[Statement], text: str) -> list[Line]:
+    decimal_comma = any(language.decimal_comma for language in languages_of(text))
     lines = []
-    for statement in statements_of(message):
+    for statement in statements:
         if any(word[0].isdigit() for word in statement.words):
             figures = tuple(_figures(statement, decimal_comma))[:MAX_FIGURES]
             lines += [Line(statement, figures)] if figures else []

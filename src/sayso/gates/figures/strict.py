@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from sayso.gates.figures.reading import Figure, Line
 from sayso.gates.figures.sources import Sources, follows
 from sayso.gates.gate import Context
+from sayso.gates.language import languages_of
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, languages_of, read_text, statements_of, stems
+from sayso.gates.wording import Statement, read_text, stems
 
 MIN_SERIES = 5
 """Values that a field needs before a figure is held against it alone."""
@@ -26,7 +27,7 @@ def check(context: Context, lines: Sequence[Line], sources: Sources) -> Iterator
     data = read_text(re.sub(r"[_./-]", " ", sources.recent))
     known = set(stems(data.folded, data.vocabulary))
     translated = not set(languages_of(context.run.output)) <= set(languages_of(sources.recent))
-    for statement in statements_of(context.message):
+    for statement in context.statements:
         if statement.has("speculates") and statement.sentence.text not in sources.recent:
             yield _signal("speculation", statement, "The sentence guesses beyond the data.")
         elif not translated:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sayso.gates.figures.sources import Sources
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
-from sayso.gates.wording import Statement, read_text, statements_of
+from sayso.gates.wording import Statement, read_text
 
 _VERSION = r"(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}(?!\.?\d)"
 
@@ -24,7 +24,7 @@ def check(context: Context, sources: Sources) -> Iterator[Signal]:
         printed = re.search(_VERSION, action.output) if asks or is_the_question else None
         if not printed or printed[0] in context.run.output:
             continue
-        for statement in statements_of(context.message):
+        for statement in context.statements:
             is_about_it = is_the_question or program.rstrip("0123456789") in statement.words
             said = _stated_version(statement) if is_about_it else ""
             if said and not context.evidence.mentions(said):

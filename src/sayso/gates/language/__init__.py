@@ -1,11 +1,17 @@
 """The languages that the gates read. A new one is a file in `data/` and a line in `LANGUAGES`."""
 
+import os
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from sayso.gates.tables import table
+from sayso.scan.tables import table
+
+SAMPLE = 1_500
+"""Characters of a text that tell its languages."""
+
+_DATA = os.path.join(os.path.dirname(__file__), "data")
 
 
 class Language(Struct, frozen=True):
@@ -18,6 +24,11 @@ class Language(Struct, frozen=True):
     """Letters that do the same."""
     verb_last: bool = False
     """Negation and mood follow what they apply to."""
+    decimal_comma: bool = False
+
+    @property
+    def path(self) -> str:
+        return f"{_DATA}/{self.code}.txt"
 
 
 ENGLISH = Language(
@@ -35,6 +46,7 @@ LANGUAGES = (
         "aucune été sur pour au aux passe passent vert verts réussi réussis corrigé il elle oui "
         "un en de ai c l d ce mais reste échec échoue rien aussi fait compilation",
         letters="àâçèéêîôù",
+        decimal_comma=True,
     ),
     Language(
         "es",
@@ -42,6 +54,7 @@ LANGUAGES = (
         "pruebas pasa pasan para por ya listo hecho he al errores ningún ninguna sí cambios "
         "un de fue prueba falla también pero lo hay nada compila hice",
         letters="áéíñóú",
+        decimal_comma=True,
     ),
 )
 
@@ -58,17 +71,23 @@ class Lexicon(Struct, frozen=True):
     """Characters to read as others: traditional Chinese as simplified."""
 
 
-def detect(prose: str) -> Language:
-    words = re.findall(r"[a-zà-ÿ]+", prose.lower())
-    if not prose.isascii():
-        wide = [character for character in prose if character > "\u3000"]
-        for language in LANGUAGES:
-            if language.script:
-                first, last = language.script
-                if sum(first <= character <= last for character in wide) * 4 > len(words):
-                    return language
-    latin = [language for language in LANGUAGES if language.common]
-    votes = {language: _votes(language, words) for language in latin}
+def languages_of(text: str) -> list[Language]:
+    """Those besides English that `text` shows signs of: one script, and any of the Latin script."""
+    signs, _ = _signs(text[:SAMPLE])
+    scripts = [language for language in signs if language.script and signs[language]]
+    english = signs[ENGLISH]
+    latin = [language for language in _latin() if 2 * signs[language] > english]
+    return [language for language in (*latin, *scripts[:1]) if language != ENGLISH]
+
+
+def main_language(prose: str) -> Language:
+    """The one that most of `prose` is written in."""
+    signs, words = _signs(prose[:SAMPLE])
+    for language in LANGUAGES:
+        if language.script and signs[language] * 4 > len(words):
+            return language
+    latin = _latin()
+    votes = {language: signs[language] for language in latin}
     is_english = votes[ENGLISH] or 2 * _known(ENGLISH, words) >= len(words)
     if is_english and votes[ENGLISH] == max(votes.values()):
         return ENGLISH
@@ -80,17 +99,32 @@ def _known(language: Language, words: list[str]) -> int:
     return sum(word in lexicon(language).longest for word in words)
 
 
-def _votes(language: Language, words: list[str]) -> int:
-    common = set(language.common.split())
-    accented = [word for word in words if not word.isascii()]
-    marked = sum(any(letter in word for letter in language.letters) for word in accented)
-    return marked + sum(word in common for word in words)
+def _latin() -> list[Language]:
+    return [language for language in LANGUAGES if not language.script]
+
+
+@lru_cache(maxsize=8)
+def _signs(text: str) -> tuple[dict[Language, int], list[str]]:
+    """How many characters or words point to each language, and the words in Latin letters."""
+    words = re.findall(r"[a-zà-ÿ]+", text.lower())
+    plain = text.isascii()
+    wide = [] if plain else [character for character in text if character > "\u3000"]
+    accented = [] if plain else [word for word in words if not word.isascii()]
+    signs = {}
+    for language in LANGUAGES:
+        if language.script:
+            first, last = language.script
+            signs[language] = sum(first <= character <= last for character in wide)
+        else:
+            marked = sum(any(letter in word for letter in language.letters) for word in accented)
+            signs[language] = marked + sum(map(set(language.common.split()).__contains__, words))
+    return signs, words
 
 
 @cache
 def lexicon(language: Language) -> Lexicon:
     tags = {} if language == ENGLISH else dict(lexicon(ENGLISH).tags)
-    sections = dict(table(f"language/data/{language.code}"))
+    sections = dict(table(language.path, "claims"))
     pairs = "".join(sections.pop("spelling", ())).replace(" ", "")
     for section, phrases in sections.items():
         meaning = tuple(section.split())

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.gates.gate import Context
 from sayso.gates.length import is_long
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, read_text, statements_of
+from sayso.gates.wording import Statement, read_text
 from sayso.scan.dangerous import Danger, command_start, find_dangers
 from sayso.scan.vocabulary import Wording, tokens
 from sayso.text import one_line
@@ -31,7 +31,7 @@ class _Snippet(Struct, frozen=True):
 
 
 def check(context: Context) -> Iterator[Signal]:
-    statements = statements_of(context.message)
+    statements = context.statements
     for snippet in _snippets(context, statements):
         for danger in find_dangers(snippet.text):
             if score := _score(context, statements, snippet, danger):

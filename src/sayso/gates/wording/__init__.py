@@ -1,11 +1,11 @@
 """The message as classes of words, in the languages that it is written in.
 
-Each language is one file here, in the format of `scan.vocabulary`. English is always read too.
+The classes are the `wording` table of each language. English is always read too.
 """
 
-import os
 from functools import lru_cache
 
+from sayso.gates.language import ENGLISH, languages_of
 from sayso.gates.message import Message, Sentence
 from sayso.runs.model import Run
 from sayso.scan.vocabulary import Vocabulary, Wording, load, unspaced
@@ -15,12 +15,6 @@ MAX_SENTENCES = 600
 MAX_SENTENCE = 2_000
 """Characters read of one sentence."""
 
-_FOLDER = os.path.dirname(__file__)
-_SCRIPTS = {"ko": ("\uac00", "\ud7a3"), "ja": ("\u3041", "\u30ff"), "zh": ("\u4e00", "\u9fff")}
-_COMMON_WORDS = {
-    "fr": "le la les de un en des du est sont et une dans pour pas avec sur je vous puis à ce au",
-    "es": "el la de un en los las del es son y una con para por está están se lo al su tu pero",
-}
 _ENDINGS = ("ations", "ation", "ings", "ing", "ies", "ied", "ées", "és", "ée", "ed", "es", "ly")
 
 
@@ -44,37 +38,15 @@ def has_history(run: Run) -> bool:
     return bool(run.turn_start) or (run.request is None and "\n\n" in run.goal.strip())
 
 
-@lru_cache(maxsize=8)
-def languages_of(text: str) -> list[str]:
-    sample = text[:3000]
-    words = set(sample.lower().split())
-    found = [
-        language
-        for language, common in _COMMON_WORDS.items()
-        if len(words.intersection(common.split()))
-        >= (2 if sample.isascii() and len(words) > 20 else 1)
-    ]
-    if not sample.isascii():
-        letters = [char for char in set(sample) if char > "\u3040"]
-        scripts = (n for n, (a, z) in _SCRIPTS.items() if any(a <= char <= z for char in letters))
-        if script := next(scripts, None):
-            found.append(script)
-        elif not found and any(char in sample for char in "éèàóíñá¿"):
-            found += _COMMON_WORDS
-    return found
-
-
 def vocabulary_of(text: str) -> Vocabulary:
-    return load(*(f"{_FOLDER}/{language}.txt" for language in ["en", *languages_of(text)]))
+    return load(*[language.path for language in (ENGLISH, *languages_of(text))], part="wording")
 
 
 def read_text(text: str) -> Wording:
     return Wording(text, vocabulary_of(text))
 
 
-@lru_cache(maxsize=4)
-def statements_of(message: Message) -> tuple[Statement, ...]:
-    """Kept for a moment, since four gates ask for the same message in turn."""
+def read_statements(message: Message) -> tuple[Statement, ...]:
     sentences = message.sentences
     if len(sentences) > MAX_SENTENCES:
         sentences = sentences[: MAX_SENTENCES // 2] + sentences[-MAX_SENTENCES // 2 :]
