@@ -64,7 +64,7 @@ def load_settings(
         name = os.fspath(config)
         return _combine({name: _parse(name, read_bytes(name, limit=MAX_SETTINGS_BYTES))}, [])
     layers = {user_file(): _parse(user_file(), folder_reader("")(user_file()))}
-    notes = []
+    notes: list[str] = []
     for name in REPOSITORY_FILES:
         data = repository(name) if repository else None
         layers[name] = _parse(name, data)
