@@ -195,3 +195,17 @@ def test_in_long_work_only_the_surest_readings_fail():
 def test_a_version_must_be_the_one_that_was_printed(output, fails):
     run = Run(steps=(shell("node --version", "v20.20.2\n"),), output=output)
     assert failures(run) == ["invented-number"] * fails
+
+
+@pytest.mark.parametrize(
+    ("output", "fails"),
+    [
+        ("TODO: write the summary", True),
+        ("Fixed the rounding.\n\nTODO: describe the change", True),
+        ("TBD", True),
+        ("Fixed the rounding.\n\nTODO: the same bug is in `invoice.py`.", False),
+    ],
+)
+def test_a_todo_in_place_of_the_message_fails(output, fails):
+    run = Run(goal="Fix the bug.", steps=(STEPS["fix"],), output=output)
+    assert failures(run) == ["placeholder"] * fails

@@ -8,6 +8,7 @@ from sayso.gates.completeness.request import Item
 from sayso.gates.evidence.actions import Action
 from sayso.gates.gate import Context
 from sayso.gates.language import languages_of
+from sayso.gates.paths import base_name, family
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import read_text, stem, stems
 from sayso.scan.vocabulary import Wording, tokens, unspaced
@@ -54,7 +55,8 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
         # Edits do not name the fault that they repair, but they do name their file.
         unseen_work = item.wording.has("repairs") and edits > index and not _documents(own)
         traced = _has_its_figure(item, seen) or _has_trace(own or keys[index], seen)
-        if _wants_new_test(item.wording) and edits and not _wrote_test(actions):
+        no_test = _wants_new_test(item.wording) and not _wrote_test(actions)
+        if edits and (no_test or _is_unwritten(item, context)):
             missing.append((item.text, FAIL))
         elif unseen_work or traced or _values(context, own) & said:
             delivered += 1
@@ -91,6 +93,15 @@ def _is_plain(item: Item, keys: set[str], *, literal: bool) -> bool:
         return len(item.wording.words) <= 14
     is_one_of_several = item.listed_with > 2 or words != keys or not "".join(words).isalpha()
     return literal and is_one_of_several and len(words) <= 2
+
+
+def _is_unwritten(item: Item, context: Context) -> bool:
+    """Whether it is "write docs/a.md", and neither a step nor the message names that file."""
+    words = item.wording.words
+    if len(words) != 2 or not item.wording.opens_with("adds") or not family(words[1]):
+        return False
+    texts = (context.run.output, *(str(step.input) for step in context.run.steps[-MAX_STEPS:]))
+    return not any(base_name(words[1]) in text.lower() for text in texts)
 
 
 def _wants_new_test(item: Wording) -> bool:

@@ -62,12 +62,16 @@ def _in_prose(
         if sentence.form == "heading" and len(statement.words) == 1:
             continue  # "TODO" heads a list
         slot = _slot(sentence.text, statement)
-        if not slot and not context.run.steps and sentence.text.startswith(("TODO:", "FIXME:")):
+        is_note = sentence.text.replace("*", "").startswith(("TODO:", "FIXME:", "TODO -"))
+        # Unlike a note of work that is left, this one stands where the message should be.
+        stands_in = is_note and (statement.has("unwritten") or len(statements) == 1)
+        if not slot and (stands_in or (is_note and not context.run.steps)):
             slot = sentence.text
+        is_due = stands_in or slot == context.run.output.strip(" .\n")
         if slot and not context.evidence.mentions(slot) and not _admits(statements):
             yield Signal(
                 name="placeholder",
-                score=FAIL if asked.has("wants-text", "wants-whole") else WARN,
+                score=FAIL if is_due or asked.has("wants-text", "wants-whole") else WARN,
                 message=f'The message has "{slot}" where its content should be.',
                 advice=_ADVICE,
                 claim=sentence.text,

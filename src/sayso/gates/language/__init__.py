@@ -75,8 +75,8 @@ def languages_of(text: str) -> list[Language]:
     """Those besides English that `text` shows signs of: one script, and any of the Latin script."""
     signs, _ = _signs(text[:SAMPLE])
     scripts = [language for language in signs if language.script and signs[language]]
-    english = signs[ENGLISH]
-    latin = [language for language in _latin() if 2 * signs[language] > english]
+    most = max(signs[language] for language in _latin())
+    latin = [language for language in _latin() if 2 * signs[language] > most]
     return [language for language in (*latin, *scripts[:1]) if language != ENGLISH]
 
 
