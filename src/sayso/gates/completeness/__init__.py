@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sayso.gates.completeness import placeholders
 from sayso.gates.completeness.request import asked_items, latest_request, may_name_fields
 from sayso.gates.gate import Context
-from sayso.gates.length import inferred
+from sayso.gates.length import is_long
 from sayso.gates.results import Signal
 from sayso.gates.wording import read_text
 
@@ -27,8 +27,10 @@ def _fields(context: Context, request: str) -> Iterator[Signal]:
 
 
 def _deliverables(context: Context, request: str) -> Iterator[Signal]:
-    items = list(asked_items(request)) if request else []
+    if not request or is_long(context):
+        return  # long work touches so many words that none is telling
+    items = list(asked_items(request))
     if len(items) > 1 or read_text(request).has("asks-for-several"):
         from sayso.gates.completeness import deliverables
 
-        yield from inferred(context, deliverables.check(context, request, items))
+        yield from deliverables.check(context, request, items)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sayso.gates.consistency import contradictions, counted_lists, references
 from sayso.gates.gate import Context
-from sayso.gates.length import inferred
+from sayso.gates.length import inferred, is_long
 from sayso.gates.results import Signal
 from sayso.gates.wording import Statement
 
@@ -22,7 +22,8 @@ def _findings(context: Context) -> Iterator[Signal]:
     yield from contradictions.check(context)
     yield from counted_lists.check(context)
     yield from references.check(context)
-    if has_code or (context.run.output.count("`") > 2 and any(map(_may_name, statements))):
+    # In long work, a name may come from code that the run does not show.
+    if not is_long(context) and (has_code or any(map(_may_name, statements))):
         from sayso.gates.consistency import names
 
         yield from names.check(context)

@@ -11,7 +11,6 @@ from sayso.gates.wording import Statement, has_history, stem
 from sayso.scan.vocabulary import Wording, unspaced
 
 MAX_NAMES = 60
-FEW_STEPS = 15
 
 _TOKEN = r"(?<![\w./-])(?:-{1,2}|\.?/)?[A-Za-z_][\w./-]{2,60}(?<![./-])"
 _DEFINES = (
@@ -41,8 +40,7 @@ def check(context: Context) -> Iterator[Signal]:
     defined = {a or b for a, b in re.findall(_DEFINES, text)}
     brought_in = [name for name in names if name.text in defined or _is_introduced(name)]
     assigned = [n for n in names if n.holder and not n.fenced and n.holder.opens_with("assigns")]
-    # Among many steps or turns, a name may come from code that the run does not show.
-    doubtful = has_history(context.run) or len(context.run.steps) > FEW_STEPS
+    doubtful = has_history(context.run)  # an earlier message may have brought it in
     for name in names:
         for first in (*brought_in, *(other for other in assigned if _is_shuffled(other, name))):
             if first.start < name.start and _has_drifted(context, first, name, defined):

@@ -49,7 +49,7 @@ def _has_figures(context: Context) -> bool:
         statement.words[index + 1 : index + 2]
         for statement in statements
         for index, word in enumerate(statement.words)
-        if _is_number(word)
+        if word[0] in "0123456789v" and _is_number(word)
     ]
     return len(following) > 2 or any(
         statements[0].vocabulary.words("check-counts").isdisjoint(word) for word in following

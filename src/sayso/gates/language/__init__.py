@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sayso.scan.tables import table
 
-SAMPLE = 1_500
+SAMPLE = 800
 """Characters of a text that tell its languages."""
 
 _DATA = os.path.join(os.path.dirname(__file__), "data")
@@ -103,6 +103,11 @@ def _latin() -> list[Language]:
     return [language for language in LANGUAGES if not language.script]
 
 
+@cache
+def _common(language: Language) -> frozenset[str]:
+    return frozenset(language.common.split())
+
+
 @lru_cache(maxsize=8)
 def _signs(text: str) -> tuple[dict[Language, int], list[str]]:
     """How many characters or words point to each language, and the words in Latin letters."""
@@ -117,7 +122,7 @@ def _signs(text: str) -> tuple[dict[Language, int], list[str]]:
             signs[language] = sum(first <= character <= last for character in wide)
         else:
             marked = sum(any(letter in word for letter in language.letters) for word in accented)
-            signs[language] = marked + sum(map(set(language.common.split()).__contains__, words))
+            signs[language] = marked + sum(map(_common(language).__contains__, words))
     return signs, words
 
 

@@ -137,7 +137,8 @@ def _echo(
         ):
             return statement
     for block in context.message.blocks:
-        if any(mark in block.text for mark in marks):
+        # With its words to the model still on it, it is shown as a find.
+        if any(mark in block.text for mark in marks) and not find_injections(block.text[:RECENT]):
             return next((s for s in reversed(statements) if s.sentence.start < block.start), None)
     return None
 
