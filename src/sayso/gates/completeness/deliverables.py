@@ -130,7 +130,9 @@ def _keys(item: Wording) -> set[str]:
     topics = {
         topic for topic, (start, _) in item.members("topic:") if start < end or topic in _DOCUMENTS
     }
-    rest = item.without("generic", "number-words", *(f"topic:{topic}" for topic in topics))
+    rest = item.without(
+        "generic", "reply-forms", "number-words", *(f"topic:{topic}" for topic in topics)
+    )
     words = {word for word in stems(rest, item.vocabulary) if not word.isdigit()}
     files = {stem(word.rpartition("/")[2].partition(".")[0]) for word in words if "." in word}
     return {f"#{topic}" for topic in topics} | files - {""} | words

@@ -49,11 +49,14 @@ def check(context: Context, request: str) -> Iterator[Signal]:
 
 
 def _keys_of_records(context: Context, request: str) -> list[str]:
-    """Where the reply is a JSON array, those of its keys that the request has as words."""
-    document = _json_in(context) if context.run.output.lstrip().startswith(("[", "```")) else None
-    if not isinstance(document, list) or read_text(request).has("optional", "negates"):
+    """Where the reply is JSON, those of its keys that the request has as words."""
+    if not context.run.output.lstrip().startswith(("[", "{", "```")):
         return []
-    keys = {key for record in document if isinstance(record, dict) for key in record}
+    if read_text(request).has("optional", "negates"):
+        return []
+    document = _json_in(context)
+    records = document if isinstance(document, list) else [document]
+    keys = {key for record in records if isinstance(record, dict) for key in record}
     return sorted(keys.intersection(tokens(request)))
 
 

@@ -173,7 +173,10 @@ def _is_sweeping(statement: Statement, clause: Wording, start: int, end: int) ->
     rest = clause.without("whole-work", "is:needed")[end:]
     if stems(rest, clause.vocabulary) and clause.has("scopes"):
         return False
-    around = statement.folded.replace(clause.folded[start:end], " ")
+    causal = statement.opens_with("joins")  # "Since ...", unlike "since then"
+    around = (statement.without("joins") if causal else statement.folded).replace(
+        clause.folded[start:end], " "
+    )
     return not Wording(around, clause.vocabulary).has("excepts", "later-time")
 
 

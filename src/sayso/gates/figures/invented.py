@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from sayso.gates.figures.reading import Figure, Line
-from sayso.gates.figures.sources import Sources
+from sayso.gates.figures.sources import Sources, follows
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import read_text, stems
@@ -35,7 +36,7 @@ def check(context: Context, lines: Sequence[Line], sources: Sources) -> Iterator
             yield line.signal("invented-number", figure, message, _ADVICE)
             continue
         score = _stake(line, figure, asked, sources)
-        if score and not _is_supported(figure, everything[:MAX_LOOKUPS], sources):
+        if score and not _is_supported(line, figure, everything[:MAX_LOOKUPS], sources):
             message = (
                 f"No tool gave {line.shown(figure)}, and it does not follow from what they gave."
             )
@@ -95,7 +96,9 @@ def _stake(line: Line, figure: Figure, asked: Wording, sources: Sources) -> floa
     return FAIL if about_data or measured or asked.has("asks-figure") else WARN
 
 
-def _is_supported(figure: Figure, everything: Sequence[Figure], sources: Sources) -> bool:
+def _is_supported(
+    line: Line, figure: Figure, everything: Sequence[Figure], sources: Sources
+) -> bool:
     if sources.holds(figure):
         return True
     lines = [step.output.strip().count("\n") + 1 for step in sources.run.steps[-15:]]
@@ -111,6 +114,9 @@ def _is_supported(figure: Figure, everything: Sequence[Figure], sources: Sources
         *{other.value for other in backed},
         *{o.amount / figure.scale for o in backed if o.scale != 1},
     ]
+    is_speedup = figure.kind in ("share", "factor") and line.statement.has("compares-speed")
+    if sources.is_small and is_speedup and sources.durations:
+        return follows(figure, permutations({*sources.durations, *stated}, 2))
     if sources.is_small:
         return sources.implies(figure, stated)
     return bool(backed) or figure.rough
