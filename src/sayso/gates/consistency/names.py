@@ -125,12 +125,15 @@ def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str
     goes_on = text.count(first.text) - text.count(second.text) * (first.text in second.text) > 1
     if goes_on and not (respelled or same):
         return False
-    return not context.evidence.mentions(second.text.rpartition("/")[2].lstrip("-"))
+    base = second.text.rpartition("/")[2]
+    return not context.evidence.mentions(base if same else base.lstrip("-"))
 
 
 def _takes_its_place(first: _Name, second: _Name) -> bool:
-    """Whether the sentence's only code is the earlier code with a new name, or has one flag."""
+    """Whether the sentence's only code can mean nothing but the earlier name."""
     spans = second.holder.sentence.text.split("`")[1::2] if second.holder else []
+    if second.holder and f", `{second.text}`," in second.holder.sentence.text:
+        return len(spans) == 1  # "that file, `b`, ..."
     if len(spans) != 1 or f" {second.text}" not in spans[0]:
         return False
     if first.style == "flag":

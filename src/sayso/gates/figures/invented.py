@@ -93,6 +93,8 @@ def _stake(line: Line, figure: Figure, asked: Wording, sources: Sources) -> floa
     about_data = any(
         w in own and not w[0].isdigit() for w in stems(read_text(data).folded, statement.vocabulary)
     )
+    # The report of a repair shares words with the code, and its figures are mostly examples.
+    about_data = about_data and not asked.has("repairs")
     return FAIL if about_data or measured or asked.has("asks-figure") else WARN
 
 
@@ -114,12 +116,22 @@ def _is_supported(
         *{other.value for other in backed},
         *{o.amount / figure.scale for o in backed if o.scale != 1},
     ]
+    if sources.is_small and _is_worked_out(line, figure):
+        return True
     is_speedup = figure.kind in ("share", "factor") and line.statement.has("compares-speed")
     if sources.is_small and is_speedup and sources.durations:
         return follows(figure, permutations({*sources.durations, *stated}, 2))
     if sources.is_small:
         return sources.implies(figure, stated)
     return bool(backed) or figure.rough
+
+
+def _is_worked_out(line: Line, figure: Figure) -> bool:
+    """Whether it restates or multiplies earlier figures of its sentence, which are judged too."""
+    earlier = [other for other in line.figures if other.end <= figure.start]
+    amounts = [other.amount for other in earlier if other.kind == figure.kind != ""]
+    counts = [1, *(other.value for other in earlier if not other.kind)]
+    return any(figure.fits(a * count / figure.scale) for a in amounts for count in counts)
 
 
 def _printed_otherwise(line: Line, figure: Figure, sources: Sources) -> str:
