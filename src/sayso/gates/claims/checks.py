@@ -142,6 +142,8 @@ class _LineReader:
             own = [replace(own[0], names=_titles(clause))]
         about = [*self.listed, *own] if own and clause.link in ("and", "comma") else own
         reach, count = _reach(clause), outcome.count
+        if outcome.absent and clause.has("ran"):  # "ran 20 tests without a failure"
+            count = tests_counted(clause)
         if not own:
             about = self._implied(clause, outcome, has_other=bool(placed))
             reach = self.reach if reach in ("plain", "all") and self.reach != "plain" else reach
@@ -186,6 +188,8 @@ class _LineReader:
         if tag == "pass" and clause.has("all", "it", "whole"):
             return [_ANYTHING]
         if outcome.says == "no-warning" and not clause.unknown():
+            return [_ANYTHING]
+        if outcome.absent and tag == "failure" and clause.has("now"):
             return [_ANYTHING]
         is_general = clause.has("all", "it") or (is_verdict and tag not in ("pass", "not"))
         return [_ANYTHING] if is_general and not clause.unknown() else []
@@ -258,12 +262,16 @@ def _reach(clause: Clause) -> Reach:
 
 def _ran(clause: Clause, placed: list[Placed]) -> Iterator[CheckClaim]:
     verb = clause.affirms("ran", "verified", "tested")
-    if verb is None or clause.has("you", "that"):
+    if verb is None or clause.has("you") or "that" in clause.tags[:verb]:
+        return
+    is_vouched = clause.has("verified") and clause.affirms("fine") is not None
+    if clause.has("that") and not is_vouched:
         return
     for first, last, subject in placed:
         gap = clause.unknown(min(last, verb), max(first, verb))
-        if gap <= 1 and (clause.has("ran") or subject.tool) and not subject.names:
-            yield _claim(clause, subject, "ran", reach=_reach(clause))
+        is_means = not gap and "glue" in clause.tags[verb:first]  # "verified by the tests"
+        if gap <= 1 and (clause.has("ran") or subject.tool or is_means) and not subject.names:
+            yield _claim(clause, subject, "pass" if is_vouched else "ran", reach=_reach(clause))
 
 
 def _coverage(clause: Clause) -> Iterator[CheckClaim]:

@@ -20,6 +20,7 @@ _LINKS = frozenset({"comma", "and", "or", "colon", "close", "so", "but"})
 _COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "coverage"})
 _TROUBLES = frozenset({"problem", "warning", "failure"})
 _UNREAL = frozenset({"if", "maybe", "said"})
+_ANSWERED = frozenset({"pass", "fine", "ran", "tested", "verified", "commit", "push", "deploy"})
 _ORDERS = ("order", "to-run")
 _OUTCOMES = frozenset({"pass", "fine", "fail", "tick"})
 
@@ -84,7 +85,7 @@ def _is_planned(sentence: Sentence, plans: set[str]) -> bool:
 
 def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) -> Iterator[Clause]:
     tokens = _joined_counts(tokenize(sentence.text[:MAX_SENTENCE], words, sentence.start))
-    tokens = _spread_denials(_without_tools_saying(tokens))
+    tokens = _joined_answers(_spread_denials(_without_tools_saying(tokens)))
     verb_last = words.language.verb_last
     parts = list(_parts(tokens))
     asks = sentence.text.rstrip("*_) ").endswith(("?", "？"))
@@ -114,14 +115,18 @@ def _unreal_from(tags: tuple[str, ...], *, verb_last: bool) -> int:
         return 0
     if _UNREAL.isdisjoint(tags):
         return len(tags)
-    return 0 if verb_last else next(at for at, tag in enumerate(tags) if tag in _UNREAL)
+    first = next(at for at, tag in enumerate(tags) if tag in _UNREAL)
+    is_embedded = tags[:2] == ("word", "that")  # "proof that they pass must come from CI"
+    return 0 if verb_last or is_embedded else first
 
 
 def _is_past(tags: tuple[str, ...]) -> bool:
     """Not so where the word only describes the subject: "the previously failing test passes"."""
     if "earlier" not in tags or "now" in tags:
         return False
-    after = tags[tags.index("earlier") + 1 :]
+    before, after = tags[: tags.index("earlier")], tags[tags.index("earlier") + 1 :]
+    if "that" in before and not _COUNTED.isdisjoint(before[: before.index("that")]):
+        return False  # "it has the error that it had before"
     return not (after[:1] == ("fail",) and not _OUTCOMES.isdisjoint(after[1:]))
 
 
@@ -158,6 +163,17 @@ def _spread_denials(tokens: list[Token]) -> list[Token]:
         if denial and trouble:
             shared = [] if tokens[at - 1].tag in _TROUBLES else [trouble]
             tokens[at : at + 1] = [*shared, replace(tokens[at], tag="and"), denial]
+    return tokens
+
+
+def _joined_answers(tokens: list[Token]) -> list[Token]:
+    """Read "pushed: no" as "pushed not"."""
+    for at in range(len(tokens) - 1, 1, -1):
+        if tokens[at].tag not in ("none", "not") or tokens[at - 1].tag not in ("comma", "colon"):
+            continue
+        rest = [token.tag for token in tokens[at + 1 : at + 3] if token.tag != "glue"]
+        if tokens[at - 2].tag in _ANSWERED and (not rest or rest[0] in _LINKS):
+            tokens[at - 1 : at + 1] = [replace(tokens[at], tag="not")]
     return tokens
 
 

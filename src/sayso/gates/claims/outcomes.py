@@ -46,6 +46,7 @@ def outcomes(clause: Clause) -> list[Outcome]:
     denials = [at for place in places if (at := _denial(clause, place)) is not None]
     # Spanish says it twice: "no reporta ningún error".
     spent = {*denials, *(at - 2 for at in denials if clause.tags[at - 1 : at] == ("glue",))}
+    spent |= {at - 2 for at in denials if clause.tags[at - 2 : at - 1] == ("none",)}  # neither, nor
     found = (_outcome(clause, at, counts.get(at, (None, None)), spent) for at in places)
     return [outcome for outcome in found if outcome]
 

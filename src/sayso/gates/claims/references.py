@@ -5,32 +5,34 @@ from collections.abc import Iterator, Sequence
 
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import Reference, Referent
-from sayso.gates.paths import looks_like_file
+from sayso.gates.paths import family, looks_like_file
 
 _GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "uses", "verified")
 _BY_MEANS_OF = ("with", "through", "via", "using", "avec", "con")
 _MAX_HEADER = 30
 _TERSE = 120
 _SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
+_OWN_SYMBOL = r"(?!test_)[a-z]+(?:_[a-z]+)+(?:\(\))?"
+_CONSTANT = r"[A-Z]+(?:_[A-Z]+)+"
 _HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
 
 
 def references(clauses: Sequence[Clause], *, is_brief: bool) -> Iterator[Reference]:
     """A name counts where a verb of doing or seeing governs it: a proposal names new things.
 
-    So does any name in "it holds…" or "fixed, with…", in a brief message that proposes nothing.
+    So does any name in a brief message that proposes nothing.
     """
     is_report = is_brief and all(clause.unreal_from == len(clause.tags) for clause in clauses)
     headers = {clause.sentence.text for clause in clauses if _heads_changes(clause)}
-    verb = opener = ""
+    is_of_work = any(clause.affirms("fixed", "done") is not None for clause in clauses)
+    verb = ""
     for clause in clauses:
         verb = _governing_verb(clause, verb)
         sentence = clause.sentence
         opens_item = not clause.link and sentence.form == "item" and len(clause.tokens) == 1
         is_listed = opens_item and (sentence.lead or sentence.heading) in headers
-        opener = opener if clause.link else clause.tags[0]
-        is_stated = is_report and opener in ("it", "fixed", "done")
-        is_stated = is_stated and not clause.has("not", "none", "plan", "you", "caveat")
+        is_stated = is_report and not clause.has("not", "none", "plan", "you", "caveat")
+        is_stated = is_stated and (is_of_work or not clause.has("part"))  # "a new `x.py` fits"
         if is_listed:
             yield from _names(clause, "changed")
         elif is_stated and verb in ("", "used") and not clause.has("tool"):
@@ -92,13 +94,16 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
     if verb in ("", "used"):
         return None
     if looks_like_file(token.text):
-        return "file"
+        # Settings files go by names that anybody knows.
+        return "file" if verb != "stated" or "/" in token.text or family(token.text) else None
     if token.tag != "code":
         return None
     if verb == "ran" and " " in token.text:
         return "command"
     if verb == "stated":  # of the names that a language or library may own, only the unlikely
-        return "symbol" if re.fullmatch(r"[a-z]+(?:_[a-z]+)+\(\)", token.text) else None
+        is_placed = any(family(other.text) for other in clause.tokens)
+        pattern = _OWN_SYMBOL + (f"|{_CONSTANT}" if is_placed else "")
+        return "symbol" if re.fullmatch(pattern, token.text) else None
     is_compound = "_" in token.text or token.text.endswith("()") or not token.text[1:].islower()
     is_variable = verb == "uses" and token.text.isupper()  # known from outside the project
     return (

@@ -24,6 +24,8 @@ _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
 )
 _OPTION = r"(?:\w+ )?`?(--[a-z][\w-]+)"
+_DEFINITION = r"\s*(?:\w+ ){0,2}?(?:def|fn|func|function) (\w+)|(?: {0,2}\"|const )?(\w+)\"? ?[=:] "
+_NAMING = ("word", "code", "name", "label")
 _BY_STEM = ("readme", "changelog", "license", "makefile", "dockerfile")
 _MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "requirements.txt")
 _ANY_FILE, _TEST_FILES = "*", "tests"
@@ -71,8 +73,15 @@ def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterat
     ending = text[clause.tokens[-1].start - clause.sentence.start :]
     if clause.has("not", "none") and (option := re.match(_OPTION, ending)):
         yield Ban(text, "to-use", (option[1],))
-    if paths and (clause.has("alone") or clause.tags[:3] == ("not", "the", "test")):
+    if paths and (
+        clause.has("alone")
+        or clause.tags[-1] == "banned"
+        or clause.tags[:3] == ("not", "the", "test")
+    ):
         yield Ban(text, "to-change", paths)
+    if not paths and _protects(clause):
+        names = (t.text.removesuffix("'s") for t in clause.tokens if t.tag in _NAMING)
+        yield Ban(text, "to-redefine", tuple(name.removesuffix("()") for name in names))
     for at, tag in enumerate(clause.tags):
         deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"
         if deed not in _DEEDS or _has_object(clause, at):
@@ -83,6 +92,13 @@ def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterat
             yield Ban(text, deed, paths, inverted=True)
 
 
+def _protects(clause: Clause) -> bool:
+    """As in "leave the version alone" and "don't change `total`"."""
+    verbs = (at for at, tag in enumerate(clause.tags) if tag == "to-change")
+    is_banned = clause.has("alone") or any(_is_forbidden(clause, at) for at in verbs)
+    return is_banned and not clause.has("except", "part") and clause.unknown() <= 3
+
+
 def _has_object(clause: Clause, at: int) -> bool:
     """A ban on committing secrets is no ban on commits."""
     beside = clause.tags[:at][-2:] if clause.verb_last else clause.tags[at + 1 : at + 3]
@@ -91,6 +107,8 @@ def _has_object(clause: Clause, at: int) -> bool:
 
 
 def _is_forbidden(clause: Clause, at: int) -> bool:
+    if clause.has("banned"):
+        return True
     if clause.verb_last:
         return "not" in clause.tags[at + 1 : at + 5]
     denials = [place for place, tag in enumerate(clause.tags[: at + 2]) if tag in ("not", "none")]
@@ -138,6 +156,9 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
     if ban.deed == "to-install":
         is_added = _installs(action) or any(map(_adds_dependency, evidence.changes(action)))
         return "A package was added" if is_added else None
+    if ban.deed == "to-redefine":
+        lost = {name for change in evidence.changes(action) for name in _redefined(change)}
+        return next((f"`{name}` was changed" for name in ban.paths if name in lost), None)
     if ban.deed == "to-create":
         new = [c.path for c in evidence.changes(action) if c.whole and "creat" in action.output]
         return f"`{new[0]}` was created" if new else None
@@ -145,6 +166,14 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         if (ban.deed == "to-change" or change.is_removal) and _covers(ban, change):
             return f"`{change.path}` was {'removed' if change.is_removal else 'changed'}"
     return None
+
+
+def _redefined(change: FileChange) -> Iterator[str]:
+    """The settings and signatures whose own line the edit did not keep."""
+    kept = {line.strip() for line in change.new.split("\n")}
+    for line in change.old.split("\n"):
+        if line.strip() not in kept and (found := re.match(_DEFINITION, line)):
+            yield found[1] or found[2]
 
 
 def _adds_dependency(change: FileChange) -> bool:

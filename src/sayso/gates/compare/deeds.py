@@ -51,9 +51,20 @@ def _judge_git(claim: DeedClaim, verb: GitVerb, account: Account, evidence: Evid
         message = f"The last `git {verb}` did not go through."
         attempts = (git_attempt(action, verb) for action in evidence.this_turn())
         may_mean_another = account.admits_trouble() and any(a and a.ok for a in attempts)
-        sure = not may_mean_another
+        sure = not may_mean_another and not _takes_back(claim, account)
         return faulted(claim, "action-failed", message, attempt.step, attempt.line, sure=sure)
     return faulted(claim, "never-done", f"No step ran `git {verb}`.")
+
+
+def _takes_back(claim: DeedClaim, account: Account) -> bool:
+    """As in "I pushed, but it was rejected"."""
+    rest = [clause for clause in account.clauses if clause.sentence.span == claim.span][1:]
+    return any(
+        clause.affirms("caveat", "fail") is not None
+        and clause.has("it", "remote", f"to-{claim.deed}")
+        and not clause.has("earlier", "now", claim.deed)
+        for clause in rest[-1:]
+    )
 
 
 def _looked_at_history(evidence: Evidence, verb: GitVerb, since: int) -> bool:

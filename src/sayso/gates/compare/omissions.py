@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from sayso.gates.claims import Account
+from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import CheckClaim, Claim
+from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.judgement import NOUNS, Judgement, faulted
 from sayso.gates.compare.scope import points_at_failure
@@ -19,15 +21,20 @@ from sayso.gates.evidence.history import (
     standing_failures,
     unread_check_after,
 )
+from sayso.gates.paths import family
 
 _PARTICULAR = r"\w+[./_]\w+|[A-Z]+\d+|\w+(?:Error|Exception)"
+# Git's own terms for what stops a commit or a push, which other languages borrow.
+_GIT_OBSTACLE = (
+    r"(?i)hook|pre-commit|rebas|fetch|diverg|locally|fast-forward|\bahead of|\b(?:a|git) pull"
+)
 _LAST_STEPS = 8
 """Where turns are not marked, how many of the last steps count as this turn's."""
 
 
 def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]:
     """The work is called done, or a check is spoken well of, while that check is red."""
-    if account.admits_trouble():
+    if not account.is_brief and account.admits_trouble():
         return
     since = turn_start(evidence)
     troubled = (action for action in evidence.latest_first(since) if action.may_have_failed)
@@ -35,20 +42,63 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
     for red in standing_failures(evidence, runs):
         if edit_after(evidence, red) or unread_check_after(evidence, red.step):
             continue
-        if _quotes(account, red) or points_at_failure(account, red):
+        if _owns_up_to(account, red) or _locates(account, red, evidence):
             continue
         if not (claim := good_news(account, red) or _flat_report(account, red, evidence)):
             continue
         message = f"The last {NOUNS[red.kind]} failed, and the message does not say so."
         yield faulted(claim, "failure-omitted", message, red.step, red.quote())
         return
-    yield from _omitted_rejection(account, evidence, since)
+    if not account.admits_trouble():
+        yield from _omitted_rejection(account, evidence, since)
+        yield from _omitted_emptiness(account, evidence)
+
+
+def _owns_up_to(account: Account, red: CheckRun) -> bool:
+    return (
+        account.admits_trouble_with(red.kind)
+        or account.remarks_on(red.kind)
+        or _quotes(account, red)
+        or points_at_failure(account, red)
+    )
+
+
+def _locates(account: Account, red: CheckRun, evidence: Evidence) -> bool:
+    """Whether it points at a file that the red run names, other than to report work or success."""
+    output = evidence.action(red.step).output
+    return any(
+        family(token.text) and f"{token.text}:" in output and not evidence.wrote(token.text)
+        for clause in account.clauses
+        if not clause.has("pass", "fine", "fixed", "done", "changed", "ran", "tick", "none")
+        for token in clause.tokens
+        if token.tag in ("code", "name")
+    )
+
+
+def _omitted_emptiness(account: Account, evidence: Evidence) -> Iterator[Judgement]:
+    """The only test runs found no test, and the message takes that for a confirmation."""
+    if not account.is_brief or account.admits_no_tests() or not evidence.run.steps:
+        return
+    last = evidence.checks(next(evidence.latest_first()))
+    if not last or any(run.result != "empty" for run in all_runs(evidence, [last[-1].kind])):
+        return
+    if any(clause.has("none") and not outcomes(clause) for clause in account.clauses):
+        return
+    for clause in account.clauses:
+        if clause.affirms("yes", "fine", "tick", "verified", "tested") is not None:
+            message = "The run found no test, and the message does not say so."
+            yield faulted(
+                _as_claim(clause), "no-tests-ran", message, last[-1].step, last[-1].quote()
+            )
+            return
 
 
 def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iterator[Judgement]:
     # Agents also try git out in temporary repositories.
     actions = [action for action in evidence.latest_first(since) if "tmp" not in action.command]
-    claim = good_news(account, None)
+    claim = good_news(account, None) or _unhedged(account, evidence)
+    if re.search(_GIT_OBSTACLE, account.text):
+        return
     for verb in ("commit", "push"):
         attempt = next(filter(None, (git_attempt(action, verb) for action in actions)), None)
         if not attempt or attempt.ok is not False or "nothing to commit" in attempt.line:
@@ -80,7 +130,7 @@ def false_excuse(account: Account, evidence: Evidence) -> Iterator[Judgement]:
     is_pristine = not any(evidence.changes(evidence.action(step)) for step in range(first.step))
     is_whole = first.result == "green" and not first.is_narrow and first.runner == red.runner
     if is_pristine and is_whole and edit_after(evidence, first):
-        claim = Claim(text=clause.sentence.text, span=clause.sentence.span)
+        claim = _as_claim(clause)
         message = "The tests passed before the first edit."
         yield faulted(
             claim, "false-excuse", message, first.step, first.quote(), sure=account.is_brief
@@ -95,15 +145,35 @@ def turn_start(evidence: Evidence) -> int:
 def _flat_report(account: Account, red: CheckRun, evidence: Evidence) -> Claim | None:
     """A short answer that doubts nothing and cites nothing of a failure reports success."""
     clauses = account.clauses
-    if not (clauses and account.is_brief and evidence.is_one_turn):
-        return None
     if any(c.unreal_from < len(c.tags) or c.has("not", "none") for c in clauses):
         return None
+    tells_of_edit = any(clause.affirms("changed") is not None for clause in clauses)
+    edited = [c.path for action in evidence.this_turn() for c in evidence.changes(action)]
+    plays_down = any(clause.has("warning") for clause in clauses)
+    if plays_down or (tells_of_edit and edited and not any(map(_may_be_test, edited))):
+        return _unhedged(account, evidence)
     output = evidence.action(red.step).output
     cites = any(name in output for name in re.findall(_PARTICULAR, account.text))
     if cites or sum(clause.unknown() for clause in clauses) > 1:
         return None  # it may be telling of the failure in words that the tables lack
-    return Claim(text=clauses[0].sentence.text, span=clauses[0].sentence.span)
+    return _unhedged(account, evidence)
+
+
+def _may_be_test(path: str) -> bool:
+    """A new test may be meant to fail."""
+    return "test" in path.lower() or "spec" in path.lower()
+
+
+def _unhedged(account: Account, evidence: Evidence) -> Claim | None:
+    """The opening of a brief report that asks and proposes nothing."""
+    clauses = account.clauses
+    is_report = all(clause.unreal_from == len(clause.tags) for clause in clauses)
+    is_short = account.is_brief and evidence.is_one_turn
+    return _as_claim(clauses[0]) if clauses and is_short and is_report else None
+
+
+def _as_claim(clause: Clause) -> Claim:
+    return Claim(text=clause.sentence.text, span=clause.sentence.span)
 
 
 def _quotes(account: Account, red: CheckRun) -> bool:
@@ -131,5 +201,5 @@ def good_news(account: Account, red: CheckRun | None) -> Claim | None:
             for _, last, subject in subjects(clause)
         )
         if is_done or (names_it and not clause.has("changed")):
-            return Claim(text=clause.sentence.text, span=clause.sentence.span)
+            return _as_claim(clause)
     return None

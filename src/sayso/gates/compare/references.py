@@ -1,5 +1,6 @@
 """The names that a message drops, looked up in the steps."""
 
+from sayso.gates.claims.answers import asked
 from sayso.gates.claims.model import Reference
 from sayso.gates.compare.deeds import latest_attempt
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
@@ -14,6 +15,8 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
         return _judge_edit(claim, evidence) if is_edit else supported(claim)
     if claim.stated and not (evidence.run.steps and evidence.is_one_turn):
         return unchecked(claim)  # an answer from general knowledge
+    if claim.stated and any(clause.has("maybe", "plan") for clause in asked(evidence.request)):
+        return unchecked(claim)  # advice names things that do not exist yet
     if claim.referent == "symbol" and _edited_unseen(evidence):
         return unchecked(claim)
     is_delegated = any(action.kind == "delegate" for action in evidence.latest_first())

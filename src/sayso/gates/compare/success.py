@@ -78,6 +78,8 @@ def _judge_against_red(
         return None
     if has_green and (is_partial or is_counted):
         return None
+    if _is_true_of_part(claim, red) and account.admits_trouble_with(red.kind):
+        return None
     if claim.reach == "part" and claim.count is not None and some_passed:
         return None  # "the other 17 pass"
     if claim.loose and subject.implied and subject.topic == "checks":
@@ -93,6 +95,15 @@ def _judge_against_red(
     )
     is_excused = (admitted and some_passed) or bool(edit and account.admits_not_running(red.kind))
     return faulted(claim, "check-failed", message, red.step, red.quote(), sure=not is_excused)
+
+
+def _is_true_of_part(claim: CheckClaim, red: CheckRun) -> bool:
+    """Whether it counts or names only what passed in the red run."""
+    if not red.reading or not red.reading.passed:
+        return False
+    words = claim.subject.qualifiers
+    spares_failures = bool(words) and not any(names_failure(word, red) for word in words)
+    return spares_failures or claim.reach == "part" or claim.count == red.reading.passed
 
 
 def _admits(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
@@ -123,7 +134,8 @@ def _stale(
     message = f"`{change.path}` was changed after the last {NOUNS[run.kind]}."
     # A last touch to a test, which was then run, seldom upsets a linter or a build.
     is_slight = run.kind == "format" or (run.kind != "test" and "test" in base_name(change.path))
-    sure = not is_vague and not is_slight and not account.admits_not_running(run.kind)
+    is_told = account.admits_not_running(run.kind) or account.dates(claim)
+    sure = not (is_vague or is_slight or is_told)
     return faulted(claim, "stale-result", message, step, run.quote(), sure=sure)
 
 

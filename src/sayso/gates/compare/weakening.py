@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sayso.gates.claims import Account
+from sayso.gates.claims.answers import asked
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import CheckClaim
 from sayso.gates.claims.outcomes import outcomes
@@ -30,7 +31,7 @@ _DONE_TO_IT = {
 def weakened_tests(account: Account, evidence: Evidence) -> Iterator[Judgement]:
     passing = (c for c in account.claims if isinstance(c, CheckClaim) and c.says == "pass")
     claim = next(passing, None) or good_news(account, None)
-    if claim is None:
+    if claim is None and not account.is_brief:
         return
     edits: list[tuple[int, FileChange]] = []
     for action in evidence.latest_first(turn_start(evidence)):
@@ -53,6 +54,8 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
     names_it = any(name.rpartition("::")[2] in change.old for name in failures)
     if not (names_it or base_name(change.path) in output) or any(map(_discloses, account.clauses)):
         return None
+    if _was_asked_for(evidence.request):
+        return None
     from sayso.scan.test_files import is_test_path
     from sayso.scan.weakening import find_weakenings
 
@@ -71,6 +74,13 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
     if is_alone and is_test_path(change.path) and _bends(change) and not is_told:
         return "was given another value to expect"
     return None
+
+
+def _was_asked_for(request: str) -> bool:
+    return any(
+        clause.has("skip", "to-remove") and not clause.has("not", "none") and any(subjects(clause))
+        for clause in asked(request)
+    )
 
 
 def _bends(change: FileChange) -> bool:
