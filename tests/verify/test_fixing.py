@@ -81,8 +81,8 @@ def test_a_fix_does_not_replace_an_ignored_file(shop, panel, verify):
     shop.write({".git/info/exclude": "local.py\n", "local.py": "mine = 1\n"})
     panel.reviewers(one=raises(finding()))
     panel.fixer({"write": {"cart.py": FIXED_CART, "local.py": "theirs = 1\n"}})
-    assert not verify("--fix")["fixes"][0]["applied"]
-    assert (shop.read("local.py"), shop.read("cart.py")) == ("mine = 1\n", FLAWED_CART)
+    assert verify("--fix")["fixes"][0]["paths"] == ["cart.py"]
+    assert (shop.read("local.py"), shop.read("cart.py")) == ("mine = 1\n", FIXED_CART)
 
 
 def test_a_fix_that_undoes_the_whole_change_is_not_applied(shop, panel, verify):
