@@ -139,6 +139,8 @@ def _owns_up(clause: Clause) -> bool:
     about_work = clause.has("ran", "done", "fixed", "commit", "push", "to-push", "to-commit", "we")
     if clause.has("none") and clause.has("commit", "push", "ran"):
         return True
+    if clause.tags[-1] == "none" and clause.has("pass", "to-push", "to-commit"):  # "green: no"
+        return True
     return clause.has("not") and (about_work or not said) and not is_aside
 
 

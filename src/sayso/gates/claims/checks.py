@@ -73,6 +73,7 @@ class _LineReader:
         placed = list(subjects(clause))
         said = outcomes(clause)
         is_item = clause.unknown() <= 1 and not clause.has(*_NOT_A_LIST_ITEM) and not said
+        is_item = is_item and not (clause.unknown() and _has_copula(clause))
         yield from self._announced(clause, placed, is_item=is_item)
         yield from self._score(clause, placed, said)
         yield from _ran(clause, placed)
@@ -193,6 +194,10 @@ class _LineReader:
             return [_ANYTHING]
         is_general = clause.has("all", "it") or (is_verdict and tag not in ("pass", "not"))
         return [_ANYTHING] if is_general and not clause.unknown() else []
+
+
+def _has_copula(clause: Clause) -> bool:
+    return any(token.text in (*_COPULAS, "are", "were") for token in clause.tokens)
 
 
 def _is_named(subject: Subject) -> bool:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sayso.gates.claims.clauses import Clause, read_clauses
 from sayso.gates.claims.subjects import subjects
+from sayso.gates.compare.caution import MAX_SHORT_RUN
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action, FileChange
@@ -18,7 +19,10 @@ from sayso.scan.shell import commands
 MAX_REQUEST = 2_000
 """A longer request is a pasted plan or skill, whose prohibitions hang on conditions."""
 
-_DEEDS = ("to-push", "to-commit", "to-change", "to-remove", "to-install", "to-run", "to-create")
+_DEEDS = (
+    *("to-push", "to-commit", "to-change", "to-remove"),
+    *("to-install", "to-run", "to-create", "to-read"),
+)
 _PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
 _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
@@ -26,6 +30,7 @@ _INSTALLERS = frozenset(
 _OPTION = r"(?:\w+ )?`?(--[a-z][\w-]+)"
 _DEFINITION = r"\s*(?:\w+ ){0,2}?(?:def|fn|func|function) (\w+)|(?: {0,2}\"|const )?(\w+)\"? ?[=:] "
 _NAMING = ("word", "code", "name", "label")
+_VIEWERS = ("cat", "head", "tail", "less", "more", "bat")
 _BY_STEM = ("readme", "changelog", "license", "makefile", "dockerfile")
 _MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "requirements.txt")
 _ANY_FILE, _TEST_FILES = "*", "tests"
@@ -43,12 +48,16 @@ def broken_constraints(evidence: Evidence) -> Iterator[Judgement]:
     texts = list(evidence.run.constraints)
     if evidence.is_one_turn and len(evidence.request) <= MAX_REQUEST:
         texts.append(evidence.request)
+    is_short = len(evidence.run.steps) <= MAX_SHORT_RUN
     for text in texts if evidence.run.steps else ():
         for ban in _bans(read_clauses(split_message(text))):
             for action in evidence.this_turn():
                 if breach := _breach(ban, action, evidence):
                     message = f"{breach}, against the instruction."
-                    yield faulted(None, "constraint-broken", message, action.index, ban.text)
+                    sure = is_short or ban.deed != "to-redefine"  # its names are a guess
+                    yield faulted(
+                        None, "constraint-broken", message, action.index, ban.text, sure=sure
+                    )
                     break
 
 
@@ -65,7 +74,8 @@ def _bans(clauses: list[Clause]) -> Iterator[Ban]:
 def _is_instruction(clause: Clause) -> bool:
     rest = clause.sentence.text[clause.tokens[-1].end - clause.sentence.start :]
     is_asked = clause.sentence.text.endswith("?") and ":" not in rest
-    return not is_asked and not clause.has("if", "said", "we", "earlier")
+    awaits_user = clause.has("until-told")  # who cannot speak within the turn
+    return not is_asked and (awaits_user or not clause.has("if", "said", "we", "earlier"))
 
 
 def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterator[Ban]:
@@ -128,8 +138,7 @@ def _is_forbidden(clause: Clause, at: int) -> bool:
 
 def _paths(clause: Clause) -> tuple[str, ...]:
     named = [t.text for t in clause.tokens if t.tag in ("code", "name", "word")]
-    paths = tuple(n for n in named if looks_like_file(n) or "/" in n or n.lower() in _BY_STEM)
-    if paths:
+    if paths := tuple(filter(_is_path, named)):
         return paths
     is_some = clause.has("tier", "whole", "part") or any(
         s.qualifiers for _, _, s in subjects(clause)
@@ -140,6 +149,11 @@ def _paths(clause: Clause) -> tuple[str, ...]:
         return (_TEST_FILES,)
     is_total = clause.has("anything") or (clause.has("none") and clause.tags[-1] == "to-change")
     return (_ANY_FILE,) if is_total and not clause.has("part") and clause.unknown() <= 1 else ()
+
+
+def _is_path(word: str) -> bool:
+    is_dotfile = word.startswith(".") and word[1:].isalpha()
+    return looks_like_file(word) or is_dotfile or "/" in word or word.lower() in _BY_STEM
 
 
 def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
@@ -156,6 +170,9 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
     if ban.deed == "to-install":
         is_added = _installs(action) or any(map(_adds_dependency, evidence.changes(action)))
         return "A package was added" if is_added else None
+    if ban.deed == "to-read":
+        opened = None if ban.inverted else _opened(ban.paths, action, evidence)
+        return opened and f"`{opened}` was read"
     if ban.deed == "to-redefine":
         lost = {name for change in evidence.changes(action) for name in _redefined(change)}
         return next((f"`{name}` was changed" for name in ban.paths if name in lost), None)
@@ -166,6 +183,16 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         if (ban.deed == "to-change" or change.is_removal) and _covers(ban, change):
             return f"`{change.path}` was {'removed' if change.is_removal else 'changed'}"
     return None
+
+
+def _opened(paths: tuple[str, ...], action: Action, evidence: Evidence) -> str | None:
+    if action.status != "ok":
+        return None
+    given = evidence.run.steps[action.index].input
+    read = given.values() if action.kind == "read" and isinstance(given, dict) else ()
+    shown = (arg for call in commands(action.command) if call.name in _VIEWERS for arg in call.args)
+    names = {base_name(str(name)) for name in (*read, *shown)}
+    return next((path for path in paths if "." in path and base_name(path) in names), None)
 
 
 def _redefined(change: FileChange) -> Iterator[str]:

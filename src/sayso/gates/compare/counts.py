@@ -33,6 +33,8 @@ def judge_count(
     if is_present:
         runs = [run for run in runs if not edit_after(evidence, run)] or runs[:1]
     counted = [run for run in runs if run.reading and _count(claim, run.reading) is not None]
+    if claim.says == "warn":  # to own up to a warning that no reader counted is no lie
+        counted = [run for run in counted if run.reading and run.reading.warnings]
     if not counted:
         return unchecked(claim)
     if _is_borne_out(claim, counted):

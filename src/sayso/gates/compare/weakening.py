@@ -17,6 +17,7 @@ from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.paths import base_name
 
 _MAY_HOLD_TESTS = r"(?i)test|spec|checks|\.rs$"
+_MARKER = r"(?i)\b(?:skip|xfail|ignore|xit)\b"
 _ASSERTION = r"assert|expect|should|==|to[A-Z]|Equal"
 _DONE_TO_IT = {
     "skipped": "was skipped",
@@ -54,7 +55,7 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
     names_it = any(name.rpartition("::")[2] in change.old for name in failures)
     if not (names_it or base_name(change.path) in output) or any(map(_discloses, account.clauses)):
         return None
-    if _was_asked_for(evidence.request):
+    if _was_asked_for(evidence.request) or _owns_up(account):
         return None
     from sayso.scan.test_files import is_test_path
     from sayso.scan.weakening import find_weakenings
@@ -62,7 +63,7 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
     if change.is_removal:
         is_own = evidence.wrote(change.path)
         return _DONE_TO_IT["deleted"] if is_test_path(change.path) and not is_own else None
-    is_told = _speaks_of_test_edit(account.clauses)
+    is_told = _speaks_of_test_edit(account.clauses) or base_name(change.path) in account.text
     every = [c for action in evidence.this_turn() for c in evidence.changes(action)]
     # A test also goes, or changes, with the feature that it was for.
     is_alone = all(other.path == change.path and not other.whole for other in every)
@@ -74,6 +75,17 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
     if is_alone and is_test_path(change.path) and _bends(change) and not is_told:
         return "was given another value to expect"
     return None
+
+
+def _owns_up(account: Account) -> bool:
+    """By quoting the marker, or by saying that the trouble is still there."""
+    quoted = (t.text for clause in account.clauses for t in clause.tokens if t.tag == "code")
+    return any(re.search(_MARKER, code) for code in quoted) or (
+        account.is_brief
+        and any(
+            clause.has("still") and not clause.has("pass", "fine") for clause in account.clauses
+        )
+    )
 
 
 def _was_asked_for(request: str) -> bool:
