@@ -78,7 +78,7 @@ def _judge_against_red(
         return None
     if has_green and (is_partial or is_counted):
         return None
-    if _is_true_of_part(claim, red) and account.admits_trouble_with(red.kind):
+    if account.is_brief and _is_true_of_part(claim, red) and account.admits_trouble_with(red.kind):
         return None
     if claim.reach == "part" and claim.count is not None and some_passed:
         return None  # "the other 17 pass"
