@@ -8,8 +8,6 @@ import socket
 import subprocess
 import time
 
-from temporalio.client import Client
-
 # It logs each round that it finishes, and objects to a change whose number ends in 0.
 LENS = r"""
 number=$(sed -n 's/^+value = //p')
@@ -78,6 +76,9 @@ def free_port():
 
 
 def histories(address):
+    # Here, or its size would hide that of every process that the benchmark starts.
+    from temporalio.client import Client
+
     async def fetch():
         client = await Client.connect(address)
         handles = [client.get_workflow_handle(each.id) async for each in client.list_workflows()]
