@@ -191,3 +191,11 @@ def test_a_reproducer_that_still_fails_outlasts_a_clean_round(shop, panel, verif
     shop.write({"cart.py": FIXED_CART})
     assert statuses(verify("--prove")) == [(KEY, "open")]
     assert statuses(verify()) == [(KEY, "open")]
+
+
+def test_memory_gains_no_sighting_from_a_run_that_did_not_raise_it(shop, panel, verify, sayso):
+    panel.reviewers(one=[raises(finding()), CLEAN], two=raises(finding()))
+    verify("--panel")
+    shop.write({"cart.py": FIXED_CART})
+    assert statuses(verify()) == [(KEY, "fixed")]
+    assert sayso("memory", "read").stdout.count("seen: ") == 1

@@ -85,7 +85,9 @@ def verify(
         )
         weakened = options.lens or review.settings.rounds < project.settings.verify.rounds
         record(ledger, report, review, base_settings=project.base_settings and not weakened)
-        remembering.remember(review.board.view.change, report.findings, project.settings, ledger)
+        raised = {key for each in report.rounds for key in each.keys}
+        seen = [finding for finding in report.findings if finding.key in raised]
+        remembering.remember(review.board.view.change, seen, project.settings, ledger)
     return report
 
 
