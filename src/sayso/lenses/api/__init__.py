@@ -18,7 +18,7 @@ def ask(lens: Lens, request: Request) -> Reply:
 
 
 def missing(lens: Lens) -> str | None:
-    if not (find_spec("pydantic_ai") and _installed(PROVIDERS[str(lens.provider)].package)):
+    if not all(map(_installed, ("pydantic_ai", "re2", PROVIDERS[str(lens.provider)].package))):
         return "sayso's `api` extra is not installed"
     variable = key_variable(lens)
     return f"{variable} is not set" if variable and not os.environ.get(variable) else None
