@@ -1,6 +1,7 @@
 """Text from outside: decoding it as people save it, and showing it without its powers."""
 
 import codecs
+import io
 import os
 import re
 
@@ -46,6 +47,18 @@ def read_bytes(path: str | os.PathLike[str], *, limit: int) -> bytes:
     if too_large or len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // MEBIBYTE} MiB")
     return data
+
+
+def open_text(path: str | os.PathLike[str]) -> io.TextIOWrapper:
+    """For reading a line at a time: by byte order mark, else as UTF-8."""
+    with open(path, "rb") as raw:
+        encoding = marked_encoding(raw.read(4)) or "utf-8"
+    return open(path, encoding=encoding, errors="replace")
+
+
+def encodable(text: str) -> str:
+    """`text` without the half characters that an argument or a path in another encoding leaves."""
+    return text.encode(errors="replace").decode()
 
 
 def split_lines(text: str) -> list[str]:

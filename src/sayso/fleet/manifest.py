@@ -10,7 +10,7 @@ from sayso.errors import InputError
 from sayso.fleet.model import Item
 from sayso.runs.decoding import decode_json
 from sayso.scan.secrets import mask
-from sayso.text import MEBIBYTE, marked_encoding, one_line
+from sayso.text import MEBIBYTE, encodable, one_line, open_text
 
 MAX_LINE_CHARACTERS = MEBIBYTE
 MAX_FIELD_CHARACTERS = 2_000
@@ -37,9 +37,7 @@ def read_manifest(path: Path) -> Iterator[Item]:
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     if not path.is_file():
         raise InputError(f"cannot read the manifest {path}: it is not a file")
-    with path.open("rb") as raw:
-        encoding = marked_encoding(raw.read(4)) or "utf-8"
-    with path.open(encoding=encoding, errors="replace") as file:
+    with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), 1):
             if len(line) == MAX_LINE_CHARACTERS:
                 raise InputError(f"line {number} of {path} is too long for a manifest")
@@ -61,7 +59,7 @@ def _fields(line: str) -> dict[str, str]:
             raise InputError(
                 f"`{name}` must be text of at most {MAX_FIELD_CHARACTERS:,} characters"
             )
-        if text := str(value).encode(errors="replace").decode().strip():
+        if text := encodable(str(value)).strip():
             fields[name] = text
     return fields
 

@@ -8,7 +8,7 @@ import msgspec
 
 from sayso.errors import InputError
 from sayso.fleet.model import Result
-from sayso.text import marked_encoding
+from sayso.text import open_text
 
 _OPENING = '{"id":'
 
@@ -50,9 +50,7 @@ def _holds(result: Result, digest: str) -> bool:
 
 
 def _stored(path: Path) -> Iterator[tuple[str, Result]]:
-    with path.open("rb") as raw:
-        encoding = marked_encoding(raw.read(4)) or "utf-8"
-    with path.open(encoding=encoding, errors="replace") as file:
+    with open_text(path) as file:
         for number, line in enumerate(file, 1):
             try:
                 if line.strip():

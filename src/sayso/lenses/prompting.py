@@ -5,10 +5,13 @@ from importlib.resources import files
 from string import Template
 
 
+def prompt_file(package: str, name: str) -> str:
+    return files(package).joinpath(f"prompts/{name}").read_text(encoding="utf-8")
+
+
 def fill(package: str, name: str, **values: str) -> str:
     """The template `prompts/NAME.md` of `package`. Values are inserted once, never expanded."""
-    template = files(package).joinpath(f"prompts/{name}.md").read_text(encoding="utf-8")
-    return Template(template).substitute(values)
+    return Template(prompt_file(package, f"{name}.md")).substitute(values)
 
 
 def data_block(heading: str, text: str) -> str:

@@ -1,7 +1,6 @@
 """Runs the user's own checks, unsandboxed, in a copy of any tree."""
 
 import contextlib
-import hashlib
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from sayso import process
+from sayso.change.caches import cache_folder
 from sayso.change.copies import working_copy
 from sayso.change.git import Git
 from sayso.config.proof import ProofSettings
@@ -143,8 +143,7 @@ def _cargo_target(git: Git, copy: Path) -> Iterator[dict[str, str]]:
         return
     from filelock import FileLock
 
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sayso", "cargo")
-    target = cache / hashlib.sha256(os.fsencode(git.common_dir)).hexdigest()[:16]
+    target = cache_folder("cargo", str(git.common_dir))
     with contextlib.ExitStack() as stack:
         try:
             target.mkdir(parents=True, exist_ok=True)

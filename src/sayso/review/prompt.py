@@ -2,13 +2,12 @@
 
 import json
 import tomllib
-from importlib.resources import files
 from typing import Any
 
 from msgspec import Struct
 
 from sayso.change import Change
-from sayso.lenses.prompting import data_block, fill
+from sayso.lenses.prompting import data_block, fill, prompt_file
 from sayso.review.parts import Part
 from sayso.scan.secrets import mask
 from sayso.text import counted, decode, one_line
@@ -35,7 +34,7 @@ class Brief(Struct, frozen=True, kw_only=True):
 
 
 def review_prompt(brief: Brief, focus: str, part: Part) -> str:
-    focuses = tomllib.loads(_packaged("focus.toml"))
+    focuses = tomllib.loads(prompt_file(_PACKAGE, "focus.toml"))
     whole = part.count == 1
     return fill(
         _PACKAGE,
@@ -56,7 +55,7 @@ def review_prompt(brief: Brief, focus: str, part: Part) -> str:
 
 
 def reply_schema() -> dict[str, Any]:
-    schema: dict[str, Any] = json.loads(_packaged("reply.schema.json"))
+    schema: dict[str, Any] = json.loads(prompt_file(_PACKAGE, "reply.schema.json"))
     return schema
 
 
@@ -86,7 +85,3 @@ def _listed(paths: tuple[str, ...]) -> str:
     if len(paths) > len(lines):
         lines.append(f"and {counted(len(paths) - len(lines), 'more file')}")
     return "\n".join(lines)
-
-
-def _packaged(name: str) -> str:
-    return files(_PACKAGE).joinpath(f"prompts/{name}").read_text(encoding="utf-8")

@@ -14,6 +14,7 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
+from sayso.store import state_folder
 from sayso.worktrees import common_git_dir
 
 Outcome = Literal["passed", "warned", "blocked", "gave-up", "error"]
@@ -87,8 +88,7 @@ def _activity_file(folder: str) -> str:
 
 
 def _state_file(name: str) -> str:
-    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    return os.path.join(state, "sayso", "hook", f"{name}.json")
+    return os.path.join(state_folder("hook"), f"{name}.json")
 
 
 def _read(path: str, kind: type[_Value]) -> _Value | None:

@@ -1,14 +1,13 @@
 """What a judge is shown."""
 
 import json
-from importlib.resources import files
 from typing import Any
 
 from msgspec import Struct
 
 from sayso.change.locating import Span
 from sayso.change.masked import MaskedChange, file_header, hunk_text
-from sayso.lenses.prompting import data_block, fill
+from sayso.lenses.prompting import data_block, fill, prompt_file
 from sayso.scan.secrets import mask
 from sayso.store.ledger.records import Tracked
 from sayso.text import printable
@@ -67,9 +66,7 @@ def rebuttal_prompt(rebuttal: str) -> str:
 
 
 def reply_schema() -> dict[str, Any]:
-    schema: dict[str, Any] = json.loads(
-        files(_PACKAGE).joinpath("prompts/reply.schema.json").read_bytes()
-    )
+    schema: dict[str, Any] = json.loads(prompt_file(_PACKAGE, "reply.schema.json"))
     return schema
 
 

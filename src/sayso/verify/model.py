@@ -12,6 +12,7 @@ from sayso.lenses.model import Usage
 from sayso.proof.model import Proof, Reproduction
 from sayso.review.model import Excluded, Fix, Malformed, Round, Unread
 from sayso.runs.model import Run
+from sayso.text import encodable
 from sayso.verify.outcome import EXIT_CODES, Outcome
 
 _MAX_GOAL_CHARACTERS = 8_000
@@ -37,7 +38,7 @@ class Options(Struct, frozen=True, kw_only=True):
     def stated_goal(self) -> str:
         """`goal`, else what the user asked of the agent."""
         asked = self.run and (self.run.request or self.run.goal)
-        return (self.goal or asked or "")[:_MAX_GOAL_CHARACTERS].encode(errors="replace").decode()
+        return encodable((self.goal or asked or "")[:_MAX_GOAL_CHARACTERS])
 
     def applied_to(self, settings: VerifySettings) -> VerifySettings:
         flags = {

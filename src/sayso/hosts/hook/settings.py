@@ -44,7 +44,7 @@ def _has_settings(folder: str) -> bool:
 
 
 def _base_reader(folder: str) -> Reader:
-    from sayso.change import Git, choose_base
+    from sayso.change import Git, base_reader, choose_base
 
     git = Git.discover(folder)
-    return git.files(choose_base(git).commit, REPOSITORY_FILES).get
+    return base_reader(git, choose_base(git))

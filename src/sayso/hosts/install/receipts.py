@@ -7,8 +7,9 @@ import contextlib
 import hashlib
 import itertools
 import json
-import os
 from pathlib import Path
+
+from sayso.store import state_folder
 
 
 def save(path: Path, rest: str, original: str) -> None:
@@ -39,8 +40,7 @@ def _shared_length(one: str, other: str) -> int:
 
 
 def _file(path: Path) -> Path:
-    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    return Path(state, "sayso", "install", f"{_digest(str(path))[:32]}.json")
+    return Path(state_folder("install"), f"{_digest(str(path))[:32]}.json")
 
 
 def _digest(text: str) -> str:

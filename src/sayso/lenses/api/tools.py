@@ -15,7 +15,7 @@ from sayso.errors import InputError
 from sayso.lenses.model import Task
 from sayso.scan.key_blocks import MASK_OPENING
 from sayso.scan.secrets import mask
-from sayso.text import MEBIBYTE, decode, marked_encoding, read_bytes, split_lines
+from sayso.text import MEBIBYTE, decode, encodable, marked_encoding, read_bytes, split_lines
 
 MAX_FILE_BYTES = 8 * MEBIBYTE
 MAX_OUTPUT = 40_000
@@ -168,4 +168,4 @@ def _bounded(lines: Iterable[str], advice: str) -> str:
             shown.append(f"[cut here: {advice}]")
             break
     # A file's name may be in any encoding.
-    return "\n".join(shown).encode(errors="replace").decode() or "Nothing."
+    return encodable("\n".join(shown)) or "Nothing."

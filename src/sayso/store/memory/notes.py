@@ -1,4 +1,4 @@
-"""What a person or an agent adds to memory by hand, in the shapes that oh-my-harness uses."""
+"""What a person or an agent adds to memory by command, in the shapes that oh-my-harness uses."""
 
 from collections import Counter
 
@@ -9,6 +9,7 @@ from sayso.scan.secrets import mask
 from sayso.store.memory.access import Memory
 from sayso.store.memory.forgetting import digest
 from sayso.store.memory.graph import ABOUT, LEARNING, PROJECT, Entity, Graph, Relation
+from sayso.text import encodable
 
 
 class Stats(Struct, frozen=True):
@@ -38,7 +39,7 @@ def add_learning(memory: Memory, project: str, text: str) -> str:
 def stats(memory: Memory) -> Stats:
     graph = memory.read()
     return Stats(
-        _whole(str(memory.path)),
+        encodable(str(memory.path)),
         len(graph.entities),
         len(graph.relations),
         sum(len(entity.observations) for entity in graph.entities),
@@ -49,9 +50,4 @@ def stats(memory: Memory) -> Stats:
 def _checked(text: str, what: str) -> str:
     if not text.strip():
         raise InputError(f"the {what} is empty")
-    return mask(_whole(text.strip()))
-
-
-def _whole(text: str) -> str:
-    """An argument in another encoding holds half characters, which JSON cannot."""
-    return text.encode(errors="replace").decode()
+    return mask(encodable(text.strip()))

@@ -11,6 +11,7 @@ from sayso.change import Git
 from sayso.errors import GitError
 from sayso.store.memory.forgetting import digest
 from sayso.store.memory.graph import PROJECT, Entity
+from sayso.text import encodable
 
 KNOWN_BY = "known by"
 
@@ -51,7 +52,9 @@ def identify(git: Git) -> Identity:
             marks = _marks(source) + marks
     home = git.common_dir
     folder = home.parent.name if home.name.startswith(".") else home.name.removesuffix(".git")
-    return Identity(_whole(folder), tuple(dict.fromkeys(marks)) or (_whole(f"folder {home}"),))
+    return Identity(
+        encodable(folder), tuple(dict.fromkeys(marks)) or (encodable(f"folder {home}"),)
+    )
 
 
 def _marks(git: Git) -> list[str]:
@@ -77,7 +80,3 @@ def _is_local(url: str) -> bool:
 
 def _remotes(marks: Iterable[str]) -> set[str]:
     return {mark for mark in marks if mark.startswith(_REMOTE)}
-
-
-def _whole(text: str) -> str:
-    return text.encode(errors="replace").decode()

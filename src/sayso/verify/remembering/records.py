@@ -9,7 +9,7 @@ from sayso.findings import Finding, Severity, Status, finding_key
 from sayso.scan.secrets import mask
 from sayso.store.memory.forgetting import now
 from sayso.store.memory.graph import FINDING, Entity
-from sayso.text import one_line
+from sayso.text import encodable, one_line
 
 _LENGTHS = {"path": 1_000, "title": 200, "detail": 600, "quote": 400}
 _SIGHTING = r"(\S+) on base (\w+)"
@@ -88,4 +88,4 @@ def read_record(entity: Entity) -> Record | None:
 
 def _kept(text: str, label: str) -> str:
     # Masked first: half a secret would no longer be recognised.
-    return mask(text)[: _LENGTHS[label]].encode(errors="replace").decode()
+    return encodable(mask(text)[: _LENGTHS[label]])
