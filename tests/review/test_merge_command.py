@@ -57,6 +57,13 @@ def test_exit_codes(sayso, save):
     assert "Not checked: scan" in both.stdout
 
 
+def test_what_was_not_checked_is_listed_as_in_verify_and_outlasts_a_second_merge(sayso, save):
+    failed = save("scan", document={"version": "2.1.0", "runs": None})
+    merged = sayso("merge", "--format", "json", save("a", INJECTION), failed).json
+    assert (merged["outcome"], len(merged["incomplete"])) == ("fail", 1)
+    assert "Not checked: sayso" in sayso("merge", save("merged", document=merged)).stdout
+
+
 def test_text_stays_text(sayso, save):
     file = save("a", {"title": "\x1b[2J<img src=x> | [a](b)"})
     assert "\x1b" not in sayso("merge", file).stdout

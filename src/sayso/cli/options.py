@@ -34,7 +34,7 @@ fresh_option = click.option("--fresh", is_flag=True, help="Reuse no result from 
 def change_options(function: Command) -> Command:
     """Add the options that choose a change. The command gets `scope` and `base_settings`."""
 
-    @click.argument("paths", nargs=-1)
+    @click.argument("paths", nargs=-1, metavar="[PATH]...")
     @click.option("--base", metavar="REF", help="Take all work since the fork from REF.")
     @click.option("--staged", is_flag=True, help="Take only what is staged.")
     @click.option("--uncommitted", is_flag=True, help="Take only what is not yet committed.")

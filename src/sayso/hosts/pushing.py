@@ -43,7 +43,7 @@ def read_updates() -> list[Update]:
         branch = os.environ.get("PRE_COMMIT_REMOTE_BRANCH", new)
         return [Update(branch, new, os.environ.get("PRE_COMMIT_FROM_REF", ""))]
     if sys.stdin is None or sys.stdin.isatty():
-        raise InputError("`sayso pre-push` is for git to call; by hand, use `sayso status`")
+        raise InputError("`sayso pre-push` is for git to call; at a terminal, use `sayso status`")
     updates = []
     for line in filter(str.strip, split_lines(decode(sys.stdin.buffer.read()))):
         if not (found := re.fullmatch(_UPDATE, line.strip())):

@@ -5,12 +5,18 @@ from typing import Any
 import msgspec
 
 from sayso.gates.results import CheckResult, GateResult, Signal
-from sayso.report.style import escaped, inline_code, markdown_table, outcome_word, paint
+from sayso.report.style import (
+    LONGEST_LINE,
+    escaped,
+    inline_code,
+    markdown_table,
+    outcome_word,
+    paint,
+)
 from sayso.text import counted, one_line
 from sayso.verify.checking import Checked
 
 _SHADES = {"pass": "green", "warn": "yellow", "FAIL": "red"}
-_LONGEST_LINE = 400
 
 
 def gates_text(result: CheckResult, *, color: bool = False) -> str:
@@ -100,4 +106,4 @@ def _details(signal: Signal) -> list[tuple[str, str]]:
 
 
 def _short(text: str) -> str:
-    return one_line(text, _LONGEST_LINE)
+    return one_line(text, LONGEST_LINE)

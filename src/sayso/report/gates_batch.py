@@ -3,6 +3,7 @@
 import msgspec
 
 from sayso.report.gates import outcome_line
+from sayso.report.style import LONGEST_LINE
 from sayso.text import one_line
 from sayso.verify.checking_batch import Answer, BadLine, Tally
 
@@ -13,7 +14,7 @@ def answer_json(answer: Answer) -> bytes:
 
 def answer_text(answer: Answer) -> bytes:
     if isinstance(answer, BadLine):
-        return f"line {answer.line}: ERROR  {one_line(answer.error, 400)}".encode()
+        return f"line {answer.line}: ERROR  {one_line(answer.error, LONGEST_LINE)}".encode()
     names = (signal.name for gate in answer.gates if not gate.passed for signal in gate.signals)
     signals = "".join(f" [{name}]" for name in dict.fromkeys(names))
     return f"{one_line(answer.id or '')}: {outcome_line(answer)}{signals}".encode()

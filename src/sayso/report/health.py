@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from sayso.report.style import paint
+from sayso.report.style import LONGEST_LINE, paint
 from sayso.text import one_line, printable
 from sayso.verify.health_model import Check, Health
 
 _SHADES = {"ok": "green", "warning": "yellow", "absent": "dim", "broken": "red"}
 _STATE_WIDTH = max(map(len, _SHADES))
-_LONGEST_LINE = 400
 
 
 def health_text(health: Health, *, color: bool = False) -> str:
@@ -23,7 +22,7 @@ def health_text(health: Health, *, color: bool = False) -> str:
 def _lines(check: Check, color: bool) -> Iterator[str]:
     state = paint(check.state.ljust(_STATE_WIDTH), _SHADES[check.state], color)
     name = paint(one_line(check.name), "bold", color)
-    yield f"  {state}  {name}: {one_line(check.detail, _LONGEST_LINE)}"
+    yield f"  {state}  {name}: {one_line(check.detail, LONGEST_LINE)}"
     for more in (check.payer and f"Pays: {check.payer}", check.advice):
         if more:
-            yield f"  {'':{_STATE_WIDTH}}  {one_line(more, _LONGEST_LINE)}"
+            yield f"  {'':{_STATE_WIDTH}}  {one_line(more, LONGEST_LINE)}"

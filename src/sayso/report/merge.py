@@ -1,10 +1,8 @@
 """The result of a merge, for people."""
 
-from sayso.report.style import escaped, markdown_table, outcome_word, paint
+from sayso.report.style import LONGEST_LINE, escaped, markdown_table, outcome_word, paint
 from sayso.review.merging import Issue, Merged
 from sayso.text import counted, one_line
-
-_LONGEST_LINE = 400
 
 
 def merge_text(merged: Merged, *, color: bool = False) -> str:
@@ -13,20 +11,20 @@ def merge_text(merged: Merged, *, color: bool = False) -> str:
         lines.append(paint(heading, "bold", color))
         for issue in issues:
             place = paint(one_line(_place(issue)), "cyan", color)
-            parts = f"{issue.severity:<3}", place, one_line(issue.title, _LONGEST_LINE)
+            parts = f"{issue.severity:<3}", place, one_line(issue.title, LONGEST_LINE)
             lines.append("  " + "  ".join(filter(None, parts)))
             lines.append("       " + paint(one_line(", ".join(issue.models)), "dim", color))
         lines.append("")
-    lines += [f"Not checked: {one_line(failure, _LONGEST_LINE)}" for failure in merged.failures]
+    lines += [f"Not checked: {one_line(gap, LONGEST_LINE)}" for gap in merged.incomplete]
     return "\n".join([*lines, f"{outcome_word(merged.outcome, color)}  {_summary(merged)}"])
 
 
 def merge_markdown(merged: Merged) -> str:
-    blocks = [f"**{outcome_word(merged.outcome, color=False)}**: {escaped(_summary(merged))}"]
-    blocks += [f"Not checked: {escaped(failure)}" for failure in merged.failures]
+    blocks = [f"## sayso merge: {merged.outcome}", escaped(_summary(merged))]
+    blocks += [f"- **Not checked:** {escaped(gap)}" for gap in merged.incomplete]
     for heading, issues in _sections(merged):
         rows = [(i.severity, _place(i), i.title, ", ".join(i.models)) for i in issues]
-        table = markdown_table([("Severity", "Place", "Issue", "Raised by"), *rows])
+        table = markdown_table([("severity", "place", "issue", "raised by"), *rows])
         blocks += [f"### {heading}", table]
     return "\n\n".join(blocks)
 

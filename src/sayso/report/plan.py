@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sayso.report.style import text_table
+from sayso.report.wording import left_out
 from sayso.text import counted, one_line
 
 
@@ -21,7 +22,8 @@ def _remarks(plan: Mapping[str, Any]) -> Iterator[str]:
     if plan["fixer"]:
         yield f"Fixer: {plan['fixer']['model']}"
     yield from (f"With --prove: {check.command}" for check in plan["checks"] if check.runs)
-    yield from (f"Left out: {each.model} ({each.reason})" for each in plan["excluded"])
+    if plan["excluded"]:
+        yield f"Left out: {left_out(plan['excluded'])}"
     for kind in ("skipped", "unreviewed"):
         yield from (f"{kind.capitalize()}: {file.path} ({file.reason})" for file in plan[kind])
     yield from (f"Note: {note}" for note in plan["notes"])

@@ -51,7 +51,7 @@ def check_sarif(checked: Checked) -> Json:
 def merge_sarif(merged: Merged) -> Json:
     results = [_finding(as_finding(issue), ()) for issue in merged.findings]
     facts = {"outcome": merged.outcome, "reviewed_by": merged.reviewed_by}
-    return _log(results, merged.failures, (), facts)
+    return _log(results, merged.incomplete, (), facts)
 
 
 def _log(results: list[Json], gaps: Sequence[str], notes: Iterable[str], facts: Json) -> Json:

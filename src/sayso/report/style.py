@@ -9,7 +9,7 @@ from sayso.text import one_line, printable
 _SHADES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _SEVERITY_SHADES = {Severity.P0: "red", Severity.P1: "red", Severity.P2: "yellow"}
 _OUTCOME_SHADES = {"pass": "green", "fail": "red"}
-_LONGEST_LINE = 400
+LONGEST_LINE = 400
 
 
 def paint(text: str, shade: str, color: bool) -> str:
@@ -33,7 +33,7 @@ def finding_line(finding: Finding, color: bool) -> str:
 
 def text_table(rows: Sequence[Sequence[str]], *, color: bool = False) -> list[str]:
     """Aligned columns; the first row is the heading."""
-    cells = [[one_line(cell, _LONGEST_LINE) for cell in row] for row in rows]
+    cells = [[one_line(cell, LONGEST_LINE) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     heading, *lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
     return [paint(heading, "dim", color), *lines]
@@ -44,7 +44,7 @@ def markdown_table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join([heading, "|" + "---|" * len(rows[0]), *lines])
 
 
-def escaped(text: str, limit: int = _LONGEST_LINE) -> str:
+def escaped(text: str, limit: int = LONGEST_LINE) -> str:
     """`text` as one line of Markdown that shows as it is."""
     line = re.sub(r"[\\`*_\[\]<>|~&#!$]|^[-+=]", r"\\\g<0>", one_line(text, limit))
     # The entities keep GitHub from making a link or a mention of it.
@@ -52,7 +52,7 @@ def escaped(text: str, limit: int = _LONGEST_LINE) -> str:
 
 
 def inline_code(text: str) -> str:
-    line = one_line(text, _LONGEST_LINE)
+    line = one_line(text, LONGEST_LINE)
     fence = _fence(line, 1)
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 

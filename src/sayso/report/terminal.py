@@ -7,7 +7,7 @@ from sayso.change.model import Line
 from sayso.findings import Finding, Status
 from sayso.report import wording
 from sayso.report.proof import check_rows, proof_remarks
-from sayso.report.style import finding_line, outcome_word, paint, text_table
+from sayso.report.style import LONGEST_LINE, finding_line, outcome_word, paint, text_table
 from sayso.text import one_line, printable
 from sayso.verify.model import Report
 
@@ -77,7 +77,7 @@ class _Page:
         yield from self._wrapped(finding.suggestion and f"Fix: {finding.suggestion}")
         yield from self._wrapped(finding.note)
         trail = f"{wording.sources(finding)} · id {finding.id} · {finding.key}"
-        yield _INDENT + paint(one_line(trail, 400), "dim", self.color)
+        yield _INDENT + paint(one_line(trail, LONGEST_LINE), "dim", self.color)
 
     def _in_brief(self, finding: Finding) -> Iterator[str]:
         sources = paint(one_line(wording.sources(finding)), "dim", self.color)

@@ -1,12 +1,12 @@
 """What a verification's report says, whichever format says it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sayso.findings import Finding, Severity, Status
 from sayso.lenses.model import Usage
 from sayso.report.style import dollars
-from sayso.review.model import Unread
+from sayso.review.model import Excluded, Unread
 from sayso.text import counted
 from sayso.verify.model import Report
 from sayso.verify.outcome import blocks
@@ -108,10 +108,7 @@ def remarks(report: Report) -> Iterator[tuple[str, str]]:
             kept = f" To apply it yourself: {patch}" if fix.ref else ""
             yield "No fix", f"{fix.model}: {fix.reason}.{kept}"
     if report.excluded:
-        yield (
-            "Left out",
-            "; ".join(dict.fromkeys(_left_out(e.model, e.reason) for e in report.excluded)),
-        )
+        yield "Left out", left_out(report.excluded)
     yield from _files("Skipped", report.skipped)
     yield from _files("Unreviewed", report.unreviewed)
     yield from (("Note", note) for note in report.notes)
@@ -155,8 +152,9 @@ def tokens(usage: Usage) -> str:
     return f"{'~' if usage.estimated else ''}{usage.tokens:,}"
 
 
-def _left_out(model: str, reason: str) -> str:
-    return reason if reason.startswith(model) else f"{model} ({reason})"
+def left_out(lenses: Iterable[Excluded]) -> str:
+    said = (e.reason if e.reason.startswith(e.model) else f"{e.model} ({e.reason})" for e in lenses)
+    return "; ".join(dict.fromkeys(said))
 
 
 def _files(label: str, files: tuple[Unread, ...]) -> Iterator[tuple[str, str]]:

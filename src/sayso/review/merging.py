@@ -44,7 +44,8 @@ class Merged(Struct, frozen=True, kw_only=True):
     outcome: Outcome
     reviewed_by: tuple[str, ...]
     findings: tuple[Issue, ...]
-    failures: tuple[str, ...]
+    incomplete: tuple[str, ...]
+    """Each thing that could not be checked."""
     closed: int
 
     @property
@@ -73,7 +74,7 @@ def merge(reviews: Sequence[Review], *, agreed_only: bool = False) -> Merged:
         outcome="fail" if failing else "incomplete" if failures else "pass",
         reviewed_by=tuple(reviewers),
         findings=issues,
-        failures=tuple(failures),
+        incomplete=tuple(failures),
         closed=sum(review.closed for review in reviews),
     )
 

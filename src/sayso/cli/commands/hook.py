@@ -2,6 +2,8 @@
 
 import click
 
+from sayso.errors import PASSED
+
 
 @click.command(
     "hook",
@@ -25,4 +27,4 @@ def command(arguments: tuple[str, ...]) -> int:
     from sayso.hosts import hook
 
     hook.main(arguments)
-    return 0
+    return PASSED

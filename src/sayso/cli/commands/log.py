@@ -3,6 +3,7 @@
 import click
 
 from sayso.cli.common import Common, common_options
+from sayso.errors import PASSED
 from sayso.text import printable
 
 
@@ -25,6 +26,7 @@ def command(common: Common, key: str | None, limit: int | None) -> int:
     if common.format == "json":
         common.emit_json({"schema": 1, "entries": entries})
     else:
-        text = printable("\n".join(e.line for e in entries)) or "Nothing is on record."
+        empty = "No ruling on that finding is on record." if key else "Nothing is on record."
+        text = printable("\n".join(e.line for e in entries)) or empty
         common.emit(code_block(text, "text") if common.format == "markdown" else text)
-    return 0
+    return PASSED

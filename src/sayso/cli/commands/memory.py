@@ -38,7 +38,7 @@ def read(common: Common) -> int:
     return _emit(common, graph, graph_text)
 
 
-@command.command()
+@command.command(short_help="Print the entities that mention QUERY.")
 @click.argument("query", nargs=-1, required=True)
 @common_options("text", "json")
 def search(common: Common, query: tuple[str, ...]) -> int:

@@ -1,4 +1,4 @@
-"""`sayso merge`."""
+"""`sayso merge`: agreement among any reviewers' findings."""
 
 from typing import TYPE_CHECKING
 
@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from sayso.review.merging import Merged
 
 
-@click.command("merge")
+@click.command("merge", short_help="Find the agreement among any reviewers' findings.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
     "--fail-on",
     type=click.Choice(["any", "agreed"], case_sensitive=False),
     default="any",
     show_default=True,
-    help="Which issues above a nit give exit code 1.",
+    help="Which issues above a Nit give exit code 1.",
 )
 @common_options("text", "json", "markdown", "sarif", "html")
 def command(common: Common, files: tuple[str, ...], fail_on: str) -> int:

@@ -7,6 +7,7 @@ import click
 from sayso.change import Scope
 from sayso.cli import options
 from sayso.cli.common import Common, common_options
+from sayso.errors import PASSED
 
 
 @click.command("plan", short_help="Print what verify would do, calling no model.")
@@ -19,7 +20,7 @@ from sayso.cli.common import Common, common_options
 @options.change_options
 @common_options("json", "text")
 def command(common: Common, scope: Scope, base_settings: bool, **flags: Any) -> int:
-    """Print what `verify` would do with the same options. No model is called."""
+    """Print what `verify` would do with these options. No model is called."""
     from sayso.report.plan import plan_text
     from sayso.verify.model import Options
     from sayso.verify.plan import plan
@@ -31,4 +32,4 @@ def command(common: Common, scope: Scope, base_settings: bool, **flags: Any) -> 
         common.emit_json(planned)
     else:
         common.emit(plan_text(planned, color=common.color))
-    return 0
+    return PASSED

@@ -3,6 +3,7 @@
 import click
 
 from sayso.cli.common import Common, common_options
+from sayso.errors import PASSED
 
 
 @click.command("stats", short_help="Show what each lens found, and at what cost.")
@@ -24,4 +25,4 @@ def command(common: Common) -> int:
         common.emit(markdown_table(stats_rows(stats)))
     else:
         common.emit("\n".join(text_table(stats_rows(stats), color=common.color)))
-    return 0
+    return PASSED

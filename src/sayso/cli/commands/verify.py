@@ -11,7 +11,7 @@ from sayso.cli.common import Common, common_options
 
 @click.command("verify", short_help="Have the change checked and reviewed by independent models.")
 @options.goal_option
-@click.option("--run", metavar="FILE", help="Also hold the agent's words in this transcript.")
+@click.option("--run", metavar="FILE", help="Also check the agent's message in this transcript.")
 @options.author_option
 @options.rounds_option
 @options.panel_option
@@ -27,7 +27,7 @@ def command(
     """Have the change checked and reviewed by independent models.
 
     The change is all work since the default branch, uncommitted and untracked files included;
-    PATHS narrow it. Built-in checks run first, and need no model.
+    PATH narrows it. Built-in checks run first, and need no model.
     """
     from sayso.cli.verifying import run_and_report
     from sayso.verify.model import Options

@@ -6,6 +6,7 @@ import sys
 import click
 
 from sayso.cli.common import Common, common_options
+from sayso.errors import PASSED
 
 
 @click.command("waive", short_help="Accept a finding, as a person, on the record.")
@@ -29,4 +30,4 @@ def command(common: Common, key: str, reason: str) -> int:
         common.emit_json(verdict_json(Verdict(ruling.finding, ruling)))
     else:
         common.emit(ruling.audit)
-    return 0
+    return PASSED

@@ -3,6 +3,7 @@
 import click
 
 from sayso.cli.common import Common, common_options, say
+from sayso.errors import PASSED
 
 
 @click.command("worker", short_help="Do the work of sweeps for a Temporal server.")
@@ -31,4 +32,4 @@ def command(common: Common, temporal: str, models: tuple[str, ...], jobs: int) -
     from sayso.fleet.sweeping import run_until_interrupted
 
     run_until_interrupted(start_worker(temporal, load_operator(common.config), models, jobs, say))
-    return 0
+    return PASSED

@@ -40,7 +40,7 @@ class Stop(Struct, frozen=True):
 
 
 def parse_options(arguments: Sequence[str]) -> Options:
-    """By hand, as importing click would take longer than the check."""
+    """Without click, whose import would take longer than the check."""
     hosts, values, review = [], {}, False
     words = iter(arguments)
     for word in words:

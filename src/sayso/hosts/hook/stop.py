@@ -65,7 +65,7 @@ def answer(arguments: Sequence[str]) -> bytes:
 
 def _read_stop(options: Options) -> Stop:
     if sys.stdin is None or sys.stdin.isatty():
-        raise InputError("`sayso hook` is for an agent to call; by hand, use `sayso check`")
+        raise InputError("`sayso hook` is for an agent to call; at a terminal, use `sayso check`")
     stop = parse_stop(read_stream(sys.stdin.buffer))
     return structs.replace(stop, cwd=os.path.abspath(options.folder or stop.cwd))
 

@@ -53,7 +53,7 @@ def merge_html(merged: Merged) -> str:
         "merge",
         outcome=merged.outcome,
         headline=f"{counted(len(findings), 'issue')}, {agreed:,} agreed",
-        gaps=merged.failures,
+        gaps=merged.incomplete,
         merged=merged,
         findings=findings,
         by_id={finding.id: finding for finding in findings},

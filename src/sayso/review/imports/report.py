@@ -21,7 +21,7 @@ def read(document: Json, name: str) -> Review:
     if (
         document["outcome"] == "incomplete"
         or document.get("unreviewed")
-        or document.get("failures")
+        or document.get("incomplete")
     ):
         failures.append(f"{_REVIEWER}: the review in {name} was incomplete")
     for number, item in enumerate(document["findings"], 1):
