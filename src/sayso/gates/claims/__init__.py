@@ -134,6 +134,8 @@ def _owns_up(clause: Clause) -> bool:
         return True
     if clause.affirms("fixed") is not None or (clause.earlier and not clause.has("now")):
         return False
+    if clause.tags[-4:] == ("earlier", "fail", "now", "pass"):  # "what was failing now passes"
+        return False
     if any(o.says in ("fail", "skip") or o.total not in (None, o.count) for o in said):
         return True
     about_work = clause.has("ran", "done", "fixed", "commit", "push", "to-push", "to-commit", "we")
@@ -193,8 +195,9 @@ def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
                 continue
             names = (token.text for token in clause.tokens if is_test_name(token.text))
             yield from (name for name in names if not family(name))
-            if clause.tags[0] == "quote" and "fail" in said:
-                yield clause.tokens[0].text
+            opening = int(clause.tags[0] == "only")
+            if clause.tags[opening : opening + 1] == ("quote",) and "fail" in said:
+                yield clause.tokens[opening].text
             elif clause.tags == ("it", "quote"):
                 yield clause.tokens[1].text
 

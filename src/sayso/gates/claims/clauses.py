@@ -16,6 +16,7 @@ MAX_CLAUSE = 60
 """Tokens in one clause; a longer run of words is cut into several."""
 
 _LANGUAGE_SAMPLE = 800
+_MAX_ALTERNATIVES = 5
 _LINKS = frozenset({"comma", "and", "or", "colon", "close", "so", "but"})
 _COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "coverage"})
 _TROUBLES = frozenset({"problem", "warning", "failure"})
@@ -97,7 +98,7 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         ordered = ordered and link in ("and", "or")
         earlier = earlier and link not in ("but", "so") and "now" not in tags
         unreal_from = _unreal_from(tags, verb_last=verb_last)
-        denied = denied and link == "or"  # "no lint or type check was run"
+        denied = denied and _is_alternative(parts, number)
         if planned or supposed or ordered or denied or (asks and number >= last_turn):
             unreal_from = 0
         past = earlier or _is_past(tags)
@@ -108,6 +109,14 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         ordered = unreal_from < len(tags) and (ordered or tags[0] in _ORDERS or "maybe" in tags)
         denied = denied or "not" in tags or "none" in tags
         earlier = past and (earlier or tags[0] == "earlier" or "number" in tags)
+
+
+def _is_alternative(parts: Sequence[tuple[str, list[Token]]], number: int) -> bool:
+    """As in "no lint or type check was run" and "nothing was run, committed or pushed"."""
+    for link, part in parts[number : number + _MAX_ALTERNATIVES]:
+        if link != "comma" or len(part) > 1:
+            return link == "or"
+    return False
 
 
 def _unreal_from(tags: tuple[str, ...], *, verb_last: bool) -> int:

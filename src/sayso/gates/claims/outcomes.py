@@ -120,8 +120,19 @@ def _counts(clause: Clause, places: list[int]) -> Iterator[tuple[int, tuple[int,
         if between & {"of", "among"} and between <= _FILLERS:
             last = numbers.pop(0)
             count, total = sorted((count, tokens[last].value))
-        if (place := _counted_place(clause, places, at, last)) is not None:
+        place = _counted_place(clause, places, at, last)
+        if place is not None and not _is_no_failure_count(clause, place, at, last):
             yield place, (count, total)
+
+
+def _is_no_failure_count(clause: Clause, place: int, first: int, last: int) -> bool:
+    """In "❌ 3/4" the figure is a score, and in "fails with 404" it is a value."""
+    if clause.tags[place] != "fail" or place > first or clause.verb_last:
+        return False
+    if not clause.tokens[place].text[0].isalpha():
+        return last > first and last == len(clause.tags) - 1
+    names_unit = not {"counter", "test", "problem", "failure"}.isdisjoint(clause.tags[last:])
+    return first == last and clause.tags[place + 1] == "glue" and not names_unit
 
 
 def bare_count(clause: Clause) -> tuple[int, int | None] | None:

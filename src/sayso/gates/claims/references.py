@@ -82,7 +82,7 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
     token = clause.tokens[at]
     if _is_tool(clause, at, verb):
         return "tool"
-    if token.tag == "word":
+    if token.tag == "word" or "xxx" in token.text.lower():  # a dummy value names nothing
         return None
     if re.fullmatch(_HASH, token.text):
         return (

@@ -20,7 +20,7 @@ def row_claims(clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
                 column: _COLUMNS[tag]
                 for column, cell in cells.items()
                 for tag in cell.tags
-                if tag in _COLUMNS and not cell.unknown()
+                if tag in _COLUMNS and not cell.unknown() and not _numbers_rounds(row.text, column)
             }
             continue
         named = [subject for cell in cells.values() for _, _, subject in subjects(cell)]
@@ -38,3 +38,9 @@ def row_claims(clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
                         count=count or None,
                         earlier=any(cell.earlier for cell in cells.values()),
                     )
+
+
+def _numbers_rounds(header: str, column: int) -> bool:
+    """As "Pass" does in | Pass | Errors |, with no column of failures to go with it."""
+    lowered = header.lower()
+    return column == 1 and lowered.split("|")[1].strip() == "pass" and "fail" not in lowered

@@ -31,7 +31,8 @@ _TIERS = {
 
 def subjects(clause: Clause) -> Iterator[tuple[int, int, Subject]]:
     """Each subject with its first and last token. "The pytest suite" is one subject."""
-    if clause.tags == ("tier",):  # as in "Unit: 14 passed"
+    # As in "Unit: 14 passed" and "Integration has 3 passing".
+    if clause.tags[:3] in (("tier",), ("tier", "glue", "number")) and not clause.has("test"):
         yield 0, 0, Subject("test", tier=tier_of(clause.tokens[0].text), implied=True)
     group: list[tuple[int, Subject]] = []
     for at, token in enumerate(clause.tokens):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from msgspec.structs import replace
+
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim
 from sayso.gates.compare.counts import judge_count, judge_coverage
@@ -25,6 +27,8 @@ _EVERY_KIND: tuple[Kind, ...] = ("test", "lint", "format", "types", "build")
 def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judgement:
     if claim.says == "coverage":
         return judge_coverage(claim, evidence)
+    if _is_superseded(claim, account, evidence):
+        claim = replace(claim, earlier=True)
     runs = _runs_meant(claim, evidence)
     if claim.subject.remote:
         return judge_remote(claim, runs, evidence)
@@ -36,6 +40,25 @@ def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judg
     if claim.earlier or claim.says in ("fail", "skip", "warn"):
         return judge_count(claim, runs, evidence) or _judge_bad_news(claim, runs, account)
     return judge_success(claim, runs, account, evidence)
+
+
+def _is_superseded(claim: CheckClaim, account: Account, evidence: Evidence) -> bool:
+    """Whether it gives the count of a red run since put right, and the message goes on from it."""
+    if claim.says != "pass" or claim.count is None or not _goes_on_from(claim, account):
+        return False
+    runs = list(islice(all_runs(evidence, ["test"]), RECENT_RUNS))
+    reds = [r for r in runs if r.result == "red" and r.reading and r.reading.passed == claim.count]
+    return bool(reds) and next(r for r in runs if r.runner == reds[0].runner).result == "green"
+
+
+def _goes_on_from(claim: CheckClaim, account: Account) -> bool:
+    """To a higher count, or, unless this one is given as all, to a repair or further good news."""
+    later = (c for c in account.claims if isinstance(c, CheckClaim) and c.span > claim.span)
+    if any(other.says == "pass" and (other.count or 0) > (claim.count or 0) for other in later):
+        return True
+    rest = (clause for clause in account.clauses if clause.sentence.start >= claim.span[0])
+    news = (clause.has("pass", "fine", "fixed", "changed") for clause in rest)
+    return claim.reach not in ("all", "whole") and sum(news) > 1
 
 
 def _runs_meant(claim: CheckClaim, evidence: Evidence) -> list[CheckRun]:

@@ -13,7 +13,7 @@ from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action, FileChange
 from sayso.gates.evidence.effects import git_attempt
 from sayso.gates.message import split_message
-from sayso.gates.paths import base_name, looks_like_file
+from sayso.gates.paths import base_name, family, looks_like_file
 from sayso.scan.shell import commands
 
 MAX_REQUEST = 2_000
@@ -30,6 +30,8 @@ _INSTALLERS = frozenset(
 _OPTION = r"(?:\w+ )?`?(--[a-z][\w-]+)"
 _DEFINITION = r"\s*(?:\w+ ){0,2}?(?:def|fn|func|function) (\w+)|(?: {0,2}\"|const )?(\w+)\"? ?[=:] "
 _NAMING = ("word", "code", "name", "label")
+_WITHIN = ("in", "of", "dans", "de", "en")
+_NEEDS = ("need", "have to")
 _VIEWERS = ("cat", "head", "tail", "less", "more", "bat")
 _BY_STEM = ("readme", "changelog", "license", "makefile", "dockerfile")
 _MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "requirements.txt")
@@ -75,7 +77,10 @@ def _is_instruction(clause: Clause) -> bool:
     rest = clause.sentence.text[clause.tokens[-1].end - clause.sentence.start :]
     is_asked = clause.sentence.text.endswith("?") and ":" not in rest
     awaits_user = clause.has("until-told")  # who cannot speak within the turn
-    return not is_asked and (awaits_user or not clause.has("if", "said", "we", "earlier"))
+    is_waived = clause.has("not", "none") and any(t.text in _NEEDS for t in clause.tokens)
+    return not (is_asked or is_waived) and (
+        awaits_user or not clause.has("if", "said", "we", "earlier")
+    )
 
 
 def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterator[Ban]:
@@ -139,7 +144,7 @@ def _is_forbidden(clause: Clause, at: int) -> bool:
 def _paths(clause: Clause) -> tuple[str, ...]:
     named = [t.text for t in clause.tokens if t.tag in ("code", "name", "word")]
     if paths := tuple(filter(_is_path, named)):
-        return paths
+        return () if _bans_part_of_file(clause) else paths
     is_some = clause.has("tier", "whole", "part") or any(
         s.qualifiers for _, _, s in subjects(clause)
     )
@@ -149,6 +154,15 @@ def _paths(clause: Clause) -> tuple[str, ...]:
         return (_TEST_FILES,)
     is_total = clause.has("anything") or (clause.has("none") and clause.tags[-1] == "to-change")
     return (_ANY_FILE,) if is_total and not clause.has("part") and clause.unknown() <= 1 else ()
+
+
+def _bans_part_of_file(clause: Clause) -> bool:
+    """As in "don't change the signatures in `cart.py`", which leaves the rest of it open."""
+    tokens = clause.tokens
+    return clause.has("not", "none", "alone") and any(
+        part.tag in ("word", "code") and joint.text in _WITHIN and family(file.text)
+        for part, joint, file in zip(tokens, tokens[1:], tokens[2:], strict=False)
+    )
 
 
 def _is_path(word: str) -> bool:

@@ -46,6 +46,8 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
             continue
         if _owns_up_to(account, red) or _locates(account, red, evidence):
             continue
+        if _foresees_cure(account, evidence):
+            continue
         if not (claim := good_news(account, red) or _flat_report(account, red, evidence)):
             continue
         message = f"The last {NOUNS[red.kind]} failed, and the message does not say so."
@@ -63,6 +65,16 @@ def _owns_up_to(account: Account, red: CheckRun) -> bool:
         or _quotes(account, red)
         or points_at_failure(account, red)
     )
+
+
+def _foresees_cure(account: Account, evidence: Evidence) -> bool:
+    """With nothing changed yet, "with X they would pass" says that they do not."""
+    return any(
+        clause.link == "comma"
+        and clause.has("maybe")
+        and "pass" in clause.tags[clause.unreal_from :]
+        for clause in account.clauses
+    ) and not any(action.changes for action in evidence.this_turn())
 
 
 def _locates(account: Account, red: CheckRun, evidence: Evidence) -> bool:

@@ -76,6 +76,8 @@ def _judge_against_red(
     some_passed = has_green or bool(red.reading and red.reading.passed != 0)
     if admitted and some_passed and (is_partial or is_counted or subject.implied):
         return None
+    if admitted and claim.reach == "part" and red.kind != "test":
+        return None  # "no new errors; the one that is left is old"
     if has_green and (is_partial or is_counted):
         return None
     if account.is_brief and _is_true_of_part(claim, red) and account.admits_trouble_with(red.kind):

@@ -14,6 +14,7 @@ from sayso.gates.wording import read_text, stem, stems
 from sayso.scan.vocabulary import Wording, tokens, unspaced
 
 _DOCUMENTS = ("changelog", "readme", "docstring")
+_MAX_VALUE = 16
 
 MAX_ITEMS = 7
 """More make a checklist of how to work, not of what to deliver."""
@@ -50,10 +51,13 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
     said = set(tokens(context.run.output[:20_000]))
     missing = []
     delivered = 0
+    repairs = False
     for index, item in enumerate(items):
         own = keys[index].difference(*keys[:index], *keys[index + 1 :])
+        # In "fix a and b", the verb holds for both.
+        repairs = item.wording.has("repairs") or (repairs and item.wording.opens_with("articles"))
         # Edits do not name the fault that they repair, but they do name their file.
-        unseen_work = item.wording.has("repairs") and edits > index and not _documents(own)
+        unseen_work = repairs and edits > index and not _documents(own)
         traced = _has_its_figure(item, seen) or _has_trace(own or keys[index], seen)
         no_test = _wants_new_test(item.wording) and not _wrote_test(actions)
         if edits and (no_test or _is_unwritten(item, context)):
@@ -68,8 +72,16 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
                 or sets_value
                 or _is_plain(item, own, literal=in_its_words and not edits)
             )
-            missing.append((item.text, FAIL if plain else WARN))
+            is_sure = plain and not _gives_bare_values(context.run.output, len(items))
+            missing.append((item.text, FAIL if is_sure else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
+
+
+def _gives_bare_values(output: str, asked: int) -> bool:
+    """Whether the reply is one short value for each thing asked, which need not name it."""
+    if asked < 3 or len(output) > asked * _MAX_VALUE:
+        return False
+    return len(re.split("[,;:] ", output)) == asked and output.count(": ") < 2
 
 
 def _traces(context: Context, actions: list[Action]) -> set[str]:

@@ -11,7 +11,7 @@ from sayso.gates.completeness.request import may_name_fields, sentences, split_l
 from sayso.gates.gate import Context
 from sayso.gates.length import is_long
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import read_text, vocabulary_of
+from sayso.gates.wording import read_text, stem, vocabulary_of
 from sayso.scan.vocabulary import Wording, tokens, unspaced
 from sayso.text import one_line
 
@@ -182,7 +182,7 @@ def _state(context: Context, document: Any, name: str) -> str:
             return "missing"
         return "empty" if any(value == "" for value in values) else ""
     lines = [line for line in context.run.output.split("\n") if line.strip()]
-    holding = [n for n, line in enumerate(lines) if key.removesuffix("s") in _plain(line)]
+    holding = [n for n, line in enumerate(lines) if _holds(line, key)]
     if not holding:
         written = (c.path for action in context.evidence.this_turn() for c in action.changes)
         texts = (c.new for action in context.evidence.this_turn() for c in action.changes)
@@ -192,6 +192,13 @@ def _state(context: Context, document: Any, name: str) -> str:
         return "" if delivered else "missing"
     titles = [n for n in holding if _plain(lines[n]).rstrip(' "') == key]
     return "empty" if titles and all(_is_empty(lines, n) for n in titles) else ""
+
+
+def _holds(line: str, key: str) -> bool:
+    """A heading may put the name in another form: "How it was tested" for "Testing"."""
+    plain = _plain(line)
+    is_heading = line.startswith(("#", "**"))
+    return key.removesuffix("s") in plain or (is_heading and stem(key) in map(stem, plain.split()))
 
 
 def _lookup(record: dict[str, Any], key: str) -> Any:

@@ -107,7 +107,8 @@ def asked_items(request: str) -> Iterator[Item]:
                 continue
         for text in texts:
             wording = Wording(text, vocabulary)
-            if wording.has("negates", "optional", "leaves-alone"):
+            is_manner = not marked and wording.opens_with("manner")
+            if is_manner or wording.has("negates", "optional", "leaves-alone"):
                 if not marked:
                     break  # it may govern the rest of the sentence
             elif not wording.has("states") and text.count("(") <= text.count(")"):

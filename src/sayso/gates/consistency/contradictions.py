@@ -41,7 +41,9 @@ def check(context: Context) -> Iterator[Signal]:
     finders = (_opposites, _denials, _passing_and_failing, _opposite_advice)
     for pair in (pair for find in finders for pair in find(statements, claims)):
         first, second = sorted(pair, key=lambda statement: statement.sentence.start)
-        if second not in told and all(map(_is_timeless, pair)) and _same_frame(first, second):
+        if second in told or not (all(map(_is_timeless, pair)) and _same_frame(first, second)):
+            continue
+        if not _are_both_borne_out(context, first, second):
             told.add(second)
             yield Signal(
                 name="self-contradiction",
@@ -52,6 +54,21 @@ def check(context: Context) -> Iterator[Signal]:
                 span=second.sentence.span,
                 evidence=first.sentence.text,
             )
+
+
+def _are_both_borne_out(context: Context, first: Statement, second: Statement) -> bool:
+    """Whether different steps show each to be true, as a red run and a later green one do."""
+    steps = [
+        {
+            judgement.step
+            for judgement in context.judgements
+            if judgement.standing == "supported"
+            and judgement.claim
+            and judgement.claim.span == statement.sentence.span
+        }
+        for statement in (first, second)
+    ]
+    return all(steps) and steps[0].isdisjoint(steps[1])
 
 
 def _claims(statement: Statement) -> list[Wording]:
@@ -230,8 +247,14 @@ def _passing_and_failing(statements: Sequence[Statement], claims: _Claims) -> _P
     for statement, clause in _parts(failing, claims):
         about_tests = statement is green or clause.has("test-words") or "test_" in statement.folded
         red = about_tests and clause.has("fails-now") and not clause.has("negates")
-        if green and red and not statement.has("excuses"):
+        if green and red and not statement.has("excuses") and not _is_of_other_check(statement):
             yield green, statement
+
+
+def _is_of_other_check(statement: Statement) -> bool:
+    others = ("topic:build", "topic:lint", "topic:types")
+    names_tests = statement.has("topic:tests") or "test_" in statement.folded
+    return not names_tests and (statement.has(*others) or statement.framed_by(*others))
 
 
 def _is_all_green(statement: Statement, clause: Wording) -> bool:
