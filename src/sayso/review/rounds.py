@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sayso.config import Lens
 from sayso.config.settings import VerifySettings
@@ -36,12 +37,12 @@ class Rounds:
     malformed: list[Malformed] = field(default_factory=list)
     stopped: str | None = None
     """Why the loop could not finish."""
-    portions: Portions = field(init=False)
     _failed: set[Lens] = field(default_factory=set)
     _tried: set[tuple[str, ...]] = field(default_factory=set)
 
-    def __post_init__(self) -> None:
-        self.portions = portion(self.board.view, self.settings.part_bytes)
+    @cached_property
+    def portions(self) -> Portions:
+        return portion(self.board.view, self.settings.part_bytes)
 
     @property
     def reviewed_by(self) -> list[str]:

@@ -10,6 +10,7 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
+from sayso.change import Change
 from sayso.config.lens import family
 from sayso.config.settings import VerifySettings
 from sayso.gates.results import CheckResult
@@ -104,22 +105,19 @@ def _prepare(
     lineup = reviewers.lineup if reviewers else line_up(settings, change, accepted=project.accepted)
     calls_models = bool(settings.rounds and lineup.lenses)
     hints = remembering.recall(change, project.settings, ledger) if calls_models else ()
-    brief = Brief(
-        goal=options.stated_goal,
-        conventions=read_conventions(change) if calls_models else "",
-        hints=tuple(f"{hint.path}: {hint.text}" if hint.path else hint.text for hint in hints),
-        wants_reproducers=options.prove,
-    )
     caller = Caller(settings.timeout, Budget(settings.budget), ledger, cancel)
+    if reviewers:
+        read = reviewers.read
+    else:
+        brief = _brief(change, options, hints) if calls_models else Brief()
+        read = Reader(caller, brief, _digest(settings), options.fresh)
     board = Board(change, findings_on_record(change, ledger), partial(excuse, ledger=ledger))
     review = Rounds(
         settings=settings,
         lineup=lineup,
         board=board,
-        read=reviewers.read
-        if reviewers
-        else Reader(caller, brief, _digest(settings), options.fresh),
-        fixer=_fixer(project, settings, caller, brief.goal),
+        read=read,
+        fixer=_fixer(project, settings, caller, options.stated_goal),
         panel=options.panel,
         author=options.author and family(options.author),
         cancel=cancel,
@@ -127,6 +125,15 @@ def _prepare(
         checkpoint=lambda: ledger.save_findings(board.tracked),
     )
     return review, hints
+
+
+def _brief(change: Change, options: Options, hints: tuple[remembering.Hint, ...]) -> Brief:
+    return Brief(
+        goal=options.stated_goal,
+        conventions=read_conventions(change),
+        hints=tuple(f"{hint.path}: {hint.text}" if hint.path else hint.text for hint in hints),
+        wants_reproducers=options.prove,
+    )
 
 
 def _fixer(project: Project, settings: VerifySettings, caller: Caller, goal: str) -> Fixer | None:
