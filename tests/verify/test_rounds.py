@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import time
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -265,8 +264,7 @@ def test_a_time_out_leaves_no_process_or_folder(shop, panel, verify, home):
 @pytest.mark.parametrize("flags", [(), ("--panel",)])
 def test_an_interruption_leaves_no_process_or_folder(shop, panel, home, number, flags):
     panel.reviewers(one={"sleep": 600}, two={"sleep": 600})
-    heed = partial(signal.signal, number, signal.SIG_DFL)  # a background job ignores SIGINT
-    with subprocess.Popen(["sayso", "verify", *flags], cwd=shop.path, preexec_fn=heed) as running:
+    with subprocess.Popen(["sayso", "verify", *flags], cwd=shop.path) as running:
         while len(panel.called) < 1 + len(flags):
             assert running.poll() is None
             time.sleep(0.05)
