@@ -29,7 +29,12 @@ _DID_NOT_READ = (
     r"|\b(?:no|empty|missing|truncated) (?:diff|code|input)\b|\bno access\b|permission denied"
     r"|\b(?:diff|input) (?:is|was|seems|appears)(?: \w+){0,2} (?:empty|missing|truncated|cut)\b"
     r"|\b(?:could|can)(?: ?not|n?['’]t) (?:find|locate)(?: the| any)? (?:diff|changes?|files?)\b"
+    r"|\b(?:diff|patch|input) (?:is|was|has)(?: ?not|n?['’]t)(?: been)?"
+    r" (?:provided|given|included|attached|supplied|available|visible|readable)\b"
+    r"|(?:not|n['’]t|never)(?: been)? (?:given|provided|shown|sent)(?: \w+){0,2} (?:diff|code)\b"
+    r"|(?:\A|\n)(?:error|fatal):"
 )
+_FAILED = ("error", "failed", "failure", "incomplete", "timeout")
 _RESERVATION = r"(?i)\b(?:P[012]|however|except|but|otherwise|apart from|other than)\b"
 
 
@@ -55,7 +60,7 @@ def parse_reply(text: str) -> ParsedReply:
     read = [(entry, _finding(entry)) for entry in entries[:MAX_FINDINGS]]
     findings = tuple(finding for _, finding in read if finding)
     malformed = tuple(_raw(entry) for entry, finding in read if not finding)
-    given = next((str(d["error"]) for d in documents if d.get("error")), None)
+    given = next(filter(None, map(_own_failure, documents)), None)
     error: str | None
     if given:
         error = f"the reviewer says: {_sample(given)}"
@@ -74,6 +79,15 @@ def is_harmless(malformed: str) -> bool:
     """Whether a malformed entry says of itself that it is no P0 or P1."""
     named = re.search(r'(?i)"severity": "(\w+)"', malformed)
     return bool(named) and _severity(named and named[1]) in (Severity.P2, Severity.NIT)
+
+
+def _own_failure(document: dict[str, Any]) -> str | None:
+    """What a reply says, in any field beside its findings, of not having done the review."""
+    if document.get("error"):
+        return str(document["error"])
+    remarks = "\n".join(value for value in document.values() if isinstance(value, str))
+    did_not_read = not document.get("findings") and re.search(_DID_NOT_READ, remarks)
+    return remarks if did_not_read or _text(document.get("status")).lower() in _FAILED else None
 
 
 def _wrapped_if_list(text: str) -> str:
