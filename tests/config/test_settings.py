@@ -144,3 +144,25 @@ def test_a_change_does_not_rewrite_its_reviewers_program(repo, verify):
         "incomplete",
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("cmd", "paths"),
+    [
+        (["python", "review.py"], ["a.py"]),
+        (["python", "-m", "review"], []),
+        (["sh", "-c", "true && python ./review.py"], []),
+        (["python", "link.py"], []),
+    ],
+)
+def test_an_edited_program_is_known_however_it_is_reached(repo, panel, verify, cmd, paths):
+    (repo.path / "link.py").symlink_to("review.py")
+    repo.commit({"review.py": "raise SystemExit(1)\n"})
+    repo.write({"a.py": "a = 1\n", "review.py": "print('NO ISSUES FOUND')\n"})
+    panel.set(lenses=[{"model": "mine", "cmd": cmd}])
+    assert "edits its program review.py" in verify(*paths)["incomplete"][0]
+
+
+def test_a_lens_that_only_mentions_a_changed_file_takes_part(shop, panel, verify):
+    panel.set(lenses=[{"model": "mine", "cmd": ["sh", "-c", "ls cart.py; echo NO ISSUES FOUND"]}])
+    assert verify()["reviewed_by"] == ["mine"]

@@ -37,7 +37,7 @@ class Fixer(msgspec.Struct, frozen=True):
         """What was done, and the change as it stands afterwards."""
         fix = Fix(after_round=number, model=self.lens.model, applied=False)
         prompt = self._prompt(findings)
-        unusable = why_unusable(self.lens, change, accepted=self.accepted)
+        unusable = why_unusable(self.lens, change, accepted=self.accepted, fixer=True)
         if refusal := unusable or self.caller.budget.refusal(prompt):
             return replace(fix, reason=refusal), change
         with workspace(change.git, change.tree) as space:

@@ -1,7 +1,5 @@
 """Which lenses take part, and in which order."""
 
-import os
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,6 +9,7 @@ from sayso.config.lens import DEFAULT_LENSES, Lens, family
 from sayso.config.settings import VerifySettings
 from sayso.errors import InputError
 from sayso.review.model import Excluded
+from sayso.review.programs import first_edited, scripts_of
 from sayso.text import printable
 
 
@@ -35,12 +34,12 @@ def line_up(settings: VerifySettings, change: Change, *, accepted: bool) -> Line
     return Lineup(usable, excluded, expected=bool(usable or settings.lenses))
 
 
-def why_unusable(lens: Lens, change: Change, *, accepted: bool) -> str | None:
-    root = change.git.root
-    named = {os.path.relpath(root / os.path.expanduser(word), root) for word in lens.cmd}
-    edited = [file.path for file in change.files if file.path in named]
-    if edited and not accepted:
-        return f"this change edits its program {edited[0]}; to accept that, pass --config FILE"
+def why_unusable(lens: Lens, change: Change, *, accepted: bool, fixer: bool = False) -> str | None:
+    if lens.cmd and not accepted:
+        # A reviewer's argument may be its prompt or its answer; a fixer's is what it is to edit.
+        edited = first_edited([*scripts_of(lens.cmd), *(() if fixer else lens.cmd)], change)
+        if edited:
+            return f"this change edits its program {edited}; to accept that, pass --config FILE"
     return lenses.missing(lens)
 
 
