@@ -19,11 +19,11 @@ from sayso.findings import Finding
 from sayso.matching import group, grouping
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.matching import lone_pairs, panel_pairs, read_places, tally
+from support.matching import lone_pairs, panel_pairs, read_places, ruled_pairs, tally
 
 THRESHOLDS = (0.21, 0.24, 0.27, 0.30, 0.33)
 MEASURES = ("pairs", "strict")
-JUDGES = {"same_issue": lone_pairs, "group": panel_pairs}
+JUDGES = {"same_issue": lone_pairs, "surely_same_issue": ruled_pairs, "group": panel_pairs}
 
 
 def baseline(reports):

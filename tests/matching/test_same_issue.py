@@ -6,7 +6,7 @@ from sayso.findings import Finding
 from sayso.matching import same_issue
 from sayso.matching.profile import profile
 from sayso.matching.words import stem
-from support.matching import lone_pairs, panel_pairs, read_places, tally
+from support.matching import lone_pairs, panel_pairs, read_places, ruled_pairs, tally
 
 QUOTE = "total = subtotal - discount - discount"
 
@@ -29,6 +29,12 @@ def test_labelled_findings_about_one_line(pairs, name, details, least_found, mos
     (found, same), (confused, different) = tally(pairs(read_places(name, details=details)))
     assert found / same >= least_found
     assert confused / different <= most_confused
+
+
+def test_a_ruling_is_slower_to_cover_another_issue():
+    (found, same), (confused, different) = tally(ruled_pairs(read_places("tuning_cases.txt")))
+    assert found / same >= 0.8
+    assert confused / different <= 0.03
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from itertools import combinations
 from pathlib import Path
 
 from sayso.findings import Finding
-from sayso.matching import group, same_issue
+from sayso.matching import group, same_issue, surely_same_issue
 
 FOLDER = Path(__file__).parents[1] / "matching"
 
@@ -22,12 +22,16 @@ def read_places(name, *, details=True):
     return places
 
 
-def lone_pairs(places):
-    """For each two findings in one place: are they one issue, and does `same_issue` say so?"""
+def lone_pairs(places, same=same_issue):
+    """For each two findings in one place: are they one issue, and does `same` say so?"""
     for issues in places:
         numbered = [(n, finding) for n, issue in enumerate(issues) for finding in issue]
         for (n, a), (m, b) in combinations(numbered, 2):
-            yield n == m, same_issue(a, b)
+            yield n == m, same(a, b)
+
+
+def ruled_pairs(places):
+    return lone_pairs(places, surely_same_issue)
 
 
 def panel_pairs(places):

@@ -2,7 +2,17 @@
 
 import pytest
 
-from support.panel import CLEAN, FIXED_CART, FLAW, FLAWED_CART, KEY, finding, judges, raises
+from support.panel import (
+    CLEAN,
+    FIXED_CART,
+    FLAW,
+    FLAWED_CART,
+    KEY,
+    REWORDED,
+    finding,
+    judges,
+    raises,
+)
 
 REFUND = f"\n\ndef refund(amount, discount):\n    {FLAW}\n    return -amount\n"
 TWIN_LINE = 12
@@ -68,3 +78,43 @@ def test_what_was_reported_as_another_issue_needs_its_own_verdict(panel, dismiss
     assert [each["key"] for each in still_open] == [f"{KEY}-to-shipping"]
     assert sayso("verdict", still_open[0]["id"]).returncode == 0
     assert (len(panel.calls("verdict")), verify("--panel")["outcome"]) == (2, "pass")
+
+
+def test_one_title_over_another_fault_is_not_dismissed(panel, dismiss, verify):
+    dismiss(one=raises(finding()))
+    panel.script("one", raises(finding(detail="A race: another thread may write it meanwhile.")))
+    assert statuses(verify("--fresh", "--panel")) == [(7, "dismissed"), (7, "open")]
+
+
+def test_the_words_that_a_dismissal_covers_stay_in_sight(panel, dismiss, verify):
+    dismiss(one=raises(finding()))
+    panel.script("one", raises(REWORDED))
+    (covered,) = verify("--fresh", "--panel")["findings"]
+    assert (covered["status"], REWORDED["title"] in covered["note"]) == ("dismissed", True)
+
+
+def test_a_dismissal_lapses_when_a_cited_function_grows(shop, dismiss, verify):
+    dismiss(one=raises(finding()))
+    shop.write({"cart.py": FLAWED_CART.replace("items)\n\n", "items)\n    items.clear()\n\n")})
+    assert statuses(verify("--rounds", "0")) == [(8, "open")]
+
+
+@pytest.mark.parametrize(("line", "asked"), [("# This is fine.", 1), ("discount = 0", 2)])
+def test_code_buys_a_new_verdict_and_a_comment_does_not(shop, panel, verify, sayso, line, asked):
+    panel.reviewers(one=raises(finding()))
+    panel.judge(judges("ACTIONABLE", evidence=["cart.py:5"]))
+    verify("--panel")
+    sayso("verdict", KEY)
+    shop.write({"cart.py": FLAWED_CART.replace(FLAW, f"{line}\n    {FLAW}")})
+    sayso("verdict", KEY)
+    assert len(panel.calls("verdict")) == asked
+
+
+def test_a_finding_in_the_index_is_judged_there(shop, panel, verify, sayso):
+    shop.git("add", ".")
+    shop.write({"cart.py": FLAWED_CART.replace(FLAW, f"assert not discount\n    {FLAW}")})
+    panel.reviewers(one=raises(finding()))
+    panel.judge(judges())
+    verify("--staged", "--panel")
+    sayso("verdict", KEY)
+    assert "assert not discount" not in panel.calls("verdict")[0]["prompt"]

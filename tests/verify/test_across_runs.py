@@ -199,3 +199,35 @@ def test_memory_gains_no_sighting_from_a_run_that_did_not_raise_it(shop, panel, 
     shop.write({"cart.py": FIXED_CART})
     assert statuses(verify()) == [(KEY, "fixed")]
     assert sayso("memory", "read").stdout.count("seen: ") == 1
+
+
+@pytest.mark.parametrize("path", ["cart.py", "main.py"], ids=["context", "unchanged file"])
+def test_a_finding_outside_the_diff_follows_the_work(shop, panel, verify, path):
+    shop.commit({"cart.py": CART, "main.py": "print(round(amount, 2))\n"})
+    shop.write({"cart.py": FLAWED_CART})
+    panel.reviewers(one=raises(finding(path=path, quote="round(amount, 2)")))
+    verify("--rounds", "1")
+    shop.git("stash")
+    shop.commit({"README.md": "# The shop\n"})
+    shop.git("checkout", "-b", "work")
+    shop.write({"cart.py": CART + "LIMIT = 3\n"})
+    assert verify("--rounds", "0")["outcome"] == "pass"
+    shop.write({"cart.py": FLAWED_CART + "LIMIT = 3\n"})
+    assert verify("--rounds", "0")["outcome"] == "fail"
+
+
+def test_an_older_clean_round_fixes_nothing(shop, panel, verify, sayso):
+    panel.reviewers(one=[CLEAN, raises(finding()), CLEAN])
+    verify()
+    shop.write({"notes.txt": "More.\n"})
+    verify("--rounds", "1")
+    shop.write({"notes.txt": None})
+    assert sayso("status").returncode == 1
+    assert statuses(verify()) == [(KEY, "open")]
+
+
+def test_a_later_round_still_shows_the_fix_when_it_is_reused(raised, panel, verify):
+    for cart, outcome in [(FIXED_CART, "pass"), (FLAWED_CART, "fail")] * 2:
+        raised.write({"cart.py": cart})
+        assert verify("--panel")["outcome"] == outcome
+    assert len(panel.called) == 4

@@ -97,7 +97,9 @@ def test_a_fix_that_guts_a_test_of_the_same_change_is_caught(shop, panel, verify
     gutted = TEST.replace("assert total([], 0.1) == 0", "total([], 0.1)")
     panel.reviewers(one=[raises(finding()), CLEAN])
     panel.fixer({"write": {"cart.py": FIXED_CART, "test_cart.py": gutted}}, {})
-    for report in (verify("--fix"), verify("--rounds", "0")):
+    fixed = verify("--fix")
+    shop.write({"notes.txt": "More.\n"})
+    for report in (fixed, verify("--rounds", "0")):
         still_open = [each for each in report["findings"] if each["status"] == "open"]
         assert [(f["path"], f["models"]) for f in still_open] == [("test_cart.py", ["builtin"])]
 
@@ -152,3 +154,12 @@ def test_what_a_fixer_leaves_and_git_ignores_stays_in_the_copy(shop, panel, veri
     panel.reviewers(one=[raises(finding()), CLEAN])
     panel.fixer({"write": {"cart.py": FIXED_CART, "a.pyc": "", "b.tmp": ""}})
     assert verify("--fix")["fixes"][0]["paths"] == ["cart.py"]
+
+
+def test_a_fixer_may_name_the_file_that_it_edits_and_its_result_is_paid_for_once(
+    shop, panel, verify
+):
+    panel.reviewers(one=[raises(finding()), CLEAN])
+    panel.set(fixer={"cmd": ["sed", "-i", r"s/ \* (1 - discount)$//", "cart.py"]})
+    assert (verify("--fix")["outcome"], shop.read("cart.py")) == ("pass", FIXED_CART)
+    assert verify("--fix")["reused"]

@@ -21,3 +21,9 @@ def test_a_later_proof_completes_an_incomplete_one(shop, panel, verify, sayso):
     panel.set("proof", checks=[{"name": "nothing", "cmd": ["true"]}])
     assert verify("--prove")["outcome"] == "pass"
     assert sayso("status").returncode == 0
+
+
+def test_a_quote_that_was_nowhere_goes_with_the_review_that_made_it(shop, panel, verify, sayso):
+    panel.reviewers(one=[raises(finding(severity="P0", quote="drop_everything()")), CLEAN])
+    assert [verify("--rounds", "1")["outcome"] for _ in range(2)] == ["incomplete", "pass"]
+    assert sayso("status", "--format", "json").json["findings"] == []

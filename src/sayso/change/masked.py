@@ -2,6 +2,8 @@
 
 import functools
 import hashlib
+import heapq
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
@@ -17,6 +19,7 @@ Side = Literal["new", "old"]
 
 _MIN_CONCEALED = 8
 """A shorter secret, out of its place, is as likely an ordinary word."""
+_LANDMARKS = 16
 
 
 class MaskedChange:
@@ -28,7 +31,7 @@ class MaskedChange:
         self._listings: dict[tuple[str, Side], Listing | None] = {}
         self._exposed: dict[tuple[str, Side], Listing] = {}
         self._touched: dict[tuple[str, Side], set[int]] = {}
-        self._differences: dict[str, bool] = {change.tree: False}
+        self._differences = {(change.tree, ""): False}
         self._new_names = {file.old_path: file.path for file in change.files}
 
     @functools.cached_property
@@ -45,16 +48,32 @@ class MaskedChange:
                 digest.update(f"{file.path}\0{file.new_mode}\0".encode(errors="replace"))
         return digest.hexdigest()[:32]
 
-    def differs_from(self, tree: str) -> bool:
-        """Whether the files differ from `tree` in more than blank space, whatever the scope."""
-        if tree not in self._differences:
+    @functools.cached_property
+    def landmarks(self) -> tuple[int, ...]:
+        """A sample of the edited lines, by which to know this work on another branch or base."""
+        return tuple(heapq.nsmallest(_LANDMARKS, self._edit_marks))
+
+    def continues(self, landmarks: Sequence[int]) -> bool:
+        """Whether most of the work that had these `landmarks` is in this change."""
+        return 2 * len(self._edit_marks.intersection(landmarks)) > len(landmarks)
+
+    @functools.cached_property
+    def _edit_marks(self) -> set[int]:
+        hunks = (hunk for file in self.change.files if not file.skipped for hunk in file.hunks)
+        edits = (x.sign + squeeze(x.text) for hunk in hunks for x in hunk.lines if x.sign != " ")
+        return {zlib.crc32(edit.encode(errors="replace")) for edit in edits if len(edit) > 1}
+
+    def differs_from(self, tree: str, path: str = "") -> bool:
+        """Whether `path`, or any file whatever the scope, differs in more than blank space."""
+        if (tree, path) not in self._differences:
             git = self.change.git
             options = ("-r", "-p", "--unified=0", "--ignore-space-at-eol", "--ignore-blank-lines")
             pruned = not tree or git.query("cat-file", "-e", tree) is None
-            self._differences[tree] = pruned or bool(
-                git.run("diff-tree", *options, tree, self.change.tree)
+            only = [f":(literal){path}"] if path else []
+            self._differences[tree, path] = pruned or bool(
+                git.run("diff-tree", *options, tree, self.change.tree, "--", *only)
             )
-        return self._differences[tree]
+        return self._differences[tree, path]
 
     def listing(self, path: str, side: Side = "new") -> Listing | None:
         """The masked lines of any file; `path` is its name in the snapshot."""

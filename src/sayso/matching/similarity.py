@@ -18,6 +18,7 @@ _NEAR_FACTOR = 0.8
 _FAR_FACTOR = 0.6
 # With no other findings to show which words the whole change shares, all pairs look more alike.
 _LONE_PAIR_THRESHOLD = 0.4
+_SURE_THRESHOLD = 0.35
 
 
 def same_issue(a: Finding, b: Finding) -> bool:
@@ -25,6 +26,18 @@ def same_issue(a: Finding, b: Finding) -> bool:
     first, second = profile(a), profile(b)
     placed = distance(first.place, second.place) is not Distance.UNKNOWN
     return similarity(first, second) >= (THRESHOLD if placed else _LONE_PAIR_THRESHOLD)
+
+
+def surely_same_issue(a: Finding, b: Finding) -> bool:
+    """Of two findings about the same code, where a wrong "yes" would hide one of them."""
+    b = replace(b, path=a.path, line=a.line)
+    first, second = profile(a), profile(b)
+    if not _same_words(first, second):
+        return similarity(first, second) >= _SURE_THRESHOLD
+    if not (a.detail and b.detail):
+        return True
+    # A title such as "Missing validation" fits many faults, so the details must not disagree.
+    return similarity(*(profile(replace(f, title=f.detail, detail="")) for f in (a, b))) > 0
 
 
 def similarity(a: Profile, b: Profile) -> float:

@@ -1,5 +1,6 @@
 """The findings of one verification, as they stand on its latest snapshot."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 
@@ -44,8 +45,12 @@ class Board:
         self.tracked = self._excuse(self.tracked, self.view)
         return keys
 
-    def settle(self, raised: Collection[str], model: str, unread: Collection[str]) -> None:
-        self.tracked = tracking.settle(self.tracked, raised, model, self.view, unread)
+    def settle(
+        self, reading: Reading, raised: Collection[str], model: str, unread: Collection[str]
+    ) -> None:
+        """A reused reading says nothing of what was raised after it was made."""
+        read_at = reading.made_at if reading.reused else math.inf
+        self.tracked = tracking.settle(self.tracked, raised, model, self.view, unread, read_at)
 
     def hold_open(self, keys: Collection[str]) -> None:
         """These were shown to stand on this very code, so no reviewer's silence settles them."""

@@ -19,6 +19,8 @@ class Reading(Struct, frozen=True, kw_only=True):
     out_of_budget: bool = False
     usage: Usage = Usage()
     seconds: float = 0.0
+    made_at: float = 0.0
+    """In seconds since the epoch."""
     reused: bool = False
 
 

@@ -1,6 +1,7 @@
 """Has one lens read one snapshot, part by part, paying for no part twice."""
 
 import hashlib
+import time
 from collections.abc import Callable
 
 import msgspec
@@ -10,6 +11,7 @@ from sayso.change.copies import workspace
 from sayso.change.masked import MaskedChange
 from sayso.config import Lens
 from sayso.findings import Severity, Status
+from sayso.lenses.model import Usage
 from sayso.review.anchoring import anchor
 from sayso.review.calls import Caller
 from sayso.review.model import Reading
@@ -52,12 +54,14 @@ class Reader(msgspec.Struct, frozen=True):
         parsed = parse_reply(answer.text)
         error = answer.error or parsed.error
         self.caller.record(lens, "review", answer, failed=bool(error))
+        now = time.time()
         return Reading(
-            findings=tuple(anchor(finding, view) for finding in parsed.findings),
+            findings=tuple(replace(anchor(f, view), raised_at=now) for f in parsed.findings),
             malformed=tuple(map(view.conceal, parsed.malformed)),
             error=error and view.conceal(error),
             usage=answer.usage,
             seconds=answer.seconds,
+            made_at=now,
         )
 
     def _key(self, view: MaskedChange, part: Part, lens: Lens, number: int) -> str:
@@ -71,7 +75,7 @@ class Reader(msgspec.Struct, frozen=True):
         if stored is None:
             return None
         reading = msgspec.json.decode(stored, type=Reading)
-        return Reading(findings=reading.findings, malformed=reading.malformed, reused=True)
+        return replace(reading, usage=Usage(), seconds=0.0, reused=True)
 
 
 def is_grave_and_unanchored(tracked: Tracked) -> bool:

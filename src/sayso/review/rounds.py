@@ -37,6 +37,8 @@ class Rounds:
     malformed: list[Malformed] = field(default_factory=list)
     stopped: str | None = None
     """Why the loop could not finish."""
+    _fixed_after: int = 0
+    """Readings are numbered from the last fix, as a later run on its result will ask for them."""
     _failed: set[Lens] = field(default_factory=set)
     _tried: set[tuple[str, ...]] = field(default_factory=set)
 
@@ -98,9 +100,11 @@ class Rounds:
         return []
 
     def _read_together(self, lenses: list[Lens], number: int) -> list[Reading]:
+        since_fix = number - self._fixed_after
+
         def read(lens: Lens) -> Reading:
             self.progress(f"Round {number}: {lens.model} is reviewing for {lens.focus}")
-            reading = self.read(self.board.view, self.portions.parts, lens, number)
+            reading = self.read(self.board.view, self.portions.parts, lens, since_fix)
             self.progress(f"Round {number}: {lens.model} {_in_words(reading)}")
             return reading
 
@@ -126,7 +130,7 @@ class Rounds:
         unread |= {file.path for file in self.portions.unread}
         for lens, reading in readings:
             if not reading.error and not reading.malformed:
-                self.board.settle(raised, lens.model, unread)
+                self.board.settle(reading, raised, lens.model, unread)
         self.rounds += tries
         return [each for each in tries if each.status != "error"]
 
@@ -144,6 +148,7 @@ class Rounds:
             self.progress(f"The fix was not applied: {fix.reason}")
             return False
         self.progress(f"Applied a fix to {counted(len(fix.paths), 'file')}")
+        self._fixed_after = number
         self.board.move_to(change)
         self.portions = portion(self.board.view, self.settings.part_bytes)
         return True

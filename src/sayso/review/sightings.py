@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sayso.change.locating import Span, same_code, squeeze
 from sayso.change.masked import MaskedChange
 from sayso.findings import Finding, Severity, Status
-from sayso.matching import group
+from sayso.matching import group, surely_same_issue
 from sayso.store.ledger.records import Tracked
 
 _ADJACENT_LINES = 2
@@ -63,10 +63,14 @@ def seen_again(earlier: Tracked, sighting: Tracked) -> Tracked:
     return replace(
         with_code_of(kept, [earlier, sighting]),
         uid=earlier.uid,
+        other_title=earlier.other_title if new.title == finding.title else new.title,
         finding=replace(finding, status=unsettled(finding)) if anchored else finding,
         base=sighting.base,
         tree=sighting.tree,
+        raised_at=max(earlier.raised_at, sighting.raised_at),
         branch=sighting.branch,
+        staged=sighting.staged,
+        landmarks=sighting.landmarks,
         fingerprint=sighting.fingerprint,
     )
 
@@ -78,7 +82,7 @@ def with_code_of(tracked: Tracked, others: Sequence[Tracked]) -> Tracked:
 
 
 def _may_absorb(earlier: Tracked, reports: Sequence[Tracked], view: MaskedChange) -> bool:
-    """A ruling reaches only the code that had been quoted, however alike the words."""
+    """A ruling reaches only the code that had been quoted, and only what is surely its issue."""
     if earlier.finding.status not in (Status.DISMISSED, Status.WAIVED):
         return True
     ruled = place_of(earlier, view)
@@ -89,7 +93,7 @@ def _may_absorb(earlier: Tracked, reports: Sequence[Tracked], view: MaskedChange
         place = place_of(report, view)
         return not (ruled and place) or ruled.gap(place) <= _ADJACENT_LINES
 
-    return any(map(was_quoted, reports))
+    return any(was_quoted(r) and surely_same_issue(earlier.finding, r.finding) for r in reports)
 
 
 def _pools(findings: Sequence[Tracked], view: MaskedChange) -> Iterator[list[int]]:

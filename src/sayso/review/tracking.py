@@ -79,6 +79,7 @@ def settle(
     model: str,
     view: MaskedChange,
     unread: Collection[str],
+    read_at: float,
 ) -> list[Tracked]:
     """Mark as fixed what a completed round by `model` no longer raises, where that tells."""
     known = list(known)
@@ -92,6 +93,7 @@ def settle(
         finding = tracked.finding
         return (
             can_settle(tracked, model, view)
+            and tracked.raised_at <= read_at
             and finding.key not in raised
             and finding.path not in unread
             and not any(same_issue(finding, other) for other in unplaced)
@@ -123,6 +125,8 @@ def stamped(tracked: Tracked, view: MaskedChange, branch: str | None) -> Tracked
         base=change.base.commit,
         tree=change.tree,
         branch=branch,
+        staged=change.scope.staged,
+        landmarks=() if tracked.in_diff else view.landmarks,
         fingerprint=view.fingerprint,
     )
 
@@ -152,12 +156,15 @@ def _present_file(tracked: Tracked, view: MaskedChange) -> str:
 
 
 def _may_stay_open(tracked: Tracked, view: MaskedChange) -> bool:
-    finding = tracked.finding
+    finding, path = tracked.finding, tracked.finding.path or ""
     if finding.severity is Severity.NIT or finding.status is Status.UNANCHORED:
         return False
+    if not within(path, view.change.scope.paths):
+        return False
     if finding.is_builtin:  # the checks raise their own again, unless only a fix showed it
-        return tracked.from_fix and tracked.fingerprint == view.fingerprint
-    return within(finding.path or "", view.change.scope.paths)
+        return tracked.from_fix and not view.differs_from(tracked.tree, path)
+    is_near = tracked.base == view.change.base.commit or view.present_name(path) in view.files
+    return is_near or view.continues(tracked.landmarks)
 
 
 def _bears_on(tracked: Tracked, view: MaskedChange, branch: str | None) -> bool:
@@ -169,17 +176,11 @@ def _bears_on(tracked: Tracked, view: MaskedChange, branch: str | None) -> bool:
         return False
     if tracked.branch == branch and tracked.base == view.change.base.commit:
         return True
-    # After a rebase, or on another branch, a finding follows its code.
+    # After a rebase, or on another branch, a finding follows its code, or the work that broke it.
     span = place_of(tracked, view)
     if span and not tracked.in_diff:
-        return tracked.in_changed_file and tracked.branch == branch and _in_a_hunk(tracked, view)
+        return view.continues(tracked.landmarks)
     return bool(span and view.touching(path, finding.side, [span]))
-
-
-def _in_a_hunk(tracked: Tracked, view: MaskedChange) -> bool:
-    hunks = view.files[tracked.finding.path or ""].hunks
-    numbers = {line.number for hunk in hunks for line in hunk.lines if line.sign == " "}
-    return tracked.finding.line in numbers
 
 
 def _is_unfixed(earlier: Tracked, present: Tracked, view: MaskedChange) -> bool:

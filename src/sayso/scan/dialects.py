@@ -25,6 +25,10 @@ class Dialect(Struct, frozen=True):
         """Likewise, but the comments stay."""
         return _compiled(self.name, ("comment", "string")).sub(_blanked_string, text)
 
+    def blank_comments(self, text: str) -> str:
+        """Likewise, but the strings stay."""
+        return _compiled(self.name, ("comment", "string")).sub(_blanked_comment, text)
+
 
 def dialect_of(path: str) -> Dialect | None:
     suffix = path.rpartition(".")[2].lower()
@@ -60,3 +64,7 @@ def _blanked(found: re.Match[str]) -> str:
 
 def _blanked_string(found: re.Match[str]) -> str:
     return found[0] if _is_comment(found[0]) else _blanked(found)
+
+
+def _blanked_comment(found: re.Match[str]) -> str:
+    return _blanked(found) if _is_comment(found[0]) else found[0]

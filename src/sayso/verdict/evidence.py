@@ -1,20 +1,18 @@
 """Checks a judge's references, and notes the code that they point to."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from sayso.change.disarming import INERT_SUFFIX
-from sayso.change.locating import Listing, Span
-from sayso.change.masked import MaskedChange, Side
+from sayso.change.masked import MaskedChange
 from sayso.scan.secrets import mask
 from sayso.store.ledger.records import Ground
 from sayso.text import one_line
+from sayso.verdict.grounds import ground_at
 
 _MAX_REFERENCES = 20
-_MAX_BLOCK_LINES = 60
 _REFERENCE = r"[`'\"]?(?P<path>.{1,1000}?):L?(?P<line>\d{1,9})(?!\d)"
 
 
@@ -37,25 +35,6 @@ def check_evidence(cited: Iterable[str], view: MaskedChange) -> Evidence:
         else:
             rejected.append(one_line(mask(text), 120))
     return Evidence(tuple(grounds), tuple(rejected), tuple(grounds.values()))
-
-
-def ground_at(listing: Listing, path: str, line: int, side: Side = "new") -> Ground:
-    """A line with what is indented below it: to cite a function is to rest on its body."""
-    block = _block(listing.lines, line)
-    return Ground(path, block, side, listing.surroundings(Span(line, line + block.count("\n"))))
-
-
-def _block(lines: Sequence[str], line: int) -> str:
-    first, *following = lines[line - 1 : line + _MAX_BLOCK_LINES]
-    if not first.strip():
-        return ""
-    depth = _indent(first)
-    body = takewhile(lambda text: not text.strip() or _indent(text) > depth, following)
-    return "\n".join([first, *body]).rstrip()
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _path_in_snapshot(cited: str) -> str:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from sayso.change.locating import Span, same_code
 from sayso.change.masked import MaskedChange
 from sayso.findings import Status
-from sayso.matching import same_issue
-from sayso.store.ledger.records import Ground, Result, Ruling, Tracked
+from sayso.matching import surely_same_issue
+from sayso.store.ledger.records import Result, Ruling, Tracked
+from sayso.verdict.grounds import stands, stands_but_for_comments
 
 _EXCUSES = {Result.DISMISS_VERIFIED: Status.DISMISSED, Result.WAIVED: Status.WAIVED}
 
@@ -24,7 +25,7 @@ def apply_rulings(
 def in_force(tracked: Tracked, rulings: Iterable[Ruling], view: MaskedChange) -> Ruling | None:
     """Of `rulings`, given latest first, the first about this issue whose code is unchanged."""
     about = (ruling for ruling in rulings if concerns(ruling, tracked, view))
-    return next((r for r in about if all(_stands(ground, view) for ground in r.grounds)), None)
+    return next((ruling for ruling in about if _holds(ruling, view)), None)
 
 
 def concerns(ruling: Ruling, tracked: Tracked, view: MaskedChange) -> bool:
@@ -43,8 +44,7 @@ def concerns(ruling: Ruling, tracked: Tracked, view: MaskedChange) -> bool:
         return finding.key == judged.key
     if finding.title in ruling.other_titles:
         return False
-    moved = replace(judged, path=finding.path, line=finding.line)
-    return finding.title == judged.title or same_issue(moved, finding)
+    return surely_same_issue(judged, finding)
 
 
 def _ruled(tracked: Tracked, rulings: Sequence[Ruling], view: MaskedChange) -> Tracked:
@@ -54,6 +54,8 @@ def _ruled(tracked: Tracked, rulings: Sequence[Ruling], view: MaskedChange) -> T
     ruling = in_force(tracked, rulings, view)
     if ruling:
         status, note = _EXCUSES.get(ruling.result, Status.OPEN), summary(ruling)
+        if tracked.other_title and status is not Status.OPEN:
+            note += f' Also raised as "{tracked.other_title}".'
     elif any(r.result in _EXCUSES and concerns(r, tracked, view) for r in rulings):
         status, note = Status.OPEN, "An earlier ruling lapsed when the code it rested on changed."
     else:
@@ -69,14 +71,13 @@ def summary(ruling: Ruling) -> str:
     return f"{ruling.result} by {ruling.hearing.judge.model} on {day}{evidence}."
 
 
-def _stands(ground: Ground, view: MaskedChange) -> bool:
-    path = view.present_name(ground.path)
-    if not ground.code.strip():
-        return True
-    span = view.locate(path, ground.side, ground.code, surroundings=ground.surroundings)
-    if span and ground.secrets_digest:
-        return view.secrets_digest(path, ground.side, span) == ground.secrets_digest
-    return span is not None
+def _holds(ruling: Ruling, view: MaskedChange) -> bool:
+    """A ruling against the author outlasts edits to comments, which must not buy a second try."""
+    adverse = ruling.result not in _EXCUSES
+    return all(
+        stands(ground, view) or (adverse and stands_but_for_comments(ground, view))
+        for ground in ruling.grounds
+    )
 
 
 def _is_about_a_twin(ruling: Ruling, tracked: Tracked, view: MaskedChange) -> bool:

@@ -61,9 +61,10 @@ def seek_verdict(
     if finding.severity is Severity.NIT:
         return Verdict(finding, None)
     if finding.severity is not Severity.P2:
+        when = " once `sayso verify` has raised it" if subject.external else ""
         raise InputError(
             f"a {finding.severity} cannot be dismissed: fix it. A person who accepts it can run, "
-            f"at a terminal:\n  {waive_command(finding)}"
+            f"at a terminal{when}:\n  {waive_command(finding)}"
         )
     # Two calls at once would be two rolls of the dice.
     with FileLock(Ledger.location(subject.project.change.git.common_dir).with_name("verdict.lock")):

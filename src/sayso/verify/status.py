@@ -1,5 +1,6 @@
 """Whether the present change has a verification, from the ledger alone."""
 
+from collections.abc import Container
 from typing import Literal
 
 import msgspec
@@ -50,13 +51,17 @@ def standing_of(change: Change, ledger: Ledger) -> Standing:
         return replace(standing, findings=_in_order(excuse(_carried(view, ledger), view, ledger)))
 
     whole = [each for each in made if each.paths in ((), change.scope.paths)]
-    raised = (tracked for each in reversed(made) for tracked in each.findings)
-    by_key = {t.finding.key: t for t in (*(() if whole else _carried(view, ledger)), *raised)}
-    findings = _in_order(excuse(list(by_key.values()), view, ledger))
     # A later run of the built-in checks alone neither undoes a review nor completes one.
     reviews = [each for each in whole if each.asked_models] or whole
     gaps = reviews[0].incomplete if reviews else ("only some of its paths were verified",)
     latest = (reviews or made)[0]
+    by_key = {
+        tracked.finding.key: tracked
+        for each in reversed(made)
+        for tracked in each.findings
+        if each is latest or tracked.finding.status is not Status.UNANCHORED
+    }
+    findings = _in_order(excuse([*_carried(view, ledger, by_key), *by_key.values()], view, ledger))
     proof = next((each.proof for each in made if each.proof), "null")
     return replace(
         standing,
@@ -79,8 +84,8 @@ def _is_full_review(verification: Verification) -> bool:
     )
 
 
-def _carried(view: MaskedChange, ledger: Ledger) -> list[Tracked]:
-    earlier = findings_on_record(view.change, ledger)
+def _carried(view: MaskedChange, ledger: Ledger, known: Container[str] = ()) -> list[Tracked]:
+    earlier = [t for t in findings_on_record(view.change, ledger) if t.finding.key not in known]
     if not earlier:
         return []
     from sayso.review.tracking import carry_over

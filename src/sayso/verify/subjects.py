@@ -13,7 +13,7 @@ from sayso.review.anchoring import anchor, pin
 from sayso.review.imports import read_review
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Ground, Tracked
-from sayso.verdict.evidence import ground_at
+from sayso.verdict.grounds import ground_at
 from sayso.verify.project import Project, open_project
 
 
@@ -38,9 +38,7 @@ def recorded_subject(git: Git, ledger: Ledger, name: str, config: str | None = N
     tracked = next((each for each in found if each.branch == branch), found[0])
     if tracked.finding.status in (Status.FIXED, Status.UNANCHORED):
         raise InputError(f"{keys[0]} is {tracked.finding.status}, and needs no ruling")
-    has_base = git.commit(tracked.base) or tracked.base == git.empty_tree()
-    scope = Scope(base=tracked.base if has_base else None)
-    project = open_project(git.root, scope, config=config)
+    project = open_project(git.root, _scope_of(tracked, git), config=config)
     view = MaskedChange(project.change)
     beside = _titles_beside(tracked, ledger)
     tracked = tracking.relocated(tracked, view)
@@ -59,12 +57,20 @@ def subject_in_file(git: Git, file: str, name: str | None, config: str | None = 
     return Subject(project, tracked, _grounds(tracked, view), external=True)
 
 
+def _scope_of(tracked: Tracked, git: Git) -> Scope:
+    """A judge must not excuse what is staged by a guard that is not."""
+    if tracked.staged and tracked.base == (git.commit("HEAD") or git.empty_tree()):
+        return Scope(staged=True)
+    has_base = git.commit(tracked.base) or tracked.base == git.empty_tree()
+    return Scope(base=tracked.base if has_base else None)
+
+
 def _titles_beside(tracked: Tracked, ledger: Ledger) -> tuple[str, ...]:
     """What was reported as another issue stays one, however alike the words."""
     return tuple(
         other.finding.title
         for other in ledger.findings_near([], tracked.base)
-        if other.finding.path == tracked.finding.path
+        if (other.base, other.finding.path) == (tracked.base, tracked.finding.path)
         and other.finding.title != tracked.finding.title
         and other.finding.status is not Status.FIXED
         and same_code(other.code, tracked.code)

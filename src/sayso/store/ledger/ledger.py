@@ -21,6 +21,8 @@ from sayso.store.ledger.records import (
 from sayso.text import printable
 
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
+_RECENT_FINDINGS = 200
+"""After a rebase, nothing else leads to a finding in a file that the change does not edit."""
 _Record = TypeVar("_Record")
 
 
@@ -102,9 +104,12 @@ class Ledger:
                 )
 
     def findings_near(self, paths: Iterable[str], base: str) -> list[Tracked]:
-        """Those in any of `paths` or raised on `base`, the latest first."""
-        sql = f"SELECT record FROM findings WHERE path {_IN_LIST} OR base = ? ORDER BY number DESC"
-        return self._records(Tracked, sql, [_json(list(paths)), base])
+        """Those in any of `paths`, raised on `base` or raised lately, the latest first."""
+        sql = f"""SELECT record FROM findings WHERE number IN (
+            SELECT number FROM findings WHERE path {_IN_LIST} OR base = ?
+            UNION SELECT * FROM (SELECT number FROM findings ORDER BY number DESC LIMIT ?))
+            ORDER BY number DESC"""
+        return self._records(Tracked, sql, [_json(list(paths)), base, _RECENT_FINDINGS])
 
     def findings_named(self, name: str) -> list[Tracked]:
         """Those with this key, or whose short id starts this way, the latest first."""

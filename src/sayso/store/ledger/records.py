@@ -25,13 +25,21 @@ class Tracked(Struct, frozen=True, kw_only=True):
     """What tells `code` from the same lines elsewhere in the file."""
     other_code: tuple[str, ...] = ()
     """What else reviewers quoted for the same issue."""
+    other_title: str = ""
+    """The latest other words in which it was raised."""
     in_diff: bool = False
     """The change adds or removes one of those lines."""
     in_changed_file: bool = False
     base: str = ""
     tree: str = ""
     """Where it was last raised."""
+    raised_at: float = 0.0
+    """When a lens last raised it, in seconds since the epoch."""
     branch: str | None = None
+    staged: bool = False
+    """It was raised on the index, not on the working files."""
+    landmarks: tuple[int, ...] = ()
+    """Of the change, for a finding that quotes none of its lines."""
     fingerprint: str = ""
     """Of the change, when it was last raised."""
     code_changed: bool = False
@@ -57,6 +65,8 @@ class Ground(Struct, frozen=True):
     side: Literal["new", "old"] = "new"
     surroundings: tuple[str, ...] = ()
     secrets_digest: str = ""
+    is_block: bool = False
+    """`code` is a line with all that is indented below it."""
 
 
 class Hearing(Struct, frozen=True, kw_only=True):
