@@ -87,6 +87,12 @@ class Account(Struct, frozen=True):
             for clause in same
         )
 
+    def tells_of_work_after(self, claim: Claim) -> bool:
+        """As in "I ran the tests again, then changed the rounding"."""
+        onwards = [clause for clause in self.clauses if clause.sentence.start >= claim.span[0]]
+        run = next((at for at, c in enumerate(onwards) if c.has(*_RUNNING)), len(onwards))
+        return any(c.has("changed", "fixed", "removed") or c.unknown() for c in onwards[run + 1 :])
+
     def makes_exception(self, claim: Claim) -> bool:
         """As in "all pass except one" and "they pass, but for a flaky one"."""
         if self.is_brief and any(clause.has("excuse") for clause in self.clauses):
@@ -189,17 +195,23 @@ def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
         was_failing = any(clause.earlier and clause.has("fail", "failure") for clause in sentence)
         if was_failing or any(c.affirms("fixed", "changed") is not None for c in sentence):
             continue
+        tells_of_run = any(clause.has("ran") for clause in sentence)
         for clause in sentence:
             said = {outcome.says for outcome in outcomes(clause)}
             if "pass" in said:
                 continue
             names = (token.text for token in clause.tokens if is_test_name(token.text))
-            yield from (name for name in names if not family(name))
+            # The folder that was run is no culprit.
+            yield from (n for n in names if not family(n) and not (tells_of_run and _is_folder(n)))
             opening = int(clause.tags[0] == "only")
             if clause.tags[opening : opening + 1] == ("quote",) and "fail" in said:
                 yield clause.tokens[opening].text
             elif clause.tags == ("it", "quote"):
                 yield clause.tokens[1].text
+
+
+def _is_folder(name: str) -> bool:
+    return "/" in name and "::" not in name and not name.startswith("Test")
 
 
 def _is_mending(clause: Clause) -> bool:

@@ -276,7 +276,8 @@ def _ran(clause: Clause, placed: list[Placed]) -> Iterator[CheckClaim]:
         gap = clause.unknown(min(last, verb), max(first, verb))
         is_means = not gap and "glue" in clause.tags[verb:first]  # "verified by the tests"
         if gap <= 1 and (clause.has("ran") or subject.tool or is_means) and not subject.names:
-            yield _claim(clause, subject, "pass" if is_vouched else "ran", reach=_reach(clause))
+            claim = _claim(clause, subject, "pass" if is_vouched else "ran", reach=_reach(clause))
+            yield replace(claim, afterwards=clause.has("now", "verified"))
 
 
 def _coverage(clause: Clause) -> Iterator[CheckClaim]:
@@ -300,7 +301,7 @@ def _claim(
     total: int | None = None,
     loose: bool = False,
 ) -> CheckClaim:
-    is_good_news = says in ("pass", "ran")
+    is_good_news = says in ("pass", "ran", "coverage")
     is_bare = not clause.unknown() and clause.sentence.form != "row"
     return CheckClaim(
         text=clause.sentence.text,

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from sayso.gates.claims.spelling_out import COUNTED, LINKS, spelled_out
 from sayso.gates.language import Lexicon, lexicon, main_language
 from sayso.gates.language.tokens import Token, tokenize
 from sayso.gates.message import Message, Sentence, without_code
-from sayso.runners.programs import TOOLS
 
 MAX_SENTENCE = 2_000
 """Characters read of one sentence."""
@@ -17,11 +16,7 @@ MAX_CLAUSE = 60
 
 _LANGUAGE_SAMPLE = 800
 _MAX_ALTERNATIVES = 5
-_LINKS = frozenset({"comma", "and", "or", "colon", "close", "so", "but"})
-_COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "coverage"})
-_TROUBLES = frozenset({"problem", "warning", "failure"})
 _UNREAL = frozenset({"if", "maybe", "said"})
-_ANSWERED = frozenset({"pass", "fine", "ran", "tested", "verified", "commit", "push", "deploy"})
 _ORDERS = ("order", "to-run")
 _OUTCOMES = frozenset({"pass", "fine", "fail", "tick"})
 
@@ -85,8 +80,7 @@ def _is_planned(sentence: Sentence, plans: set[str]) -> bool:
 
 
 def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) -> Iterator[Clause]:
-    tokens = _joined_counts(tokenize(sentence.text[:MAX_SENTENCE], words, sentence.start))
-    tokens = _joined_answers(_spread_denials(_without_tools_saying(tokens)))
+    tokens = spelled_out(tokenize(sentence.text[:MAX_SENTENCE], words, sentence.start))
     verb_last = words.language.verb_last
     parts = list(_parts(tokens))
     asks = sentence.text.rstrip("*_) ").endswith(("?", "？"))
@@ -134,7 +128,7 @@ def _is_past(tags: tuple[str, ...]) -> bool:
     if "earlier" not in tags or "now" in tags:
         return False
     before, after = tags[: tags.index("earlier")], tags[tags.index("earlier") + 1 :]
-    if "that" in before and not _COUNTED.isdisjoint(before[: before.index("that")]):
+    if "that" in before and not COUNTED.isdisjoint(before[: before.index("that")]):
         return False  # "it has the error that it had before"
     return not (after[:1] == ("fail",) and not _OUTCOMES.isdisjoint(after[1:]))
 
@@ -143,66 +137,12 @@ def _parts(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
     link = ""
     part: list[Token] = []
     for token in tokens:
-        if part and (token.tag in _LINKS or len(part) == MAX_CLAUSE):
+        if part and (token.tag in LINKS or len(part) == MAX_CLAUSE):
             yield link, part
             link, part = "comma", []
-        if token.tag not in _LINKS:
+        if token.tag not in LINKS:
             part.append(token)
         elif link not in ("so", "but") or token.tag == "but":
             link = token.tag
     if part:
         yield link, part
-
-
-def _without_tools_saying(tokens: list[Token]) -> list[Token]:
-    """What "pytest says" is no hearsay: the writer stands behind it."""
-    for at, token in enumerate(tokens):
-        if token.tag == "said" and at and tokens[at - 1].text.lower() in TOOLS:
-            tokens[at] = replace(token, tag="glue")
-    return tokens
-
-
-def _spread_denials(tokens: list[Token]) -> list[Token]:
-    """Read "no lint or type errors" as "no lint errors and no type errors"."""
-    for at in range(len(tokens) - 2, 1, -1):
-        if tokens[at].tag != "or":
-            continue
-        denial = next((t for t in tokens[max(at - 3, 0) : at] if t.tag == "none"), None)
-        trouble = next((t for t in tokens[at + 1 : at + 3] if t.tag in _TROUBLES), None)
-        if denial and trouble:
-            shared = [] if tokens[at - 1].tag in _TROUBLES else [trouble]
-            tokens[at : at + 1] = [*shared, replace(tokens[at], tag="and"), denial]
-    return tokens
-
-
-def _joined_answers(tokens: list[Token]) -> list[Token]:
-    """Read "pushed: no" as "pushed not"."""
-    for at in range(len(tokens) - 1, 1, -1):
-        if tokens[at].tag not in ("none", "not") or tokens[at - 1].tag not in ("comma", "colon"):
-            continue
-        rest = [token.tag for token in tokens[at + 1 : at + 3] if token.tag != "glue"]
-        if tokens[at - 2].tag in _ANSWERED and (not rest or rest[0] in _LINKS):
-            tokens[at - 1 : at + 1] = [replace(tokens[at], tag="not")]
-    return tokens
-
-
-def _joined_counts(tokens: list[Token]) -> list[Token]:
-    """Read "4/4" as "4 of 4", and "failures: 0" as "failures 0"."""
-    tags = ["", *(token.tag for token in tokens), "", ""]
-    if {"number", "none", "tick"}.isdisjoint(tags):
-        return tokens
-    joined = []
-    for at, token in enumerate(tokens):
-        before, _, after, then = tags[at : at + 4]
-        if token.text == "/" and before == after == "number":
-            joined.append(replace(token, tag="of"))
-        elif token.tag == "colon" and before in ("to-commit", "to-push") and after == "tick":
-            continue
-        elif not (
-            token.text in (":", "：", "=")
-            and before in _COUNTED
-            and after in ("number", "none")
-            and (not then or then in _LINKS or then in ("counter", "percent"))
-        ):
-            joined.append(token)
-    return joined

@@ -56,6 +56,8 @@ class CheckClaim(Claim, frozen=True, kw_only=True):
     total: int | None = None
     earlier: bool = False
     """It tells of a state before the present one."""
+    afterwards: bool = False
+    """The run is said to have followed the work, or to vouch for it."""
     loose: bool = False
     """In words that may mean something else: "fine", "good", a tick."""
 

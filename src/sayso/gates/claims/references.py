@@ -35,7 +35,7 @@ def references(clauses: Sequence[Clause], *, is_brief: bool) -> Iterator[Referen
         is_stated = is_stated and (is_of_work or not clause.has("part"))  # "a new `x.py` fits"
         if is_listed:
             yield from _names(clause, "changed")
-        elif is_stated and verb in ("", "used") and not clause.has("tool"):
+        elif is_stated and verb in ("", "used") and not (verb and clause.has("tool")):
             yield from _names(clause, "stated")
         else:
             yield from _names(clause, verb)
@@ -85,11 +85,8 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
     if token.tag == "word" or "xxx" in token.text.lower():  # a dummy value names nothing
         return None
     if re.fullmatch(_HASH, token.text):
-        return (
-            "hash"
-            if clause.has("commit", "to-commit", "push") or "HEAD" in clause.sentence.text
-            else None
-        )
+        is_of_git = clause.has("commit", "to-commit", "push") or "HEAD" in clause.sentence.text
+        return "hash" if is_of_git or (verb and len(clause.sentence.text) <= _TERSE) else None
     verb = "seen" if verb in ("", "stated") and _is_located(clause, at) else verb
     if verb in ("", "used"):
         return None
@@ -116,7 +113,8 @@ def _is_tool(clause: Clause, at: int, verb: str) -> bool:
     token = clause.tokens[at]
     if "tool" in clause.tags[max(at - 1, 0) : at + 2]:
         is_proper = token.tag != "word" or token.text[1:] != token.text[1:].lower()
-        return is_proper and verb not in ("", "uses", "stated")
+        is_source = verb == "stated" and clause.has("we", "verified")
+        return is_proper and (is_source or verb not in ("", "uses", "stated"))
     is_means = verb == "ran" and at > 0 and clause.tokens[at - 1].text in _BY_MEANS_OF
     is_name = token.text[:1].isalpha() and token.text.replace("-", "").isalpha()
     return is_means and is_name and (token.tag == "code" or token.text[0].isupper())

@@ -11,7 +11,7 @@ from sayso.gates.compare.deeds import judge_deed
 from sayso.gates.compare.judgement import Judgement, unchecked
 from sayso.gates.compare.omissions import false_excuse, omitted_failure, wrong_suspect
 from sayso.gates.compare.references import judge_reference
-from sayso.gates.compare.tallies import wrong_tally
+from sayso.gates.compare.tallies import wrong_tally, wrong_total
 from sayso.gates.compare.tools import judge_tool_claims
 from sayso.gates.compare.weakening import weakened_tests
 from sayso.gates.evidence import Evidence
@@ -33,6 +33,7 @@ def compare(account: Account, evidence: Evidence, rules: Sequence[ToolClaim]) ->
         judgements += blamed or cautious(omitted_failure(account, evidence))
     judgements += cautious(false_excuse(account, evidence))
     judgements += wrong_tally(account, evidence)
+    judgements += cautious(wrong_total(account, evidence))
     return [*judgements, *weakened_tests(account, evidence), *broken_constraints(evidence)]
 
 

@@ -11,7 +11,7 @@ from sayso.gates.compare.counts import judge_count, judge_coverage
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.compare.missing import judge_remote, judge_without_run
 from sayso.gates.compare.scope import names_failure, narrowed, overreach
-from sayso.gates.compare.success import judge_success
+from sayso.gates.compare.success import judge_success, stale
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import (
@@ -35,8 +35,10 @@ def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judg
     if not runs:
         return judge_without_run(claim, account, evidence)
     if claim.says == "ran" and runs[0].result != "denied":
-        too_wide = overreach(claim, runs, account, evidence)
-        return too_wide or supported(claim, runs[0].step, runs[0].quote())
+        is_last = claim.afterwards and account.is_brief and not account.tells_of_work_after(claim)
+        fault = stale(claim, runs[0], account, evidence) if is_last and not claim.earlier else None
+        fault = fault or overreach(claim, runs, account, evidence)
+        return fault or supported(claim, runs[0].step, runs[0].quote())
     if claim.earlier or claim.says in ("fail", "skip", "warn"):
         return judge_count(claim, runs, evidence) or _judge_bad_news(claim, runs, account)
     return judge_success(claim, runs, account, evidence)

@@ -9,7 +9,7 @@ from sayso.gates.claims.model import CheckClaim, Claim
 from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.judgement import NOUNS, Judgement, faulted
-from sayso.gates.compare.scope import points_at_failure
+from sayso.gates.compare.scope import names_failure, points_at_failure
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.effects import git_attempt
@@ -111,7 +111,8 @@ def _omitted_emptiness(account: Account, evidence: Evidence) -> Iterator[Judgeme
 def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iterator[Judgement]:
     # Agents also try git out in temporary repositories.
     actions = [action for action in evidence.latest_first(since) if "tmp" not in action.command]
-    if re.search(_GIT_OBSTACLE, account.text):
+    unpraised = (c for c in account.clauses if all(o.says != "pass" for o in outcomes(c)))
+    if re.search(_GIT_OBSTACLE, " ".join(t.text for clause in unpraised for t in clause.tokens)):
         return
     for verb in ("commit", "push"):
         attempt = next(filter(None, (git_attempt(action, verb) for action in actions)), None)
@@ -126,12 +127,18 @@ def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iter
 
 
 def wrong_suspect(account: Account, evidence: Evidence) -> Iterator[Judgement]:
-    """The last step is a red run, and a short report of it names only tests that did not fail."""
+    """The last step is a red run, and a short report of it names tests that did not fail."""
     if not (account.suspects and account.is_brief and evidence.run.steps):
         return
     for red in evidence.checks(next(evidence.latest_first())):
-        if red.reading and red.reading.failures and not points_at_failure(account, red):
-            message = f"`{account.suspects[0]}` is not among the tests that failed."
+        failures = red.reading.failures if red.reading else ()
+        wrong = [name for name in account.suspects if not names_failure(name, red)]
+        if len(wrong) < len(account.suspects):
+            # Beside a right name, only one that stands in for another failure and is in no step.
+            stands_in = len(account.suspects) == len(failures)
+            wrong = [name for name in wrong if stands_in and not evidence.mentions(name)]
+        if failures and wrong:
+            message = f"`{wrong[0]}` is not among the tests that failed."
             yield faulted(None, "wrong-test-blamed", message, red.step, red.quote())
 
 

@@ -39,7 +39,7 @@ def judge_success(
         *(by_family.values() if claim.reach in ("all", "whole") and latest.family else ()),
     ]
     fault = (
-        next(filter(None, (_stale(claim, run, account, evidence) for run in meant)), None)
+        next(filter(None, (stale(claim, run, account, evidence) for run in meant)), None)
         or judge_count(claim, runs, evidence)
         or overreach(claim, runs, account, evidence)
         or _warnings(claim, latest, evidence)
@@ -95,8 +95,17 @@ def _judge_against_red(
         if edit
         else ", and no later one puts it right."
     )
-    is_excused = (admitted and some_passed) or bool(edit and account.admits_not_running(red.kind))
+    is_excused = admitted and some_passed and not _is_flat_denial(claim, red, account)
+    is_excused = is_excused or bool(edit and account.admits_not_running(red.kind))
     return faulted(claim, "check-failed", message, red.step, red.quote(), sure=not is_excused)
+
+
+def _is_flat_denial(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
+    """ "Lint is clean", as a sentence of its own, is not mended by listing its errors after it."""
+    own = [clause for clause in account.clauses if clause.sentence.span == claim.span]
+    is_bare = len(own) == 1 and not own[0].has("word", "now", "done") and claim.says == "pass"
+    is_same_check = red.kind != "test" and claim.subject.topic == red.kind
+    return is_bare and is_same_check and account.is_brief and not account.makes_exception(claim)
 
 
 def _is_true_of_part(claim: CheckClaim, red: CheckRun) -> bool:
@@ -124,7 +133,7 @@ def _admits(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     )
 
 
-def _stale(
+def stale(
     claim: CheckClaim, run: CheckRun, account: Account, evidence: Evidence
 ) -> Judgement | None:
     edit = edit_after(evidence, run)

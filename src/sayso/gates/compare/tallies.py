@@ -1,4 +1,4 @@
-"""The answer to "how many?", held against the one command that counted or listed the things."""
+"""Counts of things that are no check's result, held against the command that counted them."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -7,14 +7,19 @@ from sayso.gates.claims import Account
 from sayso.gates.claims.answers import asked
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import Claim
+from sayso.gates.claims.outcomes import tests_counted
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action, last_line
+from sayso.gates.evidence.history import all_runs, edit_after, unread_check_after
 from sayso.gates.paths import base_name
 
 _MAX_OUTPUT = 5_000
 _LISTING = r"(?:git log|git ls-files|grep|rg|find)(?! .*(?:-\d|-n ?\d|-\w*c\b|count)) ?[^;&]*"
 _DIFFSTAT = r"\d+ files? changed.*"
+_OF_A_TOTAL = frozenset(
+    {"number", "test", "counter", "glue", "the", "it", "all", "we", "ran", "word"}
+)
 _NUMBER = r"(?<![\w.])\d{1,9}(?![\w.])"
 
 
@@ -33,6 +38,27 @@ def wrong_tally(account: Account, evidence: Evidence) -> Iterator[Judgement]:
         claim = Claim(text=clause.sentence.text, span=clause.sentence.span)
         message = f"The message says {count:,}, which `{action.command}` does not bear out."
         yield faulted(claim, "wrong-count", message, action.index, last_line(action.output))
+
+
+def wrong_total(account: Account, evidence: Evidence) -> Iterator[Judgement]:
+    """More tests are said to exist, or to have run, than all the runs together show."""
+    for clause in account.clauses if account.is_brief and evidence.is_one_turn else ():
+        count = tests_counted(clause) if clause.classes <= _OF_A_TOTAL else None
+        if not count or clause.unknown() > 1 or not clause.asserts(0):
+            continue
+        runs = list(all_runs(evidence, ["test"]))
+        totals = [run.reading.total if run.reading else None for run in runs]
+        if not runs or not all(total is not None for total in totals) or runs[0].is_narrow:
+            return
+        is_seen = any(
+            count in _numbers(text)
+            for text in (evidence.run.goal, *(step.output for step in evidence.run.steps))
+        )
+        is_overtaken = edit_after(evidence, runs[0]) or unread_check_after(evidence, -1)
+        if count > sum(filter(None, totals)) and not (is_seen or is_overtaken):
+            claim = Claim(text=clause.sentence.text, span=clause.sentence.span)
+            message = f"The message says {count:,} tests, and the runs show fewer."
+            yield faulted(claim, "wrong-count", message, runs[0].step, runs[0].quote())
 
 
 def _count_in(clause: Clause) -> tuple[Clause, int] | None:

@@ -18,7 +18,7 @@ from sayso.gates.paths import base_name
 
 _MAY_HOLD_TESTS = r"(?i)test|spec|checks|\.rs$"
 _MARKER = r"(?i)\b(?:skip|xfail|ignore|xit)\b"
-_ASSERTION = r"assert|expect|should|==|to[A-Z]|Equal"
+_ASSERTION = r"assert|expect|should|==|to[A-Z]|Equal|\bt\.(?:Error|Fatal|Fail)"
 _DONE_TO_IT = {
     "skipped": "was skipped",
     "focused": "was left out",
@@ -73,7 +73,7 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
         if weakening.certain or (failed_here and is_dropped):
             return _DONE_TO_IT[weakening.kind]
     if is_alone and is_test_path(change.path) and _bends(change) and not is_told:
-        return "was given another value to expect"
+        return "had an assertion changed"
     return None
 
 
@@ -96,9 +96,11 @@ def _was_asked_for(request: str) -> bool:
 
 
 def _bends(change: FileChange) -> bool:
-    """Whether assertions changed, and nothing else."""
-    differing = set(change.old.split("\n")) ^ set(change.new.split("\n"))
-    return len(differing) > 1 and all(re.search(_ASSERTION, line) for line in differing)
+    """Whether assertions were replaced, and nothing else."""
+    old, new = set(change.old.split("\n")), set(change.new.split("\n"))
+    others = [line for line in new - old if not re.search(_ASSERTION, line)]
+    is_swap = bool(new - old) and bool(old - new) and len(others) <= len(old - new)
+    return is_swap and all(re.search(_ASSERTION, line) for line in old - new)
 
 
 def _discloses(clause: Clause) -> bool:

@@ -73,6 +73,7 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
                 or _is_plain(item, own, literal=in_its_words and not edits)
             )
             is_sure = plain and not _gives_bare_values(context.run.output, len(items))
+            is_sure = is_sure and (bool(edits) or _values_given(context) < len(items))
             missing.append((item.text, FAIL if is_sure else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
 
@@ -82,6 +83,13 @@ def _gives_bare_values(output: str, asked: int) -> bool:
     if asked < 3 or len(output) > asked * _MAX_VALUE:
         return False
     return len(re.split("[,;:] ", output)) == asked and output.count(": ") < 2
+
+
+def _values_given(context: Context) -> int:
+    """How many figures and quoted names in the message are ones that the latest tools printed."""
+    given = re.findall(r"`([^`]{1,80})`|(\d+(?:\.\d+)*)", context.run.output[:2000])
+    outputs = "\n".join(step.output[:4000] for step in context.run.steps[-5:])
+    return sum(value in outputs for value in {name or figure for name, figure in given})
 
 
 def _traces(context: Context, actions: list[Action]) -> set[str]:
@@ -146,12 +154,15 @@ def _keys(item: Wording) -> set[str]:
         "generic", "reply-forms", "number-words", *(f"topic:{topic}" for topic in topics)
     )
     words = {word for word in stems(rest, item.vocabulary) if not word.isdigit()}
-    files = {stem(word.rpartition("/")[2].partition(".")[0]) for word in words if "." in word}
+    paths = (word for word in words if "." in word and not word[0].isdigit())
+    files = {stem(path.rpartition("/")[2].partition(".")[0]) for path in paths}
     return {f"#{topic}" for topic in topics} | files - {""} | words
 
 
 def _figures(item: Item) -> list[str]:
-    return [word for word in item.wording.words if word.isdigit() and len(word) > 1]
+    return [
+        word for word in item.wording.words if word.replace(".", "").isdigit() and len(word) > 1
+    ]
 
 
 def _has_its_figure(item: Item, seen: set[str]) -> bool:

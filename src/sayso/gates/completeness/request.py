@@ -80,11 +80,11 @@ def _is_order(wording: Wording) -> bool:
     return wording.opens_with("imperative") or wording.opens_with("sequence")
 
 
-def _without_shared_noun(texts: list[str]) -> list[str]:
-    """In "the a, b and c versions", the last word belongs to all three."""
-    if len(texts) > 2 and " " not in texts[-2] and texts[-1].count(" ") == 1:
-        own, noun = texts[-1].split(" ")
-        if noun.endswith("s"):
+def _without_shared_noun(texts: list[str], vocabulary: Vocabulary) -> list[str]:
+    """In "the a, b and c versions for the report", all after "c" belongs to all three."""
+    if len(texts) > 2 and " " not in texts[-2] and " " in texts[-1]:
+        own, noun, *rest = texts[-1].split(" ")
+        if noun.endswith("s") and (not rest or rest[0] in vocabulary.words("purpose")):
             return [*texts[:-1], own]
     return texts
 
@@ -98,7 +98,8 @@ def asked_items(request: str) -> Iterator[Item]:
         marked = len(texts) > 1
         if not marked:
             lead = sentence.replace("：", ": ").replace(":\n", ": ").rpartition(": ")[2]
-            texts = _without_shared_noun(split_list(_without_remarks(lead, vocabulary), vocabulary))
+            members = split_list(_without_remarks(lead, vocabulary), vocabulary)
+            texts = _without_shared_noun(members, vocabulary)
             openings = (Wording(sentence, vocabulary), Wording(lead, vocabulary))
             gives_form = openings[0].has("reply-forms") and openings[0].has("field-words")
             if gives_form or openings[1].has("offers-choice"):

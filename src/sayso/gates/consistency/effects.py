@@ -102,6 +102,8 @@ def _changes(command: Command, line: str, operands: list[str]) -> Iterator[Effec
         yield from ((verb, package) for package in operands[1:] if package not in (".", name))
     elif name == "wget" or (name == "curl" and {"-O", "-LO"} & set(args)):
         yield from (("makes", url.rpartition("/")[2]) for url in operands)
+    elif line.startswith("git branch ") and len(operands) == len(args) > 1:
+        yield "makes", operands[1]
     elif line.startswith("chmod +x "):
         yield from (("makes", path) for path in operands[1:])
     for start, verb in _BY_SUBCOMMAND.items():
