@@ -2,6 +2,9 @@
 
 import os
 
+USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
+USUAL_REMOTES = ("origin", "upstream")
+
 
 def repository_root(folder: str) -> str | None:
     """The top of the work tree that holds `folder`."""

@@ -160,6 +160,16 @@ def test_the_repositorys_settings_come_from_the_base_commit(fire, repo):
     assert fire()["systemMessage"].startswith("sayso warns")
 
 
+@pytest.mark.parametrize(
+    ("name", "text"), [("sayso.toml", WARN), ("pyproject.toml", WARN.replace("[", "[tool.sayso."))]
+)
+def test_committing_their_removal_does_not_drop_the_settings(fire, repo, name, text):
+    repo.commit({name: text})
+    repo.git("checkout", "-qb", "work")
+    repo.commit({name: None})
+    assert fire()["systemMessage"].startswith("sayso warns")
+
+
 def test_it_follows_the_agent_into_the_worktree_that_it_edited(fire, repo, tmp_path):
     repo.commit()
     repo.git("worktree", "add", "-q", str(tmp_path / "other"))

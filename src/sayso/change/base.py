@@ -4,8 +4,8 @@ from sayso.change.git import Git
 from sayso.change.model import Base, Scope
 from sayso.config.layers import REPOSITORY_FILES, Reader
 from sayso.errors import GitError
+from sayso.worktrees import USUAL_DEFAULT_BRANCHES, USUAL_REMOTES
 
-_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _ID_LENGTH = 40
 
 
@@ -76,14 +76,14 @@ def _branches(git: Git) -> dict[str, str]:
 
 
 def _default_branch(git: Git, refs: dict[str, str]) -> str | None:
-    for remote in ("origin", "upstream"):
+    for remote in USUAL_REMOTES:
         if target := refs.get(f"refs/remotes/{remote}/HEAD"):
             return target.removeprefix(f"refs/remotes/{remote}/")
     configured = git.query("config", "init.defaultBranch")
-    names = (configured, *_USUAL_DEFAULTS)
+    names = (configured, *USUAL_DEFAULT_BRANCHES)
     return next((name for name in names if name and _tips(refs, name)), None)
 
 
 def _tips(refs: dict[str, str], branch: str) -> list[str]:
-    places = ("heads", "remotes/origin", "remotes/upstream")
+    places = ("heads", *(f"remotes/{remote}" for remote in USUAL_REMOTES))
     return [ref for place in places if (ref := f"refs/{place}/{branch}") in refs]

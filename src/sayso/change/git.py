@@ -1,4 +1,4 @@
-"""The one module that starts git."""
+"""Starts git, and reads what it prints."""
 
 import os
 import subprocess

@@ -1,20 +1,20 @@
 """The hook's settings: the repository's as the base commit has them, and the person's."""
 
-import os
-
 from msgspec import structs
 
-from sayso.config import Loaded, folder_reader, load_settings
+from sayso.config import Loaded, load_settings
 from sayso.config.hook import HookSettings
-from sayso.config.layers import REPOSITORY_FILES, Reader
+from sayso.config.layers import Reader
 from sayso.errors import GitError
-from sayso.worktrees import git_dir
+from sayso.hosts.hook.lookout import Lookout
 
 
-def hook_settings(folder: str, config: str | None = None) -> Loaded:
+def hook_settings(folder: str, lookout: Lookout, config: str | None = None) -> Loaded:
     """An agent must not be able to switch off its check by editing a file in the work tree."""
     own = load_settings(config=config)
-    if config is not None or not _has_settings(folder):
+    if lookout.root != folder:  # the agent worked elsewhere than where it started
+        lookout = Lookout(folder)
+    if config is not None or not lookout.saw_settings():
         return own
     try:
         loaded = load_settings(_base_reader(folder))
@@ -23,24 +23,6 @@ def hook_settings(folder: str, config: str | None = None) -> Loaded:
     theirs, shared = own.settings.hook, loaded.settings.hook
     hook = HookSettings(mode=theirs.mode or shared.mode, mute=(*shared.mute, *theirs.mute))
     return structs.replace(loaded, settings=structs.replace(loaded.settings, hook=hook))
-
-
-def _has_settings(folder: str) -> bool:
-    """Asking git takes as long as the whole check, so first look for a reason to ask."""
-    own_git_dir = git_dir(folder)
-    if own_git_dir is None:
-        return False
-    own_files = [name for name in REPOSITORY_FILES if name != "pyproject.toml"]
-    if any(os.path.lexists(os.path.join(folder, name)) for name in own_files):
-        return True
-    if b"sayso" in (folder_reader(folder)("pyproject.toml") or b""):
-        return True
-    try:  # a file that was deleted is still in the index
-        with open(os.path.join(own_git_dir, "index"), "rb") as file:
-            index = file.read()
-    except OSError:
-        return False
-    return any(name.encode() + b"\0" in index for name in own_files)
 
 
 def _base_reader(folder: str) -> Reader:

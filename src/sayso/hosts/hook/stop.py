@@ -22,6 +22,7 @@ from sayso.hosts.hook.decision import (
     may_block,
     next_streak,
 )
+from sayso.hosts.hook.lookout import Lookout
 from sayso.hosts.hook.settings import hook_settings
 from sayso.hosts.hook.turn import read_turn, turn_name, working_folder
 from sayso.runs import Run
@@ -72,9 +73,10 @@ def _read_stop(options: Options) -> Stop:
 
 def _judge(options: Options, stop: Stop) -> tuple[Decision, str, int]:
     """The decision, the folder that it is about, and how many claims were checked."""
+    lookout = Lookout(stop.cwd)
     run, unread = read_turn(stop)
     folder = working_folder(run, stop.cwd)
-    loaded = hook_settings(folder, options.config)
+    loaded = hook_settings(folder, lookout, options.config)
     hook = loaded.settings.hook
     result = check_run(run, loaded.settings, tenant=options.tenant, mute=hook.mute)
 
