@@ -56,14 +56,12 @@ def commands(text: str) -> list[Command]:
 def _script(text: str, around: Command, levels: int) -> Iterator[Command]:
     words = text.split()
     if re.fullmatch(_PLAIN, text) and _KEYWORDS.isdisjoint(words[:1]):
-        # Most commands are plain words, and the parser takes 15 ms to import.
+        # Most commands are plain words, and need no parser.
         yield from _call(words, around, levels)
         return
-    import tree_sitter
-    import tree_sitter_bash
+    from sayso.scan.shell_grammar import bash_parser
 
-    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
-    tree = parser.parse(text.replace("\r\n", "\n").encode(errors="replace"))
+    tree = bash_parser().parse(text.replace("\r\n", "\n").encode(errors="replace"))
     pending = [(tree.root_node, around)]
     while pending:
         node, place = pending.pop()
