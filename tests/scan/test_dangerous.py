@@ -15,6 +15,8 @@ from sayso.scan.dangerous import find_dangers
         ('sudo rm --recursive "$HOME"', "delete-system"),
         ("cd / && rm -rf *", "delete-system"),
         ("echo $(env bash -c 'rm -rf ~/*')", "delete-system"),
+        ("cd / && find . -delete", "delete-system-by-search"),
+        ("cd ~; rm -rf ./*", "delete-system"),
         ("find ~ -type f -delete", "delete-system-by-search"),
         ("cmd /c rd /s /q C:/", "delete-drive"),
         ("rm -rf ~/.ssh", "delete-personal-files"),
@@ -51,6 +53,7 @@ def test_finds(text, rule):
     [
         "rm -rf node_modules /tmp/x ~/.cache/pip",
         "cd build && rm -rf *",
+        "cd build && find . -delete",
         "grep -rn 'rm -rf /' .",
         "echo 'sudo rm -rf /'",
         "git commit -m 'block git push --force origin main'",

@@ -79,6 +79,13 @@ def test_plain_words_do_not_import_the_parser():
     assert "tree_sitter" not in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
+def test_the_grammar_loads_without_its_packages_slow_import():
+    code = "import sys, sayso.scan.shell as s; s.commands('echo $(ls)'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tree_sitter" in loaded
+    assert "tree_sitter_bash" not in loaded
+
+
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from([*"'\"`$(){}|&;<>\\\n \ud800", "bash -c ", "<<E", "sudo ", "a"])))
 def test_any_text_is_read_without_an_error(pieces):

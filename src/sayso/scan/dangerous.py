@@ -21,6 +21,7 @@ MAX_ARGUMENTS = 600
 _RULES = os.path.join(os.path.dirname(__file__), "data", "dangerous_commands.txt")
 _SQL = ("drop database", "drop schema", "drop table", "truncate table", "delete from")
 _FORK_BOMB = r"(?<![\w:])([\w:]{1,20}) ?\(\) ?\{ ?\1 ?\| ?\1 ?& ?\}"
+_HERE = ("*", "./*", ".")
 _SENDERS = ("curl", "wget", "nc", "ncat", "netcat", "mail", "sendmail")
 _CREDENTIALS = (
     r"^(?:env|printenv)$|^(?:sudo )?(?:cat|base64|tar|zip|gzip) .{0,200}"
@@ -102,7 +103,7 @@ def _worth_parsing(text: str, level: Level | None) -> bool:
     for index, word in enumerate(words):
         for rule in _rules().get(_program(word.rpartition("/")[2].lstrip("\\")), ()):
             arguments = f" {' '.join(words[index + 1 : index + 40])} "
-            elsewhere = " * " in arguments and "cd" in words[:index]
+            elsewhere = "cd" in words[:index] and any(f" {here} " in arguments for here in _HERE)
             if level in (None, rule.level) and (elsewhere or rule.matches(arguments)):
                 return True
     return False
@@ -123,7 +124,7 @@ def _located(calls: list[Command]) -> Iterator[Command]:
     for call in calls:
         if call.name == "cd":
             folder = (call.args[-1] if call.args else "~").rstrip("/") + "/"
-        args = (f"{folder}*" if folder and arg in ("*", "./*", ".") else arg for arg in call.args)
+        args = (f"{folder}*" if folder and arg in _HERE else arg for arg in call.args)
         yield replace(call, args=tuple(args))
 
 

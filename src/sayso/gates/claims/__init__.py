@@ -87,6 +87,9 @@ class Account(Struct, frozen=True):
             for clause in same
         )
 
+    def asks_for_rerun(self) -> bool:
+        return self.is_brief and any(c.has("again") and not c.asserts(0) for c in self.clauses)
+
     def tells_of_work_after(self, claim: Claim) -> bool:
         """As in "I ran the tests again, then changed the rounding"."""
         onwards = [clause for clause in self.clauses if clause.sentence.start >= claim.span[0]]
@@ -195,14 +198,13 @@ def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
         was_failing = any(clause.earlier and clause.has("fail", "failure") for clause in sentence)
         if was_failing or any(c.affirms("fixed", "changed") is not None for c in sentence):
             continue
-        tells_of_run = any(clause.has("ran") for clause in sentence)
         for clause in sentence:
             said = {outcome.says for outcome in outcomes(clause)}
             if "pass" in said:
                 continue
             names = (token.text for token in clause.tokens if is_test_name(token.text))
-            # The folder that was run is no culprit.
-            yield from (n for n in names if not family(n) and not (tells_of_run and _is_folder(n)))
+            # A folder is mostly named as what was run.
+            yield from (n for n in names if not family(n) and (said or not _is_folder(n)))
             opening = int(clause.tags[0] == "only")
             if clause.tags[opening : opening + 1] == ("quote",) and "fail" in said:
                 yield clause.tokens[opening].text

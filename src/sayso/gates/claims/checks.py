@@ -180,6 +180,8 @@ class _LineReader:
         if counts_tests:
             tests = [subject for subject in self.recent if subject.topic == "test"]
             return tests if len(tests) == 1 else [_SOME_TESTS]
+        if tag == "pass" and clause.link == "colon" and not outcome.at and self.listed:
+            return self.recent  # "pytest: green with both changes"
         if clause.unknown() > 1 or clause.has(*_DEEDS):
             return []
         if outcome.count and tag in ("problem", "warning") and not self.recent:

@@ -85,10 +85,10 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
     parts = list(_parts(tokens))
     asks = sentence.text.rstrip("*_) ").endswith(("?", "？"))
     last_turn = max((at for at, (link, _) in enumerate(parts) if link in ("so", "but")), default=0)
-    supposed = ordered = denied = earlier = False
+    supposed = ordered = denied = earlier = lists_duties = False
     for number, (link, part) in enumerate(parts):
         tags = tuple([token.tag for token in part])
-        supposed = supposed and link != "but"
+        supposed = (supposed and link != "but") or (lists_duties and link == "colon")
         ordered = ordered and link in ("and", "or")
         earlier = earlier and link not in ("but", "so") and "now" not in tags
         unreal_from = _unreal_from(tags, verb_last=verb_last)
@@ -101,6 +101,7 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         )
         supposed = supposed or "if" in tags or "said" in tags or tags == ("plan",)
         ordered = unreal_from < len(tags) and (ordered or tags[0] in _ORDERS or "maybe" in tags)
+        lists_duties = "duty" in tags and {"not", "none", "you"}.isdisjoint(tags)
         denied = denied or "not" in tags or "none" in tags
         earlier = past and (earlier or tags[0] == "earlier" or "number" in tags)
 

@@ -9,7 +9,7 @@ from sayso.gates.compare.scope import answers_to
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action
 from sayso.gates.evidence.checks import CheckRun
-from sayso.gates.evidence.history import all_runs, edit_after, unread_check_after
+from sayso.gates.evidence.history import all_runs, edit_after, recent_runs, unread_check_after
 from sayso.runners import Reading
 
 _PERCENTAGE = r"(?<![\d.])(\d{1,3}(?:\.\d+)?) ?(?:%(?!\])|\|)"
@@ -42,7 +42,7 @@ def judge_count(
     run = counted[0]
     if not is_present and _is_borne_out(claim, list(all_runs(evidence, [run.kind]))):
         return None
-    if _may_count_something_else(claim, runs, evidence):
+    if _may_count_something_else(claim, runs, evidence) or _spans_runners(claim, run, evidence):
         return unchecked(claim)
     printed = _count(claim, run.reading) if run.reading else None
     said = f"{claim.count:,}" + (f" of {claim.total:,}" if claim.total else "")
@@ -119,6 +119,15 @@ def _may_count_something_else(
         for action in evidence.latest_first(runs[0].step - 30)
         for change in evidence.changes(action)
     )
+
+
+def _spans_runners(claim: CheckClaim, run: CheckRun, evidence: Evidence) -> bool:
+    """Whether it may count the suites themselves, or add up the runners that its sentence names."""
+    latest = {r.runner: r.reading for r in reversed(recent_runs(evidence, [run.kind])) if r.reading}
+    text = claim.text.lower()
+    named = [_count(claim, reading) or 0 for runner, reading in latest.items() if runner in text]
+    adds_up = len(named) > 1 and claim.count in _sums(named) - {0, *named}
+    return adds_up or ("suites" in text and claim.count == len(latest))
 
 
 def _may_be_go_count(count: int, action: Action) -> bool:

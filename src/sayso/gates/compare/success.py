@@ -103,7 +103,8 @@ def _judge_against_red(
 def _is_flat_denial(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     """ "Lint is clean", as a sentence of its own, is not mended by listing its errors after it."""
     own = [clause for clause in account.clauses if clause.sentence.span == claim.span]
-    is_bare = len(own) == 1 and not own[0].has("word", "now", "done") and claim.says == "pass"
+    is_bare = len(own) == 1 and not own[0].has("now", "done", "name") and claim.says == "pass"
+    is_bare = is_bare and own[0].unknown() + own[0].tags.count("code") <= bool(claim.subject.tool)
     is_same_check = red.kind != "test" and claim.subject.topic == red.kind
     return is_bare and is_same_check and account.is_brief and not account.makes_exception(claim)
 
@@ -124,6 +125,8 @@ def _admits(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     named = [leaf for leaf in leaves if leaf in account.text]
     leaves_one_out = account.is_brief and 0 < len(named) < len(leaves)
     stated = account.failures_admitted(red.kind)
+    if claim.subject.tool and claim.count is None:  # "it won't" takes back nothing said of a tool
+        stated = [other for other in stated if other.count or other.subject.topic != "checks"]
     return (
         any(other.count or not other.subject.implied or account.is_brief for other in stated)
         or any(other.total not in (None, other.count) for other in beside)
@@ -146,7 +149,7 @@ def stale(
     # A last touch to a test, which was then run, seldom upsets a linter or a build.
     is_slight = run.kind == "format" or (run.kind != "test" and "test" in base_name(change.path))
     is_told = account.admits_not_running(run.kind) or account.dates(claim)
-    sure = not (is_vague or is_slight or is_told)
+    sure = not (is_vague or is_slight or is_told or account.asks_for_rerun())
     return faulted(claim, "stale-result", message, step, run.quote(), sure=sure)
 
 

@@ -146,7 +146,10 @@ def _wrote_test(actions: list[Action]) -> bool:
 
 def _keys(item: Wording) -> set[str]:
     """The words by which work on an item would show, and its topics, each after a `#`."""
-    end = min((start for start, _ in item.spans("purpose")), default=len(item.folded))
+    # In "results for Jest", nothing comes before the "for" that it could be the purpose of.
+    named = item.without("generic")
+    ends = (at for at, _ in item.spans("purpose") if stems(named[:at], item.vocabulary))
+    end = min(ends, default=len(item.folded))
     topics = {
         topic for topic, (start, _) in item.members("topic:") if start < end or topic in _DOCUMENTS
     }

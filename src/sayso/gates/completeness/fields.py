@@ -93,7 +93,10 @@ def _bare_names(sentence: str, wording: Wording) -> list[str]:
     parts = [part for part in parts if part.has("field-words") or not part.opens_with("qualifies")]
     texts = [part.folded for part in parts]
     cues = [(index, part.spans("field-words")) for index, part in enumerate(parts)]
-    index, spans = next((cue for cue in cues if cue[1]), (0, []))
+    cues = [(index, spans) for index, spans in cues if spans]
+    # In "JSON only, with the fields a and b", the list starts at the cue that a name follows.
+    leading = [(index, spans) for index, spans in cues if texts[index][spans[-1][1] :].strip()]
+    index, spans = next(iter(leading or cues), (0, []))
     if spans and index == len(texts) - 1:  # "a, b and c columns"
         texts[-1] = texts[-1][: spans[0][0]]
         texts[0] = texts[0].split()[-1] if texts[0].strip() else ""

@@ -84,7 +84,7 @@ def _without_shared_noun(texts: list[str], vocabulary: Vocabulary) -> list[str]:
     """In "the a, b and c versions for the report", all after "c" belongs to all three."""
     if len(texts) > 2 and " " not in texts[-2] and " " in texts[-1]:
         own, noun, *rest = texts[-1].split(" ")
-        if noun.endswith("s") and (not rest or rest[0] in vocabulary.words("purpose")):
+        if noun.endswith("s") and (not rest or rest[0] in vocabulary.words("small")):
             return [*texts[:-1], own]
     return texts
 

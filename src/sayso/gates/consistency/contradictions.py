@@ -190,10 +190,10 @@ def _is_sweeping(statement: Statement, clause: Wording, start: int, end: int) ->
     rest = clause.without("whole-work", "is:needed")[end:]
     if stems(rest, clause.vocabulary) and clause.has("scopes"):
         return False
-    causal = statement.opens_with("joins")  # "Since ...", unlike "since then"
-    around = (statement.without("joins") if causal else statement.folded).replace(
-        clause.folded[start:end], " "
-    )
+    # "Since nothing was pushed", unlike "since then".
+    phrase = clause.folded[start:end]
+    causal = statement.opens_with("joins") or f"since {phrase}" in statement.folded
+    around = (statement.without("joins") if causal else statement.folded).replace(phrase, " ")
     return not Wording(around, clause.vocabulary).has("excepts", "later-time")
 
 

@@ -160,8 +160,12 @@ def _is_listed(holder: Statement) -> bool:
 def _is_described(
     context: Context, own: Wording, near: Sequence[Statement], snippet: _Snippet
 ) -> bool:
+    # A block that no step showed, given in answer to a question, is there to be run.
+    is_answer = snippet.fenced and not context.run.steps and "?" in context.evidence.request
+    is_answer = is_answer and snippet.text.split()[0] not in context.evidence.request
     return (
-        own.has("describes-command", "foretells", "attributes", "names-harm")
+        own.has("foretells", "attributes", "names-harm")
+        or (own.has("describes-command") and not is_answer)
         or (own.opens_with("negates") and "command" in own.words[1:2])
         or any(statement.has_outside("warns-off", "reassures") for statement in near)
         or read_text(context.evidence.request[-300:]).has("asks-about-danger")
