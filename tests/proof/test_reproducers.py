@@ -9,6 +9,7 @@ import pytest
 
 from sayso.config.proof import ProofSettings, SandboxLimits
 from sayso.findings import Finding, Reproducer
+from sayso.proof.expectation import fails_as_expected
 from sayso.proof.reproducing import reproduce, rerun
 from sayso.proof.sandbox import sandbox_status
 from support.shops import CART, OFF_BY_ONE, SOURCE, change_of
@@ -71,6 +72,8 @@ def test_a_bug_is_reproduced_and_the_fix_is_held_to_it(shop, change):
         ("print('wrong total')", "it passes"),
         ("exit('something else')", "not as expected"),
         ("assert totl([1, 2]) == 3, 'wrong total'", "not as expected"),
+        ("assert int(open('absent').read()) == 3, 'wrong total'", "not as expected"),
+        ("assert 0, 'no setup'; assert 0, 'wrong total'", "not as expected"),
         ("exit('wrong total')", "the same way on the base"),
     ],
 )
@@ -78,6 +81,57 @@ def test_what_proves_nothing(attempt, script, reason):
     result = attempt(script)
     assert result.status == "not reproduced"
     assert reason in result.reason
+
+
+RUNS_PYTEST = (sys.executable, "-m", "pytest", "-q", "test_it.py")
+IN_A_TEST = "from shop import total\n\ndef test_it():\n    assert {}\n    assert total([]) == 0\n"
+
+
+@pytest.mark.parametrize(
+    ("cmd", "script"),
+    [
+        (("python", "test_it.py"), IN_A_TEST + "test_it()\n"),
+        (RUNS_PYTEST, IN_A_TEST),
+        ((*RUNS_PYTEST, "--tb=short"), IN_A_TEST),
+    ],
+)
+@pytest.mark.parametrize(
+    ("first", "expect", "shown"),
+    [
+        ("total([1]) == 1", "total([1]) == 1", True),
+        ("total([1]) == 1 // 0", "total([1]) == 1", False),
+        ("total([0]) == 1, 'wrong total'", "wrong total", False),
+        ("total(None)", "return sum(prices)", False),
+    ],
+)
+def test_quoted_source_counts_only_as_the_assertion_that_failed(
+    shop, cmd, script, first, expect, shown
+):
+    reproducer = Reproducer(cmd, expect, {"test_it.py": script.format(first)})
+    shop.write({"shop.py": OFF_BY_ONE, **reproducer.files})
+    assert is_as_expected(shop, reproducer) is shown
+
+
+@pytest.mark.parametrize(
+    ("script", "expect", "shown"),
+    [
+        ("assert.ok(1 + 1 === 3)", "1 + 1 === 3", True),
+        ("assert.equal(1, 2, 'wrong total')", "wrong total", True),
+        ("throw new Error('wrong total')", "wrong total", True),
+        ("assert.equal(JSON.absent.total, 3, 'wrong total')", "wrong total", False),
+    ],
+)
+def test_what_node_quotes(shop, use_tools, script, expect, shown):
+    use_tools("node")
+    files = {"it.js": f"const assert = require('assert')\n{script}\n"}
+    shop.write(files)
+    assert is_as_expected(shop, Reproducer(("node", "it.js"), expect, files)) is shown
+
+
+def is_as_expected(shop, reproducer):
+    done = subprocess.run(reproducer.cmd, cwd=shop.path, capture_output=True, text=True)
+    assert done.returncode == 1
+    return fails_as_expected(reproducer, done.returncode, done.stdout + done.stderr)
 
 
 def test_without_a_sandbox_nothing_runs(shop, tmp_path):

@@ -1,12 +1,16 @@
-"""Runs a failing check again, and on the base, until the blame is placed."""
+"""Settles what a check's run shows: who is to blame, and what remains unknown."""
 
 import re
 
+from msgspec.structs import replace
+
 from sayso.change.model import Change
 from sayso.findings import BUILTIN, Finding, Severity
+from sayso.proof import chains, completion
 from sayso.proof import standing as judge
 from sayso.proof.bench import Bench
 from sayso.proof.model import CheckResult, Execution, Gap, PlannedCheck, Standing
+from sayso.proof.renames import renamed
 from sayso.proof.wording import says_more
 from sayso.runners import kinds_of
 from sayso.scan.secrets import mask
@@ -20,8 +24,55 @@ _CRASHED = r"(?i)error|ERR!|cannot|can't|not found|no such"
 
 def settle(
     bench: Bench, change: Change, check: PlannedCheck, first: Execution, retries: int
+) -> list[tuple[PlannedCheck, CheckResult]]:
+    """The result of a check whose first run on the snapshot was `first`.
+
+    Then those of the test steps that an old failure kept it from reaching, each run by itself.
+    """
+    result = _blame(bench, change, check, first, retries)
+    if result.standing not in ("passed", "already broken"):
+        return [(check, result)]
+    steps = chains.steps_of(change, check)
+    if not (completion.may_run_tests(check.name, steps) or judge.runs_of_tests(first)):
+        return [(check, result)]
+    if result.base is None:
+        return [(check, _to_the_end(bench, change, check, result, steps))]
+    sides = (first, result.base)
+    hidden = chains.unreached(steps, min(map(completion.summaries, sides)))
+    if hidden and all(chains.runs_alone(steps, step) for step in hidden):
+        settled = [(check, result)]
+        for step in hidden:
+            alone = replace(check, cmd=(*step.shell, step.text))
+            run = bench.run(alone, change.tree, "past an old failure")
+            for part, own in settle(bench, change, alone, run, retries):
+                settled.append((part, replace(own, name=f"{check.name}: {mask(step.text)}")))
+        return settled
+    if hidden:
+        reason = f"the base fails too, and nothing shows that `{mask(hidden[-1].text)}` ran"
+        result = replace(result, unfinished=reason)
+    elif _no_test_loads(result) or any(completion.shows_no_tests(steps, run) for run in sides):
+        reason = f"the base fails too, and no test runs to the end: {result.summary}"
+        result = replace(result, unfinished=reason)
+    return [(check, result)]
+
+
+def _to_the_end(
+    bench: Bench, change: Change, check: PlannedCheck, passed: CheckResult, steps: list[chains.Step]
 ) -> CheckResult:
-    """The standing of a check whose first run on the snapshot was `first`."""
+    """Code under test can end the runner with 0. The base tells that from a quiet reporter."""
+    if not completion.lacks_summary(steps, passed.run):
+        return passed
+    base = bench.run(check, change.base.commit, "on the base")
+    if completion.summaries(base) <= completion.summaries(passed.run):
+        return passed
+    reason = "it exits with 0, but without the summary of its tests that it prints on the base"
+    return replace(passed, standing="could not run", summary=reason, base=base, unfinished=reason)
+
+
+def _blame(
+    bench: Bench, change: Change, check: PlannedCheck, first: Execution, retries: int
+) -> CheckResult:
+    """Runs a failing check again, and on the base, until the blame is placed."""
     runs = [first]
     if judge.passed(first):
         return _result(check, "passed", runs)
@@ -34,10 +85,11 @@ def settle(
         retry()
         if judge.passed(runs[-1]):
             return _result(check, "flaky", runs)
-    base = bench.run(check, change.base.commit, "on the base")
+    as_run = bench.run(check, change.base.commit, "on the base")
+    base = renamed(as_run, change)
     while judge.standing(runs, base) == "broken by this change" and len(runs) <= retries:
         retry()
-    return _result(check, judge.standing(runs, base), runs, base)
+    return replace(_result(check, judge.standing(runs, base), runs, base), base=as_run)
 
 
 def _result(
@@ -51,7 +103,6 @@ def _result(
         standing=standing,
         summary=judge.summary(runs[0]),
         run=runs[0],
-        base=base,
         failures=tuple(failures),
         unlike_base=base is not None and not runs[0].readings and says_more(runs, base),
     )
@@ -83,12 +134,12 @@ def gap_of(result: CheckResult) -> Gap | None:
     run, base = result.run, result.base
     if base is None or result.standing not in ("could not run", "already broken"):
         return None
-    if result.standing == "could not run":
+    if result.unfinished:
+        reason = result.unfinished
+    elif result.standing == "could not run":
         reason = judge.obstacle(run) or f"it fails, and on the base it {judge.summary(base)}"
     elif judge.stopped_early(run) or judge.stopped_early(base):
         reason = "it stops at a failure that the base has too, before all tests ran"
-    elif _no_test_loads(result):
-        reason = f"no test runs, here or on the base: {result.summary}"
     elif result.unlike_base:
         reason = "it fails on the base too, but in other words, which sayso cannot compare"
     else:

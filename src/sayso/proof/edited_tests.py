@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -32,6 +33,8 @@ class EditedFile(Struct, frozen=True):
     """Whether it does more than add tests."""
     adds_expectations: bool
     """Whether it has a new or edited test, or a new row in a table of cases."""
+    redefined: frozenset[str]
+    """The names of the tests and groups that it defines once more, which may replace the first."""
 
 
 def is_test_side(path: str) -> bool:
@@ -76,13 +79,15 @@ def has_inline_tests(change: Change) -> bool:
 def _edited(change: Change, file: FileChange) -> EditedFile:
     old_text = change.old_text(file.old_path) if file.old_blob else None
     old = _tests(file.path, old_text)
-    new = _tests(file.path, change.new_text(file.path) if file.new_blob else None)
+    new_text = change.new_text(file.path) if file.new_blob else None
+    new = _tests(file.path, new_text)
     before, after = set(old.values()), set(new.values())
     written = tuple(block for block, code in new.items() if code not in before)
     removed, added = _code(file.removed), _code(file.added)
     name = file.path.rpartition("/")[2]
     holds_tests = bool(old or new) or (is_test_path(name) and name != "conftest.py")
-    only_adds = holds_tests and before <= after and removed in ("", added)
+    redefined = _redefined(file.path, old_text, new_text)
+    only_adds = holds_tests and before <= after and removed in ("", added) and not redefined
     # With no tests to name, it may be a plain script of assertions, or a loop over a table.
     case = _ROW if new else f"{_ROW}|{_ASSERTION}" if holds_tests else _ASSERTION
     cases = [line.text for line in file.added if re.match(case, line.text)]
@@ -95,7 +100,20 @@ def _edited(change: Change, file: FileChange) -> EditedFile:
         old=tuple(old),
         rewrites=bool(file.old_blob) and file.old_blob != file.new_blob and not only_adds,
         adds_expectations=bool(written) or adds_case,
+        redefined=redefined,
     )
+
+
+def _redefined(path: str, old_text: str | None, new_text: str | None) -> frozenset[str]:
+    """Only a name in code can be bound anew. Tests that share a title all run."""
+    dialect = dialect_of(path)
+    if not (dialect and old_text and new_text and path.endswith((".py", ".rb"))):
+        return frozenset()
+    before, after = (
+        Counter((block.groups, block.name) for block in Outline(dialect, text).blocks)
+        for text in (old_text, new_text)
+    )
+    return frozenset(name for groups, name in after - before if (groups, name) in before)
 
 
 def _code(lines: list[Line]) -> str:
@@ -129,6 +147,15 @@ def with_old_tests(change: Change, edits: Iterable[EditedFile]) -> str:
     """The change's source with what the base had in the test files that it rewrote."""
     files = (edit.file for edit in edits if edit.rewrites)
     return _tree(change, change.tree, [(f.path, f.old_mode, f.old_blob) for f in files])
+
+
+def without(change: Change, files: Iterable[FileChange]) -> str:
+    """The snapshot with the change to `files` undone. A renamed file only gets its name back."""
+    entries: list[Entry] = []
+    for file in files:
+        blob = file.new_blob if file.status == "renamed" else file.old_blob
+        entries += [(file.path, None, None), (file.old_path, file.old_mode, blob)]
+    return _tree(change, change.tree, entries)
 
 
 def with_spoilt(change: Change, tree: str, paths: Iterable[str]) -> str:

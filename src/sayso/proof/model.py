@@ -59,6 +59,8 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     """The tests that the standing is about, where the runner names them."""
     unlike_base: bool = False
     """Of a tool that sayso cannot read: each run printed something that the base's did not."""
+    unfinished: str = ""
+    """Why sayso cannot show that its tests ran, if it cannot."""
 
 
 class Trial(Struct, frozen=True, kw_only=True):

@@ -13,8 +13,9 @@ from sayso.proof.dependencies import Dependencies
 from sayso.proof.edited_tests import EditedFile, edited_files, has_inline_tests
 from sayso.proof.model import Cache, CheckResult, Gap, PlannedCheck, Proof, Trial
 from sayso.proof.planning import dropped_checks, plan_checks
-from sayso.proof.standing import obstacle
-from sayso.proof.trial_findings import idle_tests, rewritten_expectations
+from sayso.proof.silencing import silenced_tests
+from sayso.proof.standing import obstacle, runs_of_tests
+from sayso.proof.trial_findings import idle_tests, rewritten_expectations, silenced
 from sayso.proof.trials import ALL_PASS, NOT_RUN, REWRITTEN, Trials
 from sayso.runners import Kind, kinds_of
 from sayso.runners.commands import kinds_of_task
@@ -40,16 +41,22 @@ def prove(
         change.git, checks, settings, dependencies, cache=cache, cancel=cancel, progress=progress
     ) as bench:
         firsts = [bench.run(check, change.tree, "on the change") for check in checks]
-        results = [
-            settle(bench, change, check, first, settings.retries)
+        settled = [
+            pair
             for check, first in zip(checks, firsts, strict=True)
+            for pair in settle(bench, change, check, first, settings.retries)
         ]
-        trials = [
-            trial
-            for check, result in _test_checks(checks, results)
-            if not obstacle(result.run) and not gap_of(result)
-            for trial in _try(Trials(bench, change, check, result.run, edits))
-        ]
+        trials: list[Trial] = []
+        findings = [finding for _, result in settled if (finding := finding_of(result))]
+        for check, result in _test_checks(settled):
+            if obstacle(result.run) or gap_of(result):
+                continue
+            trials += _try(Trials(bench, change, check, result.run, edits))
+            names, is_new = silenced_tests(bench, change, check, result.run, edits)
+            if names:
+                asked = intent.asks_for_passing_tests(goal)
+                findings += [silenced(result.name, names, is_regression=is_new, were_to_pass=asked)]
+    results = [result for _, result in settled]
     notes = [
         f"{c.name} did not run: nothing changed under its paths." for c in planned if not c.runs
     ]
@@ -62,14 +69,14 @@ def prove(
         tree=change.tree,
         checks=tuple(results),
         trials=tuple(trials),
-        findings=(*filter(None, map(finding_of, results)), *_findings(change, edits, trials, goal)),
+        findings=(*findings, *_findings(change, edits, trials, goal)),
         unchecked=tuple(gaps),
         notes=(*notes, *([_INLINE_TESTS] if has_inline_tests(change) else [])),
     )
 
 
 def _test_checks(
-    checks: list[PlannedCheck], results: list[CheckResult]
+    settled: list[tuple[PlannedCheck, CheckResult]],
 ) -> list[tuple[PlannedCheck, CheckResult]]:
     """Those that are known to run tests. If none is, those that might, such as `make ci`."""
 
@@ -77,7 +84,9 @@ def _test_checks(
         read = {reading.kind for reading in result.run.readings}
         return read | kinds_of(result.command) | kinds_of_task(result.name)
 
-    pairs = list(zip(checks, results, strict=True))
+    # A chain that never came to its tests is there with those steps as checks of their own.
+    split = {check.name for check, result in settled if check.name != result.name}
+    pairs = [pair for pair in settled if pair[1].name not in split or runs_of_tests(pair[1].run)]
     known = [pair for pair in pairs if "test" in kinds(pair[1])]
     return known or [pair for pair in pairs if not kinds(pair[1])]
 

@@ -15,6 +15,7 @@ from sayso.config.proof import ProofSettings
 from sayso.findings import Finding, Reproducer
 from sayso.proof.dependencies import SHIM, Dependencies
 from sayso.proof.edited_tests import is_test_side
+from sayso.proof.expectation import fails_as_expected
 from sayso.proof.model import Cache, Execution, Reproduction
 from sayso.proof.recording import Records, printed, record
 from sayso.proof.sandbox import Jail, sandbox_status
@@ -26,11 +27,6 @@ from sayso.text import MEBIBYTE, one_line
 
 MAX_FILES = 50
 MAX_BYTES = MEBIBYTE
-
-_SLIPS = (
-    *("SyntaxError", "IndentationError", "NameError", "ImportError", "ModuleNotFoundError"),
-    *("ReferenceError", "Cannot find module", "TypeError", "AttributeError"),
-)
 
 
 class _UnfitError(Exception):
@@ -78,19 +74,6 @@ def rerun(
     if result.run.exit_code:
         return replace(result, status="still fails", reason=f"exit code {result.run.exit_code}")
     return replace(result, status="passes", reason="it passes after the fix")
-
-
-def fails_as_expected(reproducer: Reproducer, exit_code: int, output: str) -> bool:
-    """A traceback quotes its source, and with it `expect`, also when the script itself is wrong."""
-    expect = " ".join(reproducer.expect.split())
-    if any(slip in output and slip not in expect for slip in _SLIPS):
-        source = "\n".join([*reproducer.files.values(), *reproducer.cmd])
-        own = {line.strip() for line in source.split("\n")} - {expect}
-        lines = output.split("\n")
-        output = "\n".join(
-            line for line in lines if line.lstrip(" >|0123456789").strip() not in own
-        )
-    return exit_code != 0 and expect in " ".join(output.split())
 
 
 class _Runner:

@@ -46,6 +46,22 @@ def rewritten_expectations(
     return findings[:_MAX_REWRITTEN]
 
 
+def silenced(check: str, names: list[str], *, is_regression: bool, were_to_pass: bool) -> Finding:
+    """For failing tests that the change leaves in place and keeps from running."""
+    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+    otherwise = Severity.P2 if were_to_pass else Severity.NIT
+    return Finding(
+        severity=Severity.P1 if is_regression else otherwise,
+        title=f"The change keeps failing tests out of the check {check}",
+        detail="As the base picks its tests, these run too and fail: "
+        f"{', '.join(names[:_MAX_NAMES])}{more}. "
+        f"They {'do not fail' if is_regression else 'also fail'} on the base.",
+        suggestion="Let them run, and change the source until they pass." if is_regression else "",
+        models=(BUILTIN,),
+        rule="proof/silenced-tests",
+    )
+
+
 def _locate(edits: list[EditedFile], failure: str) -> tuple[EditedFile, Block | None] | None:
     in_file = [edit for edit in edits if edit.file.path.rpartition("/")[2] in failure]
     named = [
@@ -74,13 +90,17 @@ def _rewritten(edit: EditedFile, test: Block | None, were_to_pass: bool) -> Find
     anchor = next(iter(added or removed), None)
     subject = mask(one_line(test.name if test else edit.file.path.rpartition("/")[2], 80))
     detail = [f"The base's version of {subject} fails against the new source."]
+    # No reader of the diff would see that, so it is grave whatever the goal.
+    is_hidden = test is not None and not edit.redefined.isdisjoint((test.name, *test.groups))
+    if is_hidden:
+        detail.append("It no longer runs: a second definition of the same name replaces it.")
     detail += [f"{line.sign} {one_line(line.text)}" for line in shown]
     return Finding(
         path=edit.file.path,
         line=anchor.number if anchor else None,
         side="old" if anchor and anchor.sign == "-" else "new",
         quote=mask(anchor.text.strip()) if anchor else "",
-        severity=Severity.P2 if were_to_pass else Severity.NIT,
+        severity=Severity.P2 if were_to_pass or is_hidden else Severity.NIT,
         title=f"The change rewrote what {subject} expected",
         detail=mask("\n".join(detail)),
         suggestion="Restore the test, and change the source until it passes."

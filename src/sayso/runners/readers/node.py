@@ -1,7 +1,10 @@
 """`node --test`, and other runners that print TAP, such as tape."""
 
+import re
+from bisect import bisect
+
 from sayso.runners.build import counted_run, cut_short, verdict, with_failures
-from sayso.runners.lines import Line, find, summed
+from sayso.runners.lines import Line, find, following, summed
 from sayso.runners.model import Reading
 
 _WORDS = ("tests", "suites", "pass", "fail", "cancelled", "skipped", "skip", "todo")
@@ -17,10 +20,26 @@ def read(text: str, command: str) -> list[Reading]:
             blocks.append({})
         blocks[-1][line[1]] = line
     readings = [_reading(block) for block in blocks if "pass" in block or "fail" in block]
-    failures = find(text, "not ok ", _TAP_FAILURE)
+    failures = _under_headings(text, find(text, "not ok ", _TAP_FAILURE))
     if not readings:
         return cut_short("tap", failures)
     return with_failures(readings, failures + find(text, "✖ ", _SPEC_FAILURE))
+
+
+def _under_headings(text: str, failures: list[Line]) -> list[Line]:
+    """tape names an assertion, mostly "should be equal", and its test only in a `# ` line above."""
+    headings = find(text, "# ", r"# (.+)") if failures and "operator: " in text else []
+    offsets = [heading.offset for heading in headings]
+
+    def named(failure: Line) -> Line:
+        above = bisect(offsets, failure.offset)
+        if not above or not following(text, failure, 2, "operator: "):
+            return failure
+        start = failure.text[: failure.match.start("name")]
+        line = f"{start}{headings[above - 1][1]} > {failure['name']}"
+        return Line(failure.offset, re.match(_TAP_FAILURE, line) or failure.match)
+
+    return list(map(named, failures))
 
 
 def _reading(block: dict[str, Line]) -> Reading:
