@@ -3,6 +3,7 @@ import functools
 import http.server
 import json
 import os
+import shutil
 import socket
 import subprocess
 import threading
@@ -18,6 +19,7 @@ from sayso.fleet.model import Item, Job
 from sayso.fleet.operator import load_operator
 from sayso.fleet.steps import advance
 from support.fleet import (
+    finished_rounds,
     many_changes,
     read_results,
     wait_until,
@@ -60,6 +62,7 @@ def test_changes_runs_and_bad_items_each_get_a_line(repo, tmp_path, sweep):
         {**items[0], "id": "no tenant", "tenant": "nobody"},
         {**items[0], "id": "password", "repository": "https://me:hunter2@127.0.0.1/x"},
         {"id": "no head", "repository": "repo", "base": "main"},
+        {**items[0], "id": "wrong type", "base": ["main"]},
         items[1],
     ]
     ran, results = sweep(items, "--config", write_settings(tmp_path))
@@ -79,6 +82,7 @@ def test_changes_runs_and_bad_items_each_get_a_line(repo, tmp_path, sweep):
         "unchecked": 0,
         "failed_ids": ["lie"],
     }
+    assert "`base` must be text" in results["wrong type"]["incomplete"][0]
     assert "internal error" not in json.dumps(results)
     assert "hunter2" not in json.dumps(results) + ran.stdout
     for expected in ("By tenant", "By repository", "correctness", "accuracy: ", "lacks `head`"):
@@ -108,10 +112,40 @@ def test_a_tenants_budget_stops_only_that_tenant(repo, tmp_path, sweep, jobs):
     assert "budget" in results["c2"]["incomplete"][0]
 
 
+@pytest.mark.parametrize("then", ["another id", "another head", "another machine"])
+def test_a_tenants_budget_holds_over_runs(repo, tmp_path, home, sweep, then):
+    first, second = ({**item, "tenant": "small"} for item in many_changes(repo, 3)[1:])
+    settings = write_settings(tmp_path, ["one"], extra="[tenants.small]\nbudget = 900\n")
+    assert sweep([first], "--config", settings)[0].returncode == 0
+    if then == "another head":
+        second["id"] = first["id"]
+    if then == "another machine":
+        shutil.rmtree(home / ".cache")
+    for _ in range(2):
+        ran, results = sweep([second], "--config", settings)
+        assert (ran.returncode, len(finished_rounds(tmp_path))) == (3, 1)
+    reason = " ".join(results[second["id"]]["incomplete"])
+    assert "[tenants.small]" in reason
+    assert "--budget" not in reason
+
+
+def test_a_tenant_pays_for_a_useless_reply_and_for_a_kept_round_once(repo, sweep, panel):
+    items = [{**many_changes(repo, 1)[0], "tenant": "small"}]
+    panel.reviewers(one=[CLEAN, {"text": "It looks fine, mostly."}])
+    panel.set(rounds=2, stop_when_clean=False)
+    panel.set("tenants", small={})
+    call = sweep(items)[1]["c0"]["tokens"] // 2
+    panel.set("tenants", small={"budget": 3 * call + call // 2})
+    for _ in range(3):
+        assert outcomes(sweep(items)[1]) == {"c0": "incomplete"}
+    assert len(panel.called) == 3
+
+
 def test_a_tenant_has_as_many_items_under_way_as_its_budget_covers(tmp_path):
     file = tmp_path / "operator.toml"
     file.write_text("[verify]\nbudget = 100\n[tenants.acme]\nbudget = 350\n")
-    budgets, shares, together = Budgets(load_settings(config=str(file)).settings), [], []
+    settings = load_settings(config=str(file)).settings
+    budgets, shares, together = Budgets(settings, lambda tenant: 0), [], []
 
     async def work():
         async with budgets.share(Item(id="c", repository="repo", tenant="acme")) as share:

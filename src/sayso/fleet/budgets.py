@@ -2,16 +2,21 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from functools import partial
 
 from sayso.config import Settings
-from sayso.fleet.model import Item, Result
+from sayso.fleet.model import Item
 
 
 class _Purse:
-    def __init__(self, tokens: int) -> None:
-        self.left, self._lent = tokens, 0
+    def __init__(self, tokens: int, spent: Callable[[], int]) -> None:
+        self._tokens, self._spent, self._lent = tokens, spent, 0
         self._queue, self._returned = asyncio.Lock(), asyncio.Event()
+
+    @property
+    def left(self) -> int:
+        return self._tokens - self._spent()
 
     @contextlib.asynccontextmanager
     async def lend(self, most: int) -> AsyncIterator[int]:
@@ -30,19 +35,15 @@ class _Purse:
 
 
 class Budgets:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, spent: Callable[[str], int]) -> None:
         self._most = settings.verify.budget
         self._purses: dict[str | None, _Purse] = {
-            name: _Purse(tenant.budget)
+            name: _Purse(tenant.budget, partial(spent, name))
             for name, tenant in settings.tenants.items()
             if tenant.budget is not None
         }
 
-    def charge(self, result: Result) -> None:
-        if purse := self._purses.get(result.tenant):
-            purse.left -= result.tokens
-
     def share(self, item: Item) -> contextlib.AbstractAsyncContextManager[int | None]:
-        """What `item` may spend, if its tenant has a budget. Charge its result before leaving."""
+        """What `item` may spend, if its tenant has a budget."""
         purse = self._purses.get(item.tenant) if item.repository else None
         return purse.lend(self._most) if purse else contextlib.nullcontext()

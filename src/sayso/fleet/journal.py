@@ -1,4 +1,4 @@
-"""What a sweep remembers of unfinished items, so that a second run pays for no round twice."""
+"""What a sweep remembers between runs: unfinished items' rounds, and each tenant's spending."""
 
 import contextlib
 import shutil
@@ -33,13 +33,26 @@ class Journal:
         return msgspec.json.decode(stored or "{}", type=dict[str, Reading])
 
     def keep(self, item: Item, readings: dict[str, Reading]) -> None:
-        final = {key: reading for key, reading in readings.items() if is_final(reading)}
-        self._store.put(f"readings/{item.digest}", msgspec.json.encode(final).decode())
+        """Charge the tenant for the new ones of `readings`, and keep those of use again."""
+        kept = self.readings(item)
+        new = {key: reading for key, reading in readings.items() if key not in kept}
+        kept |= {key: reading for key, reading in new.items() if is_final(reading)}
+        if item.tenant:
+            tokens = sum(reading.usage.tokens for reading in new.values())
+            self.raise_spent(item.tenant, self.spent(item.tenant) + tokens)
+        self._store.put(f"readings/{item.digest}", msgspec.json.encode(kept).decode())
+
+    def spent(self, tenant: str) -> int:
+        """Over all runs, also on results that were since replaced or never written."""
+        return int(self._store.get(f"spent/{tenant}") or 0)
+
+    def raise_spent(self, tenant: str, tokens: int) -> None:
+        self._store.put(f"spent/{tenant}", str(max(tokens, self.spent(tenant))))
 
     def close(self, item: Item, *, finished: bool) -> None:
         self._store.put(f"ticket/{item.digest}", "")
         if finished:
-            self.keep(item, {})
+            self._store.put(f"readings/{item.digest}", "")
 
 
 @contextlib.contextmanager

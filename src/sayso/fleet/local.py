@@ -26,7 +26,7 @@ class LocalEngine:
             await self._wait_for_turn(need.model)
             reading = await in_thread(steps.read_round, job, need, self._operator)
             job = with_reading(job, need, reading)
-            journal.keep(job.item, job.readings)
+            journal.keep(job.item, {need.key: reading})
         assert progress.result
         return progress.result
 

@@ -23,7 +23,7 @@ def read_manifest(path: Path) -> Iterator[Item]:
     for number, line in _lines(path):
         fields: dict[str, str] = {}
         try:
-            fields = _fields(line)
+            fields.update(_fields(line))  # keeps those before a faulty one
             item = _item(fields, path.parent)
             if item.id in seen:
                 raise InputError(f"the id {item.id!r} is used twice")
@@ -47,12 +47,12 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, line.lstrip("\ufeff")
 
 
-def _fields(line: str) -> dict[str, str]:
+def _fields(line: str) -> Iterator[tuple[str, str]]:
+    """The id first, so that a fault in another field is reported under it."""
     document = decode_json(line)
     if not isinstance(document, dict):
         raise InputError("it is not a JSON object")
     given = {key.strip().lower(): value for key, value in document.items()}
-    fields = {}
     for name in (name for name in _FIELDS if given.get(name) is not None):
         value = given[name]
         if type(value) not in (str, int) or len(str(value)) > MAX_FIELD_CHARACTERS:
@@ -60,8 +60,7 @@ def _fields(line: str) -> dict[str, str]:
                 f"`{name}` must be text of at most {MAX_FIELD_CHARACTERS:,} characters"
             )
         if text := encodable(str(value)).strip():
-            fields[name] = text
-    return fields
+            yield name, text
 
 
 def _item(fields: dict[str, str], folder: Path) -> Item:

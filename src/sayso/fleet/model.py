@@ -66,6 +66,8 @@ class Job(Struct, frozen=True, kw_only=True):
     commits: tuple[str, str] | None = None
     """Base and head as first resolved: a branch may move between two rounds."""
     readings: dict[str, Reading] = {}
+    paid: tuple[str, ...] = ()
+    """The readings of earlier runs, which do not come out of `budget` again."""
 
 
 class Need(Struct, frozen=True, kw_only=True):

@@ -1,6 +1,7 @@
 """The results file: one line an item, and all that a second run needs to skip finished work."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -38,6 +39,14 @@ def reopen(path: Path, digests: Mapping[str, str]) -> Iterator[Result]:
         rewritten.replace(path)
     finally:
         rewritten.unlink(missing_ok=True)
+
+
+def tokens_by_tenant(path: Path) -> Counter[str]:
+    tokens: Counter[str] = Counter()
+    for _, result in _stored(path):
+        if result.tenant:
+            tokens[result.tenant] += result.tokens
+    return tokens
 
 
 def append(path: Path, result: Result) -> None:

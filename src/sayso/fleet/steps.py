@@ -104,16 +104,16 @@ def _open(job: Job, operator: Operator, cancel: threading.Event) -> tuple[Projec
 
 def _verify(job: Job, operator: Operator, cancel: threading.Event) -> Result:
     project, commits = _open(job, operator, cancel)
-    budget = _budget(job, operator)
-    used: list[Reading] = []
+    used: dict[str, Reading] = {}
 
     def read(view: MaskedChange, parts: tuple[Part, ...], lens: Lens, number: int) -> Reading:
         place = operator.lenses.index(lens)
         key = f"{view.change.base.commit}/{view.change.tree}/{operator.digest}/{number}/{place}"
-        if key in job.readings:
-            used.append(job.readings[key])
-            return used[-1]
-        left = max(budget - sum(reading.usage.tokens for reading in used), 0)
+        left, table = _tokens_left(job, operator, used)
+        if reading := job.readings.get(key):
+            used[key] = reading
+            refusal = f"the token budget does not cover the next call; raise `budget` under {table}"
+            return replace(reading, error=refusal) if reading.out_of_budget else reading
         raise _UnreadError(
             Need(key=key, model=lens.model, lens=place, round=number, commits=commits, budget=left)
         )
@@ -134,11 +134,20 @@ def _verify(job: Job, operator: Operator, cancel: threading.Event) -> Result:
     )
 
 
-def _budget(job: Job, operator: Operator) -> int:
-    """A sweep that was given no settings shares out nothing; a worker's own then cap each item."""
+def _tokens_left(job: Job, operator: Operator, used: dict[str, Reading]) -> tuple[int, str]:
+    """Under the tightest budget, and the table of the settings that sets it."""
+    spent = sum(reading.usage.tokens for reading in used.values())
+    paid = sum(used[key].usage.tokens for key in job.paid if key in used)
+    limits = [(operator.settings.verify.budget, "[verify]")]
+    table = f"[tenants.{job.item.tenant}]"
+    if job.budget is not None:
+        limits.append((job.budget + paid, table))
+    # A sweep that was given no settings shares out nothing; a worker's own then cap each item.
     tenant = operator.settings.tenants.get(job.item.tenant or "")
-    limits = (operator.settings.verify.budget, job.budget, tenant.budget if tenant else None)
-    return min(limit for limit in limits if limit is not None)
+    if tenant and tenant.budget is not None:
+        limits.append((tenant.budget, table))
+    limit, table = min(limits, key=lambda each: each[0])
+    return max(limit - spent, 0), table
 
 
 def _kind(finding: Finding, report: Report) -> str:

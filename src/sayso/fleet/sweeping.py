@@ -37,17 +37,16 @@ async def sweep(
     if results_file.exists() and not results_file.is_file():  # a resumed sweep replaces it
         raise InputError(f"--results must name an ordinary file, and {results_file} is none")
     results_file, total = results_file.resolve(), len(digests)
-    summary, budgets = Summary(results=str(results_file)), Budgets(operator.settings)
-
-    def count(result: Result) -> None:
-        summary.add(result)
-        budgets.charge(result)
-
+    summary = Summary(results=str(results_file))
     with open_journal(results_file) as journal:
+        # The results may have come here without their journal.
+        for tenant, tokens in results.tokens_by_tenant(results_file).items():
+            journal.raise_spent(tenant, tokens)
+        budgets = Budgets(operator.settings, journal.spent)
         finished = set()
         for result in results.reopen(results_file, digests):
             finished.add(result.id)
-            count(result)
+            summary.add(result)
         summary.resumed = len(finished)
         progress(summary.resumed, total)
         waiting = (item for item in read_manifest(manifest) if item.id not in finished)
@@ -61,7 +60,7 @@ async def sweep(
                         result = await engine.run(_job(item, operator, journal, budget), journal)
                     results.append(results_file, result)
                     journal.close(item, finished=result.outcome != "incomplete")
-                    count(result)
+                    summary.add(result)
                 progress(summary.total.items, total)
 
         try:
@@ -88,10 +87,12 @@ def run_until_interrupted(work: Coroutine[Any, Any, _Value]) -> _Value:
 
 
 def _job(item: Item, operator: Operator, journal: Journal, budget: int | None) -> Job:
+    readings = journal.readings(item)
     return Job(
         item=item,
         settings=operator.digest if operator.file else None,
         budget=budget,
         lost_after=operator.settings.sweep.lost_after,
-        readings=journal.readings(item),
+        readings=readings,
+        paid=tuple(readings),
     )
