@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from sayso.change import Git, Scope, read_change
 from sayso.config import Settings
 from sayso.config.memory import MemorySettings
-from sayso.findings import Finding, Status
+from sayso.findings import Finding, Severity, Status
 from sayso.store.ledger import Ledger
 from sayso.store.memory import open_memory
 from sayso.store.memory.forgetting import forget
@@ -34,7 +34,8 @@ def remember(repo, *findings, **options):
 
 
 def hints(repo, **options):
-    return [hint.text for hint in with_ledger(remembering.recall, repo, **options)]
+    recalled = with_ledger(remembering.recall, repo, **options)
+    return [hint.text for hint in remembering.for_prompt(recalled)]
 
 
 def move_on(repo, path="cart.py"):
@@ -139,6 +140,16 @@ def test_hints_have_a_budget(shop):
     texts = hints(move_on(shop))
     assert 0 < len(texts) <= MAX_HINTS
     assert len("".join(texts)) <= MAX_CHARACTERS
+
+
+def test_a_finding_that_fits_no_prompt_is_still_a_recurrence(shop, panel, verify):
+    remember(shop)
+    later = (Finding(path="cart.py", title=f"Fault {n}", severity=Severity.P0) for n in range(20))
+    remember(shop, *(replace(each, models=("a", "b"), confidence="high") for each in later))
+    move_on(shop)
+    panel.reviewers(claude=raises(finding()))
+    assert [found.get("recurrence") for found in verify()["findings"]] == [True]
+    assert TITLE not in panel.calls()[-1]["prompt"]
 
 
 def test_harness_learnings_count(shop):

@@ -128,10 +128,11 @@ def _prepare(
 
 
 def _brief(change: Change, options: Options, hints: tuple[remembering.Hint, ...]) -> Brief:
+    shown = remembering.for_prompt(hints)
     return Brief(
         goal=options.stated_goal,
         conventions=read_conventions(change),
-        hints=tuple(f"{hint.path}: {hint.text}" if hint.path else hint.text for hint in hints),
+        hints=tuple(f"{hint.path}: {hint.text}" if hint.path else hint.text for hint in shown),
         wants_reproducers=options.prove,
     )
 

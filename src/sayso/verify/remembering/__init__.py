@@ -10,11 +10,11 @@ from sayso.config import Settings
 from sayso.findings import Finding
 from sayso.store.ledger import Ledger
 from sayso.store.memory import open_memory
-from sayso.verify.remembering.hints import Hint, choose_hints, mark_recurrences
+from sayso.verify.remembering.hints import Hint, for_prompt, gather_hints, mark_recurrences
 from sayso.verify.remembering.notebook import Notebook
 from sayso.verify.remembering.records import is_memorable
 
-__all__ = ["Hint", "mark_recurrences", "note_dismissal", "recall", "remember"]
+__all__ = ["Hint", "for_prompt", "mark_recurrences", "note_dismissal", "recall", "remember"]
 
 
 def recall(change: Change, settings: Settings, ledger: Ledger | None = None) -> tuple[Hint, ...]:
@@ -24,7 +24,7 @@ def recall(change: Change, settings: Settings, ledger: Ledger | None = None) -> 
             notebook = Notebook(memory, change.git, ledger)
             with _never_failing():  # a graph that cannot be written can still be read
                 notebook.restore()
-            return choose_hints(change, notebook.records(), notebook.learnings())
+            return gather_hints(change, notebook.records(), notebook.learnings())
     return ()
 
 

@@ -28,7 +28,7 @@ class Hint(Struct, frozen=True):
     """What a recurrence must match. It is not for prompts."""
 
 
-def choose_hints(
+def gather_hints(
     change: Change, records: Sequence[Record], learnings: Sequence[str]
 ) -> tuple[Hint, ...]:
     """Findings in the touched files, then learnings that name them, then other learnings."""
@@ -41,6 +41,11 @@ def choose_hints(
         for record in _from_other_work(bearing, change)
     ]
     hints += sorted(_from_learnings(learnings, paths, change), key=lambda hint: not hint.path)
+    return tuple(hints)
+
+
+def for_prompt(hints: Sequence[Hint]) -> tuple[Hint, ...]:
+    """The first few. The rest still mark recurrences."""
     chosen: dict[tuple[str, str], Hint] = {}
     room = MAX_CHARACTERS
     for hint in hints:
