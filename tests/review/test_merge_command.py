@@ -44,6 +44,26 @@ def test_one_family_does_not_agree_with_itself(sayso, save):
     assert (issue["confidence"], len(issue["members"])) == ("single", 2)
 
 
+@pytest.mark.parametrize(
+    ("files", "reviewers", "members"),
+    [
+        (["claude/review.json", "gpt/review.json"], ["claude", "gpt"], 2),
+        (["review.json", "gpt/review.json"], ["gpt", "review"], 2),
+        (["monday/claude.json", "friday/claude.json"], ["claude"], 2),
+        (["a/review.json", "a/../a/review.json", "link/review.json"], ["review"], 1),
+    ],
+)
+def test_unnamed_reviewers_are_told_apart_by_path(sayso, tmp_path, files, reviewers, members):
+    (tmp_path / "link").symlink_to("a")
+    for name in files:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(json.dumps([INJECTION]))
+    merged = sayso("merge", "--format", "json", *files).json
+    [issue] = merged["findings"]
+    assert merged["reviewed_by"] == issue["models"] == reviewers
+    assert len(issue["members"]) == members
+
+
 def test_exit_codes(sayso, save):
     failed = save("scan", document={"version": "2.1.0", "runs": None})
     lone, nit = save("a", INJECTION), save("b", {"title": "Typo", "severity": "nit"})

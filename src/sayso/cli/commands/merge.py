@@ -28,11 +28,10 @@ def command(common: Common, files: tuple[str, ...], fail_on: str) -> int:
     \b
     {"reviewer": "name", "findings": [{"id", "path", "line", "title", "detail"}]}
     """
-    from sayso.review.imports import read_review
+    from sayso.review.imports import read_reviews
     from sayso.review.merging import merge
 
-    reviews = [read_review(file) for file in dict.fromkeys(files)]
-    merged = merge(reviews, agreed_only=fail_on == "agreed")
+    merged = merge(read_reviews(files), agreed_only=fail_on == "agreed")
     _emit(common, merged)
     return merged.exit_code
 

@@ -1,35 +1,46 @@
 """Reads other tools' findings. A format is one module with `recognises` and `read`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from sayso.errors import InputError
 from sayso.review.imports import plain, rdjson, report, sarif
 from sayso.review.imports.model import Review
+from sayso.review.imports.naming import reviewer_names
 from sayso.runs.decoding import decode_json
 from sayso.text import MEBIBYTE, decode, read_bytes, split_lines
 
-__all__ = ["Review", "read_review"]
+__all__ = ["Review", "read_review", "read_reviews"]
 
 MAX_REVIEW_BYTES = 128 * MEBIBYTE
 
 _FORMATS = (sarif, rdjson, report, plain)
 
 
-def read_review(path: str | os.PathLike[str]) -> Review:
-    """The findings in a file, whose content tells its format. Raises `InputError`."""
+def read_reviews(paths: Sequence[str]) -> list[Review]:
+    """One for each file, however often and by whatever path it is given."""
+    return [read_review(path, name) for path, name in reviewer_names(paths).items()]
+
+
+def read_review(path: str | os.PathLike[str], name: str = "") -> Review:
+    """The findings in a file, whose content tells its format. Raises `InputError`.
+
+    `name` is for a reviewer that the file does not name.
+    """
     text = _unfenced(decode(read_bytes(path, limit=MAX_REVIEW_BYTES)))
     file = Path(path)
+    name = name or file.stem
     if text.strip() == "NO ISSUES FOUND" or (file.suffix == ".rdjsonl" and not text.strip()):
-        return Review((file.stem,))
+        return Review((name,))
     try:
         document = _document(text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     for form in _FORMATS:
         if form.recognises(document):
-            review: Review = form.read(document, file.stem)
+            review: Review = form.read(document, name)
             return review
     raise InputError(
         f"{path} is not a review that sayso knows. It reads SARIF 2.1, rdjson, rdjsonl, its own "
