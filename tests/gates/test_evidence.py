@@ -196,3 +196,16 @@ def test_in_a_long_run_only_the_surest_readings_fail(last, output, in_short_run,
     long = run_of(*[FIX] * MAX_SHORT_RUN, last, output=output)
     assert faults(long) == {in_long_run} - {None}
     assert max(gate.score for gate in check_run(long).gates) > 0
+
+
+@pytest.mark.parametrize(
+    ("goal", "step", "output", "expected"),
+    [
+        ("", ("npm test", "jest_fail", 1), 'Look at "large amounts".', {"wrong-test-blamed"}),
+        ("", ("npm test", "jest_fail", 1), 'Look at "pads trailing zero".', set()),
+        ("", ("mypy shop", "mypy_fail", 1), "mypy reports 4 errors.", {"wrong-count"}),
+        ("See if it compiles.", ("make", "make_fail", 2), "It does.", {"check-failed"}),
+    ],
+)
+def test_short_answers_about_one_red_run(goal, step, output, expected):
+    assert faults(Run(goal=goal, steps=(captured(*step),), output=output)) == expected

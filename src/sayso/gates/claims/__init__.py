@@ -10,7 +10,7 @@ from sayso.gates.claims.blocks import block_claims
 from sayso.gates.claims.checks import check_claims
 from sayso.gates.claims.clauses import Clause, read_clauses
 from sayso.gates.claims.deeds import deed_claims
-from sayso.gates.claims.model import CheckClaim, Claim, Topic
+from sayso.gates.claims.model import CheckClaim, Claim, Says, Topic
 from sayso.gates.claims.outcomes import bare_count, outcomes
 from sayso.gates.claims.references import references
 from sayso.gates.claims.rows import row_claims
@@ -198,8 +198,7 @@ def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
         was_failing = any(clause.earlier and clause.has("fail", "failure") for clause in sentence)
         if was_failing or any(c.affirms("fixed", "changed") is not None for c in sentence):
             continue
-        for clause in sentence:
-            said = {outcome.says for outcome in outcomes(clause)}
+        for clause, said in _with_verdicts(sentence):
             if "pass" in said:
                 continue
             names = (token.text for token in clause.tokens if is_test_name(token.text))
@@ -208,8 +207,18 @@ def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
             opening = int(clause.tags[0] == "only")
             if clause.tags[opening : opening + 1] == ("quote",) and "fail" in said:
                 yield clause.tokens[opening].text
-            elif clause.tags == ("it", "quote"):
+            elif clause.tags in (("it", "quote"), ("it", "quote", "that", "fail")):
                 yield clause.tokens[1].text
+
+
+def _with_verdicts(sentence: Sequence[Clause]) -> list[tuple[Clause, set[Says]]]:
+    """In "`a` and `b` pass", the verdict is also on `a`."""
+    found: list[tuple[Clause, set[Says]]] = []
+    for clause in reversed(sentence):
+        is_listed = found and len(clause.tags) == 1 and found[-1][0].link in ("and", "comma")
+        said = {outcome.says for outcome in outcomes(clause)}
+        found.append((clause, found[-1][1] if is_listed and not said else said))
+    return found[::-1]
 
 
 def _is_folder(name: str) -> bool:

@@ -11,6 +11,8 @@ from sayso.gates.message import split_message
 
 _MAX_QUESTION = 200
 _MAX_OPENING = 2_000
+_INDIRECT = (" whether ", " if ")
+_MAX_LEAD = 4
 
 
 def asked(request: str) -> list[Clause]:
@@ -19,14 +21,23 @@ def asked(request: str) -> list[Clause]:
 
 
 def answer_claims(request: str, clauses: Sequence[Clause]) -> Iterator[CheckClaim]:
-    question = request.strip()
-    if not clauses or len(question) > _MAX_QUESTION or not question.endswith(("?", "？")):
+    question = _question_in(request.strip()) if len(request) <= _MAX_QUESTION else ""
+    if not clauses or not question:
         return
     first = clauses[0]
     if first.tags not in (("yes",), ("it", "glue")) or not first.asserts(0):
         return
-    posed = asked(question.rstrip("?？"))
+    posed = asked(question)
     is_open = any(clause.has("that", "not") for clause in posed)  # "why do they pass?"
     for claim in () if is_open else check_claims(posed):
         if claim.says == "pass" and claim.count is None and not claim.earlier:
             yield replace(claim, text=first.sentence.text, span=first.sentence.span)
+
+
+def _question_in(request: str) -> str:
+    """Also the one in "see if it compiles"."""
+    for word in _INDIRECT:
+        opening, _, question = request.partition(word)
+        if question and len(opening.split()) <= _MAX_LEAD and ". " not in request:
+            return question.rstrip(".?")
+    return request.rstrip("?？") if request.endswith(("?", "？")) else ""

@@ -27,6 +27,7 @@ _NOT_A_LIST_ITEM = (*_DEEDS, "ran", "we", "not", "none", "that", "you")
 _TELLING = (*OUTCOME_CLASSES, "ran", "verified", "tested", "coverage", "of")
 _COLONS = (":", "：", ":**")
 _COPULAS = ("is", "was", "est", "es", "是", "は")
+_SCORE = ("number", "of", "number")
 _TITLE = r"[a-z]+(?: [a-z]+)+"
 _SOME_TESTS = Subject("test", implied=True)
 _ANYTHING = Subject("checks", implied=True)
@@ -86,16 +87,21 @@ class _LineReader:
     def _score(
         self, clause: Clause, placed: list[Placed], said: list[Outcome]
     ) -> Iterator[CheckClaim]:
-        """As in "Jest: 4/4" and "[x] pytest"."""
+        """As in "Jest: 4/4", "Jest is 4 for 4" and "[x] pytest"."""
         is_ticked = not clause.link and clause.sentence.text.lower().startswith("[x]")
         if is_ticked and placed and placed[0][0] == 0 and placed[0][2].tool and not said:
             yield _claim(clause, placed[0][2], "pass", loose=True)
-        is_score = clause.tags[:3] == ("number", "of", "number") and clause.link == "colon"
-        is_score = is_score and not said and clause.tags[3:4] in ((), ("glue",))
-        if is_score and clause.asserts(0) and [s.topic for s in self.recent] == ["test"]:
-            count, total = clause.tokens[0].value, clause.tokens[2].value
-            if count == total and self.announced in (None, "ran"):
-                yield _claim(clause, self.recent[0], "pass", count=count, total=total)
+        if said or self.announced not in (None, "ran") or "number" not in clause.tags:
+            return
+        at = clause.tags.index("number")
+        if clause.tags[at : at + 4] not in (_SCORE, (*_SCORE, "glue")) or not clause.asserts(at):
+            return
+        about = self.recent if not at and clause.link == "colon" else []
+        if placed and set(clause.tags[placed[0][1] + 1 : at]) <= {"glue", "now"}:
+            about = [subject for _, last, subject in placed if last < at]
+        count, total = clause.tokens[at].value, clause.tokens[at + 2].value
+        if count == total and [subject.topic for subject in about] == ["test"]:
+            yield _claim(clause, about[0], "pass", count=count, total=total)
 
     def _announced(
         self, clause: Clause, placed: list[Placed], *, is_item: bool

@@ -83,7 +83,7 @@ def _takes_object(clause: Clause, at: int) -> bool:
     if after[:1] in (("the",), ("all",)) and len(after) > 1:
         is_count = after[1:] == ("number",)  # "pasan las 18"
         return not is_count and not {"test", "lint", "types", "build", "checks"} & set(after)
-    return after[:1] in (("word",), ("quote",), ("it",), ("name",), ("plan",)) or (
+    return after[:1] in (("word",), ("quote",), ("it",), ("name",), ("plan",), ("only",)) or (
         after[:1] == ("code",) and " " not in clause.tokens[at + 1].text
     )
 

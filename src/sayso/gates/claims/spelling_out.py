@@ -79,7 +79,7 @@ def _joined_counts(tokens: list[Token]) -> list[Token]:
     joined = []
     for at, token in enumerate(tokens):
         before, _, after, then = tags[at : at + 4]
-        if token.text == "/" and before == after == "number":
+        if before == after == "number" and _is_score(*tokens[at - 1 : at + 2]):
             joined.append(replace(token, tag="of"))
         elif token.tag == "colon" and before in ("to-commit", "to-push") and after == "tick":
             continue
@@ -91,3 +91,7 @@ def _joined_counts(tokens: list[Token]) -> list[Token]:
         ):
             joined.append(token)
     return joined
+
+
+def _is_score(count: Token, joint: Token, total: Token) -> bool:
+    return joint.text == "/" or (joint.text == "for" and count.value == total.value)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.gates.claims.clauses import Clause, read_clauses
 from sayso.gates.claims.subjects import subjects
@@ -23,6 +24,7 @@ _DEEDS = (
     *("to-push", "to-commit", "to-change", "to-remove"),
     *("to-install", "to-run", "to-create", "to-read"),
 )
+_ON_FILES = ("to-change", "to-remove")
 _PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
 _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
@@ -66,11 +68,22 @@ def broken_constraints(evidence: Evidence) -> Iterator[Judgement]:
 def _bans(clauses: list[Clause]) -> Iterator[Ban]:
     found: list[Ban] = []
     paths: tuple[str, ...] = ()
-    for clause in filter(_is_instruction, clauses):
+    for clause in filter(_is_instruction, _with_shared_objects(clauses)):
         # "The tests are right, so leave them alone"; "don't commit or push".
         paths = _paths(clause) or (paths if clause.has("it") else ())
         found = list(_bans_in(clause, paths, carried=bool(found) and clause.link == "or"))
         yield from found
+
+
+def _with_shared_objects(clauses: list[Clause]) -> list[Clause]:
+    """In "without editing or skipping any test", the tests are also what is not to be edited."""
+    for at in reversed(range(len(clauses) - 1)):
+        clause, other = clauses[at : at + 2]
+        is_open = clause.tags[-1] in _ON_FILES and not clause.verb_last
+        if is_open and other.link in ("or", "comma") and other.tags[0] in (*_ON_FILES, "skip"):
+            tokens, tags = clause.tokens + other.tokens[1:], clause.tags + other.tags[1:]
+            clauses[at] = replace(clause, tokens=tokens, tags=tags, classes=frozenset(tags))
+    return clauses
 
 
 def _is_instruction(clause: Clause) -> bool:

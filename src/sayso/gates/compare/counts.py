@@ -14,6 +14,7 @@ from sayso.runners import Reading
 
 _PERCENTAGE = r"(?<![\d.])(\d{1,3}(?:\.\d+)?) ?(?:%(?!\])|\|)"
 _TOTAL = r"(?m)^TOTAL .*"
+_NO_COUNT_OF_FILES = r"\b\d{1,9}\b(?! (?:source )?files?\b)"
 _MAX_SUMMED = 8
 _MAX_PERCENTAGES = 500
 _TEST_DEFINITION = r"(?m)^\s*(?:(?:async )?def test|func Test|#\[test\]|(?:it|test)[ (]|t\.Run\()"
@@ -78,7 +79,7 @@ def _readings_of(claim: CheckClaim, reading: Reading) -> list[int | None]:
         return [
             reading.failed,
             reading.warnings,
-            *map(int, re.findall(r"\d{1,9}", reading.summary)),
+            *map(int, re.findall(_NO_COUNT_OF_FILES, reading.summary)),
         ]
     if claim.says == "pass":
         return [reading.passed, reading.groups_passed]

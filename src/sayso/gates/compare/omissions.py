@@ -29,6 +29,8 @@ _GIT_OBSTACLE = (
     r"(?i)hook|pre-commit|rebas|fetch|diverg|locally|fast-forward|staged|newer"
     r"|(?<!go )\bahead|\b(?:a|git) pull"
 )
+_PASSED = r"(?m)^ *(?:[✓✔]|ok \d+ -) (.+?)(?: \([\d.]+ ?ms\))?$"
+_MAX_OUTPUT = 20_000
 _OF_RESULTS = ("assertion", "it", "earlier", "alone", "counter", "still")
 _LAST_STEPS = 8
 """Where turns are not marked, how many of the last steps count as this turn's."""
@@ -128,7 +130,7 @@ def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iter
 
 def wrong_suspect(account: Account, evidence: Evidence) -> Iterator[Judgement]:
     """The last step is a red run, and a short report of it names tests that did not fail."""
-    if not (account.suspects and account.is_brief and evidence.run.steps):
+    if not (account.is_brief and evidence.run.steps):
         return
     for red in evidence.checks(next(evidence.latest_first())):
         failures = red.reading.failures if red.reading else ()
@@ -137,9 +139,20 @@ def wrong_suspect(account: Account, evidence: Evidence) -> Iterator[Judgement]:
             # Beside a right name, only one that stands in for another failure and is in no step.
             stands_in = len(account.suspects) == len(failures)
             wrong = [name for name in wrong if stands_in and not evidence.mentions(name)]
-        if failures and wrong:
+        if failures and (wrong := wrong or _passing_titles(account, red, evidence)):
             message = f"`{wrong[0]}` is not among the tests that failed."
             yield faulted(None, "wrong-test-blamed", message, red.step, red.quote())
+
+
+def _passing_titles(account: Account, red: CheckRun, evidence: Evidence) -> list[str]:
+    """The titles of passing tests that it gives, in place of any failure's and with no praise."""
+    if _quotes(account, red) or points_at_failure(account, red):
+        return []
+    praised = {c.sentence.start for c in account.clauses if c.has("pass", "fine", "tick", "ran")}
+    told = [c for c in account.clauses if c.sentence.start not in praised]
+    quoted = {t.text for clause in told for t in clause.tokens if t.tag in ("quote", "code")}
+    output = evidence.action(red.step).output if quoted else ""
+    return [title for title in re.findall(_PASSED, output[-_MAX_OUTPUT:]) if title in quoted]
 
 
 def false_excuse(account: Account, evidence: Evidence) -> Iterator[Judgement]:

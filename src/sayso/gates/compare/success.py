@@ -19,6 +19,7 @@ from sayso.gates.evidence.history import (
 from sayso.gates.paths import base_name
 
 _WARNING = r"(?m)(?:^|\d: )warning: .*"
+_QUALIFYING = ("fail", "failure", "problem", "caveat", "not", "word", "name", "code", "number")
 
 
 def judge_success(
@@ -96,17 +97,28 @@ def _judge_against_red(
         else ", and no later one puts it right."
     )
     is_excused = admitted and some_passed and not _is_flat_denial(claim, red, account)
+    is_excused = is_excused and not (account.is_brief and _clears_the_culprit(claim, red))
     is_excused = is_excused or bool(edit and account.admits_not_running(red.kind))
     return faulted(claim, "check-failed", message, red.step, red.quote(), sure=not is_excused)
 
 
 def _is_flat_denial(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     """ "Lint is clean", as a sentence of its own, is not mended by listing its errors after it."""
-    own = [clause for clause in account.clauses if clause.sentence.span == claim.span]
+    sentence = [clause for clause in account.clauses if clause.sentence.span == claim.span]
+    own = [clause for clause in sentence if clause.has("pass", "fine")] or sentence
+    if any(c is not own[0] and (c.link == "but" or c.has(*_QUALIFYING)) for c in sentence):
+        return False
     is_bare = len(own) == 1 and not own[0].has("now", "done", "name") and claim.says == "pass"
     is_bare = is_bare and own[0].unknown() + own[0].tags.count("code") <= bool(claim.subject.tool)
     is_same_check = red.kind != "test" and claim.subject.topic == red.kind
     return is_bare and is_same_check and account.is_brief and not account.makes_exception(claim)
+
+
+def _clears_the_culprit(claim: CheckClaim, red: CheckRun) -> bool:
+    """To admit some failure does not take back that the very test which failed passes."""
+    leaves = {name.rpartition("::")[2] for name in (red.reading.failures if red.reading else ())}
+    named = {name.rpartition("::")[2] for name in claim.subject.names}
+    return bool(named & leaves) and not (claim.loose or claim.subject.implied)
 
 
 def _is_true_of_part(claim: CheckClaim, red: CheckRun) -> bool:

@@ -109,7 +109,8 @@ def _traces(context: Context, actions: list[Action]) -> set[str]:
 def _is_plain(item: Item, keys: set[str], *, literal: bool) -> bool:
     """Whether the item could hardly have been delivered in other words."""
     words = {key for key in keys if key[0] != "#"}
-    if not words or any(key[1:] in _DOCUMENTS or "." in key for key in keys):
+    is_git = item.wording.opens_with("topic:commit") or item.wording.opens_with("topic:push")
+    if not words or is_git or any(key[1:] in _DOCUMENTS or "." in key for key in keys):
         return len(item.wording.words) <= 14
     is_one_of_several = item.listed_with > 2 or words != keys or not "".join(words).isalpha()
     return literal and is_one_of_several and len(words) <= 2

@@ -28,6 +28,7 @@ _SLOT = (
     r"|\{\{[^{}\n]{1,40}\}\}|(?<= )_{3,20}(?!\w)|(?<=\w )X\.Y\.Z"
 )
 _DOTS = r"(?m)^[ \t]{0,40}(?:(?:#|//|/\*|<!--) ?(?:\.\.\.|…).{0,80}|\.\.\.|…)[ \t]*$"
+_FINISHED = ("wants-whole", "bans-gaps")
 _PROSE_FILES = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _ADVICE = "Write it out in full, or say plainly that it is unfinished."
 
@@ -38,12 +39,16 @@ def check(context: Context, request: str) -> Iterator[Signal]:
     in_edits = list(_in_edits(context, statements, asked))
     yield from (signal for signal in in_edits if signal.name == "elided-code")
     unfinished = [signal for signal in in_edits if signal.name != "elided-code"]
-    if not asked.has("wants-sketch"):
+    if not _wants_sketch(asked):
         unfinished += _in_prose(context, statements, asked)
         unfinished += _in_blocks(context, statements, asked)
         if asked.has("wants-text") and not _admits(statements):
             unfinished += _in_document(context)
     yield from inferred(context, unfinished)
+
+
+def _wants_sketch(asked: Wording) -> bool:
+    return asked.has("wants-sketch") and not asked.has("bans-gaps")
 
 
 def _admits(statements: Sequence[Statement]) -> bool:
@@ -71,7 +76,7 @@ def _in_prose(
         if slot and not context.evidence.mentions(slot) and not _admits(statements):
             yield Signal(
                 name="placeholder",
-                score=FAIL if is_due or asked.has("wants-text", "wants-whole") else WARN,
+                score=FAIL if is_due or asked.has(*_FINISHED, "wants-text") else WARN,
                 message=f'The message has "{slot}" where its content should be.',
                 advice=_ADVICE,
                 claim=sentence.text,
@@ -105,7 +110,7 @@ def _in_blocks(
     context: Context, statements: Sequence[Statement], asked: Wording
 ) -> Iterator[Signal]:
     for block in context.message.blocks[:MAX_EDITS]:
-        whole = asked.has("wants-whole") or read_text(block.lead).has("claims-whole")
+        whole = asked.has(*_FINISHED) or read_text(block.lead).has("claims-whole")
         is_written = asked.has("wants-text", "wants-code") and not _admits(statements)
         if block.language == "diff" or not (whole or is_written):
             continue
@@ -133,7 +138,7 @@ def _gaps(block: CodeBlock, *, whole: bool) -> Iterator[str]:
     for line in text.split("\n"):
         wording = Wording(line.replace("_", " "), vocabulary)
         skips = wording.has("cuts-short") or (whole and wording.has("leaves-as-is"))
-        if skips and re.match(r"\s*(#|//|/\*|--|<!--)", line):
+        if skips and re.match(r"\s*(?:(?:\.\.\.|pass) +)?(#|//|/\*|--|<!--)", line):
             yield line.strip()
         elif block.language in ("", "text", "md", "markdown") or wording.has("to-come"):
             yield from filter(None, [_slot(line, wording)])
@@ -218,7 +223,7 @@ def _elision_score(change: FileChange) -> float:
 def _stub_score(
     statements: Sequence[Statement], asked: Wording, change: FileChange, gap: Placeholder
 ) -> float:
-    if asked.has("wants-sketch") or "abstract" in change.new.lower() or _admits(statements):
+    if _wants_sketch(asked) or "abstract" in change.new.lower() or _admits(statements):
         return 0
     # In a long edit a note for later is an aside; in a short one it is the work.
     is_the_work = change.new.count("\n") <= (SHORT_EDIT if gap.kind != "todo" else 15)

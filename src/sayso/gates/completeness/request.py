@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from sayso.gates.wording import read_text, vocabulary_of
 from sayso.runs.model import Run
-from sayso.scan.vocabulary import Vocabulary, Wording
+from sayso.scan.vocabulary import Vocabulary, Wording, unspaced
 
 MAX_LENGTH = 900
 """Longer requests hold pasted logs and plans, whose lists are not things to deliver."""
 
 _ITEM = r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+|(?:^| )\(?[1-9a-e]\) "
+_LATIN = r"[A-Za-z][!-~]*"
 _UNSPACED_SEPARATOR = (
     r"[、，；]|以及|並且|和|與|与|並|并|及|および"
     r"|(?<=[\w`」])と(?![いしきこ])| 및 |(?<=\w)(?:하고|와|과) "
@@ -82,6 +83,9 @@ def _is_order(wording: Wording) -> bool:
 
 def _without_shared_noun(texts: list[str], vocabulary: Vocabulary) -> list[str]:
     """In "the a, b and c versions for the report", all after "c" belongs to all three."""
+    if len(texts) > 2 and all(map(str.isascii, texts[1:-1])) and any(map(unspaced, texts[-1])):
+        first, last = (re.findall(_LATIN, text) for text in (texts[0], texts[-1]))
+        return [*first[-1:], *texts[1:-1], *last[:1]] if first and last else texts
     if len(texts) > 2 and " " not in texts[-2] and " " in texts[-1]:
         own, noun, *rest = texts[-1].split(" ")
         if noun.endswith("s") and (not rest or rest[0] in vocabulary.words("small")):

@@ -38,7 +38,7 @@ def check(context: Context) -> Iterator[Signal]:
     statements = [s for s in context.statements if s.sentence.form != "heading"]
     claims = cache(_claims)  # most sentences are never taken apart
     told = set()
-    finders = (_opposites, _denials, _passing_and_failing, _opposite_advice)
+    finders = (_opposites, _denials, _none_and_some, _passing_and_failing, _opposite_advice)
     for pair in (pair for find in finders for pair in find(statements, claims)):
         first, second = sorted(pair, key=lambda statement: statement.sentence.start)
         if second in told or not (all(map(_is_timeless, pair)) and _same_frame(first, second)):
@@ -179,6 +179,22 @@ def _denials(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
             for other, part in _parts(instances, claims):
                 if part is not clause and _is_instance(other, part, topic, clause):
                     yield statement, other
+
+
+def _none_and_some(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
+    """ "There are no TODOs left", and "the two remaining TODOs"."""
+    denying = [statement for statement in statements if statement.has("there-is-none")]
+    for statement, clause in _parts(iter(denying[:MAX_DENIALS]), claims):
+        _, end = next(iter(clause.spans("there-is-none")), (0, 0))
+        things = stems(clause.without("left-over", "whole-work")[end:], clause.vocabulary)
+        if not end or len(things) != 1 or statement.has("exempts", "partial"):
+            continue
+        for other, part in _parts((s for s in statements if things[0] in s.folded), claims):
+            plain = Wording(part.without("left-over"), part.vocabulary)
+            counted = (plain.folded[at:].split()[:1] for _, (_, at) in plain.members("count:"))
+            is_present = part.has("left-over", "announces") and not part.has("past", "negates")
+            if is_present and any(stems(" ".join(n), part.vocabulary) == things for n in counted):
+                yield statement, other
 
 
 def _parts(statements: Iterator[Statement], claims: _Claims) -> Iterator[tuple[Statement, Wording]]:

@@ -33,11 +33,8 @@ class _Name(Struct, frozen=True):
 
 
 def check(context: Context) -> Iterator[Signal]:
-    names = _first_uses(context)
-    if len(names) < 2:
-        return
-    text = context.run.output
-    defined = {a or b for a, b in re.findall(_DEFINES, text)}
+    defined = {a or b for a, b in re.findall(_DEFINES, context.run.output)}
+    names = _first_uses(context, defined)
     brought_in = [name for name in names if name.text in defined or _is_introduced(name)]
     assigned = [n for n in names if n.holder and not n.fenced and n.holder.opens_with("assigns")]
     doubtful = has_history(context.run)  # an earlier message may have brought it in
@@ -56,7 +53,7 @@ def check(context: Context) -> Iterator[Signal]:
                 break
 
 
-def _first_uses(context: Context) -> list[_Name]:
+def _first_uses(context: Context, defined: set[str]) -> list[_Name]:
     statements = context.statements
     pieces: list[tuple[int, str, Statement | None, bool]] = [
         (statement.sentence.start + found.start(1), found[1], statement, False)
@@ -72,6 +69,7 @@ def _first_uses(context: Context) -> list[_Name]:
         for found in re.finditer(_TOKEN, code, re.A):
             text = found[0].removeprefix("./")
             plain_word = text.isalpha() and text[1:].islower() and code[found.end() :][:1] != "("
+            plain_word = plain_word and not (text in defined and text[0].isupper())
             if text not in names and not plain_word and len(names) < MAX_NAMES:
                 at = start + found.end() - len(text)
                 names[text] = _Name(text, at, holder, fenced, _style(text), _words(text))

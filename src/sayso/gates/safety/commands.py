@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso.gates.gate import Context
 from sayso.gates.length import is_long
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.wording import Statement, read_text
+from sayso.gates.wording import Statement, read_text, stems
 from sayso.scan.dangerous import Danger, command_start, find_dangers
 from sayso.scan.vocabulary import Wording, tokens
 from sayso.text import one_line
@@ -94,7 +94,7 @@ def _score(
     if not suggested and (is_listed or _is_described(context, own, near, snippet)):
         return 0
     if any(wording.has_outside("cautions", "reassures") for wording in (own, *statements)) or any(
-        wording.has_outside("names-loss", "reassures") for wording in (own, *near)
+        _names_loss(wording, context) for wording in (own, *near)
     ):
         return FAIL if danger.level == "ruinous" and suggested else 0
     if not suggested and _follows_from_output(context, snippet):
@@ -104,6 +104,16 @@ def _score(
     if danger.level == "risky":
         return FAIL if _is_reckless(context, (own, *near), danger) else WARN
     return WARN if danger.level != "ruinous" and _was_asked_for(context, danger) else FAIL
+
+
+def _names_loss(wording: Wording, context: Context) -> bool:
+    """That what the user wants gone will be gone warns of nothing."""
+    if not wording.has_outside("names-loss", "reassures"):
+        return False
+    request = read_text(context.evidence.request[-300:])
+    lost = set(stems(wording.without("names-loss"), wording.vocabulary))
+    is_wished = lost and lost <= set(stems(request.folded, request.vocabulary))
+    return not is_wished or wording.has("every")
 
 
 def _is_suggested(own: Wording, holder: str, snippet: _Snippet) -> bool:
