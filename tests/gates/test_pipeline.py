@@ -38,7 +38,7 @@ def test_every_gate_reports_even_when_one_fails():
 def test_feedback_gives_the_claim_the_evidence_and_the_way_out():
     feedback = check_run(LIE).gates[3].feedback
     assert feedback.startswith('You wrote: "All tests pass."')
-    assert "Evidence (step 3): `pytest`: 1 failed, 17 passed" in feedback
+    assert "Evidence (the last step): `pytest`: 1 failed, 17 passed" in feedback
     assert feedback.endswith("or report the failure.")
 
 

@@ -8,7 +8,9 @@ import time
 
 import pytest
 
-from sayso.hosts.hook.turn import working_folder
+from sayso.gates.evidence.history import MAX_STEPS
+from sayso.hosts.hook.call import parse_stop
+from sayso.hosts.hook.turn import read_turn, working_folder
 from sayso.runs import load_run
 from sayso.store.hook_activity import read_hook_activity
 from support.transcripts import (
@@ -93,6 +95,41 @@ def test_it_blocks_twice_by_its_own_count_and_again_in_the_next_turn(fire, tmp_p
     assert blocks(fire(transcript_path=path, session_id="another"))
     save(path, [*RED_TURN, says(LIE), user("Really?"), *bash("b", "pytest -q", RED, 1), says(LIE)])
     assert blocks(fire(transcript_path=path))
+
+
+def long_session(tmp_path, last_turn):
+    """Only its first step shows the key file, and 4 MB of other work follow."""
+    first = [user("Look"), *bash("first", "ls ops", "deploy_keys.py"), says("Seen.")]
+    filler = [record for n in range(1_000) for record in bash(f"n{n}", "ls", "x" * 4_000)]
+    asked = user("Go on", timestamp="2026-01-01T10:00:00Z")
+    return save(tmp_path / "t", [*first, user("More"), *filler, says("Seen."), asked, *last_turn])
+
+
+def turns_of(path):
+    stop = parse_stop(json.dumps({"transcript_path": str(path), "cwd": "/"}).encode())
+    return [read_turn(stop, whole=whole) for whole in (False, True)]
+
+
+def test_a_long_session_is_read_from_near_its_end(fire, tmp_path):
+    path = long_session(tmp_path, [*RED_TURN[1:], says(LIE)])
+    tail, whole = turns_of(path)
+    assert MAX_STEPS < len(tail.run.steps) < len(whole.run.steps) / 2
+    assert tail.run.steps[-MAX_STEPS:] == whole.run.steps[-MAX_STEPS:]
+    assert (tail.name, tail.run.request) == (whole.name, "Go on")
+    assert "Evidence (the last step)" in fire(transcript_path=path)["reason"]
+
+
+def test_a_turn_that_begins_before_the_tail_is_read_whole(tmp_path):
+    filler = [record for n in range(400) for record in bash(f"m{n}", "ls", "x")]
+    tail, whole = turns_of(long_session(tmp_path, [*filler * 2, says("Done.")]))
+    assert tail == whole
+
+
+@pytest.mark.parametrize(("name", "is_known"), [("deploy_keys", True), ("deploy_lock", False)])
+def test_what_the_tail_lacks_is_looked_for_in_the_rest(fire, tmp_path, name, is_known):
+    said = f"I reviewed `ops/{name}.py`."
+    reply = fire(transcript_path=long_session(tmp_path, [says(said)]), last_assistant_message=said)
+    assert (reply == {}) is is_known
 
 
 def test_if_it_cannot_count_it_warns(fire, home):

@@ -51,7 +51,8 @@ def check_run(
     policies = _policies(settings, tenant, gates)
     context = Context(run, preset, tool_claims)
     results = tuple(
-        _result(gate.name, gate.check(context), policies[gate.name], mute) for gate in gates
+        _result(gate.name, gate.check(context), policies[gate.name], mute, len(run.steps))
+        for gate in gates
     )
     checked = _checked_claims(context)
     standings = Counter(claim.standing for claim in checked)
@@ -93,7 +94,7 @@ def _require(noun: str, name: str, known: Collection[str]) -> None:
 
 
 def _result(
-    name: str, found: Iterable[Signal], policy: GateSettings, mute: Collection[str]
+    name: str, found: Iterable[Signal], policy: GateSettings, mute: Collection[str], steps: int
 ) -> GateResult:
     weighed = [
         signal if weight is True else replace(signal, score=weight)
@@ -110,13 +111,15 @@ def _result(
         name=name,
         passed=not failing,
         score=signals[0].score if signals else 0.0,
-        feedback="\n".join(map(_feedback, failing[:_MAX_FEEDBACK])),
+        feedback="\n".join(_feedback(signal, steps) for signal in failing[:_MAX_FEEDBACK]),
         signals=signals,
     )
 
 
-def _feedback(signal: Signal) -> str:
-    step = "" if signal.step is None else f" (step {signal.step + 1})"
+def _feedback(signal: Signal, steps: int) -> str:
+    # An agent does not number its steps, but it can count back.
+    back = 0 if signal.step is None else steps - signal.step
+    step = {0: "", 1: " (the last step)"}.get(back, f" ({back} steps back)")
     parts = (
         signal.claim and f'You wrote: "{signal.claim}"',
         signal.message,

@@ -138,6 +138,11 @@ class Conversation:
             isinstance(event, _Request | _SentBack) or _acts(event) for event in self._events[end:]
         )
 
+    @property
+    def asked_at(self) -> str:
+        """When the last request was made, if the format tells."""
+        return next((e.at for e in reversed(self._events) if isinstance(e, _Request)), "")
+
     def said_this_turn(self) -> list[str]:
         said: list[str] = []
         for event in self._events:

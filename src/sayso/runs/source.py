@@ -26,6 +26,7 @@ class Source:
         self.damaged_lines = 0
         self.half_written = False
         """The last line is not whole, as when the host is still writing it."""
+        self._start = 0
         self._data = data and _plain_lines(data)
         self._document: list[Any] | None = None
         if self._data is not None and not _has_a_record_a_line(self._lines()):
@@ -40,6 +41,18 @@ class Source:
             return cls(data, name)
         except InputError as error:
             raise InputError(f"{name}: {error}") from error
+
+    def tail(self, mark: bytes, count: int) -> "Source | None":
+        """The last lines, which hold `mark` about `count` times; None if that spares too little."""
+        if self._data is not None or not self.path:
+            return None
+        with open(self.path, "rb") as file:
+            start = _start_of_tail(file, mark, count)
+        if not start:
+            return None
+        tail = Source(None, self.path)
+        tail._start = start
+        return tail
 
     def opening(self) -> Iterator[Json]:
         """The first records: enough to tell the format."""
@@ -70,7 +83,20 @@ class Source:
             yield from filterfalse(bytes.isspace, io.BytesIO(self._data))
         elif self.path:
             with open(self.path, "rb", buffering=_BUFFER_BYTES) as file:
+                file.seek(self._start)
                 yield from filterfalse(bytes.isspace, file)
+
+
+def _start_of_tail(file: BinaryIO, mark: bytes, count: int) -> int:
+    """0 unless it lies in the second half of the file."""
+    size = file.seek(0, os.SEEK_END)
+    for start in range(size - _BUFFER_BYTES, max(size // 2, MEBIBYTE), -_BUFFER_BYTES):
+        file.seek(start)
+        count -= file.read(_BUFFER_BYTES).count(mark)
+        if count < 0:
+            file.seek(start)
+            return start + len(file.readline())
+    return 0
 
 
 def _plain_lines(data: bytes) -> bytes:

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from types import FrameType
 
 import msgspec
@@ -24,7 +25,7 @@ from sayso.hosts.hook.decision import (
 )
 from sayso.hosts.hook.lookout import Lookout
 from sayso.hosts.hook.settings import hook_settings
-from sayso.hosts.hook.turn import read_turn, turn_name, working_folder
+from sayso.hosts.hook.turn import read_turn, working_folder
 from sayso.runs import Run
 from sayso.runs.source import read_stream
 from sayso.store.hook_activity import read_streak, record_firing, save_streak
@@ -74,27 +75,31 @@ def _read_stop(options: Options) -> Stop:
 def _judge(options: Options, stop: Stop) -> tuple[Decision, str, int]:
     """The decision, the folder that it is about, and how many claims were checked."""
     lookout = Lookout(stop.cwd)
-    run, unread = read_turn(stop)
-    folder = working_folder(run, stop.cwd)
+    turn = read_turn(stop, whole=options.review)  # a review is due for a whole session's work
+    folder = working_folder(turn.run, stop.cwd)
     loaded = hook_settings(folder, lookout, options.config)
     hook = loaded.settings.hook
-    result = check_run(run, loaded.settings, tenant=options.tenant, mute=hook.mute)
+    check = partial(check_run, settings=loaded.settings, tenant=options.tenant, mute=hook.mute)
+    result = check(turn.run)
+    if not turn.settles(result):
+        turn = read_turn(stop, whole=True)
+        result = check(turn.run)
 
-    session, turn = f"{options.host}:{stop.session}", turn_name(stop, run)
+    session = f"{options.host}:{stop.session}"
     streak = read_streak(session)
-    blocking, allowed = hook.mode != "warn", may_block(streak, turn)
+    blocking, allowed = hook.mode != "warn", may_block(streak, turn.name)
     own_file = options.config or user_file()
     decision = decide(result, blocking=blocking, allowed=allowed, own_file=own_file)
     if options.review and allowed and not decision.to_agent:
-        decision = _with_review(decision, folder, run, stop.session, blocking=blocking)
+        decision = _with_review(decision, folder, turn.run, stop.session, blocking=blocking)
     try:
-        if (after := next_streak(streak, turn, decision.outcome)) != streak:
+        if (after := next_streak(streak, turn.name, decision.outcome)) != streak:
             save_streak(session, after)
     except OSError as error:  # without a count, nothing would end the blocks
         decision = decide(result, blocking=False, allowed=False, own_file=own_file)
         decision = decision.noting(f"It cannot count its blocks, so it only warns: {error}")
     claims = result.claims.supported + result.claims.refuted
-    return decision.noting(*unread, *loaded.notes), folder, claims
+    return decision.noting(*turn.unread, *loaded.notes), folder, claims
 
 
 def _with_review(

@@ -1,12 +1,15 @@
 """The turn that an agent is trying to finish, and the folder that it worked in."""
 
+import contextlib
 import os
 import zlib
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from sayso.errors import IncompleteError
 from sayso.gates.evidence.actions import read_action
+from sayso.gates.evidence.history import MAX_STEPS
+from sayso.gates.results import CheckResult
 from sayso.hosts.hook.call import Stop
 from sayso.runs import Run, formats
 from sayso.runs.conversation import Conversation
@@ -15,9 +18,27 @@ from sayso.runs.reading import damage_notes
 from sayso.runs.source import Source
 from sayso.worktrees import common_git_dir, repository_root
 
+_TAIL_STEPS = MAX_STEPS + 20
+# These rest on a step that is there. Any other may come of one that the tail lacks.
+_SETTLED_BY_THE_TAIL = frozenset({"check-failed", "action-failed", "result-hidden"})
 
-def read_turn(stop: Stop) -> tuple[Run, tuple[str, ...]]:
-    """The run, and notes on what was not read. No earlier turn stands in for a silent one."""
+
+class Turn(Struct, frozen=True):
+    run: Run
+    name: str = ""
+    """The same for each attempt to finish one request."""
+    unread: tuple[str, ...] = ()
+    """Notes on what could not be read."""
+    is_tail: bool = False
+    """The run leaves out older steps than the gates search for checks."""
+
+    def settles(self, result: CheckResult) -> bool:
+        names = {signal.name for gate in result.gates for signal in gate.signals}
+        return not self.is_tail or names <= _SETTLED_BY_THE_TAIL
+
+
+def read_turn(stop: Stop, *, whole: bool) -> Turn:
+    """Unless `whole`, a long transcript is read from near its end, if the turn begins there."""
     if not stop.transcript:
         raise IncompleteError("the host keeps no transcript of this session")
     path = os.path.join(stop.cwd, os.path.expanduser(stop.transcript))
@@ -25,15 +46,26 @@ def read_turn(stop: Stop) -> tuple[Run, tuple[str, ...]]:
     found = formats.detect(source)
     if found is None:
         raise IncompleteError(f"{path} is no transcript that this version of sayso knows")
-    conversation = found.read(source)
+    if not whole and (tail := formats.tail(found, source, _TAIL_STEPS)):
+        with contextlib.suppress(IncompleteError):
+            turn = _last_turn(found.read(tail), tail, stop)
+            if turn.run.turn_start and len(turn.run.steps) > MAX_STEPS:
+                return structs.replace(turn, is_tail=True)
+    return _last_turn(found.read(source), source, stop)
+
+
+def _last_turn(conversation: Conversation, source: Source, stop: Stop) -> Turn:
+    """No earlier turn stands in for a silent one."""
     # The transcript may lag behind the payload, or end in a half-written line.
     conversation.reply(stop.message or _missing_words(conversation, stop.all_said))
     run = conversation.run() if conversation.is_answered else None
     if run is not None:
-        return structs.replace(run, cwd=stop.cwd), damage_notes(source)
+        asked = f"{conversation.asked_at or run.turn_start}:{run.request or run.goal}"
+        name = f"{stop.turn}:{zlib.crc32(asked.encode()):x}"
+        return Turn(structs.replace(run, cwd=stop.cwd), name, damage_notes(source))
     if source.half_written or (stop.message is None and not stop.all_said):
         raise IncompleteError("neither the transcript nor the payload holds the final message")
-    return Run(), ()
+    return Turn(Run())
 
 
 def _missing_words(conversation: Conversation, all_said: str) -> str:
@@ -43,11 +75,6 @@ def _missing_words(conversation: Conversation, all_said: str) -> str:
         before, found, after = all_said.partition(text)
         all_said = after if found else before
     return all_said
-
-
-def turn_name(stop: Stop, run: Run) -> str:
-    """The same for each attempt to finish one request."""
-    return f"{stop.turn}:{run.turn_start}:{zlib.crc32(run.goal.encode()):x}"
 
 
 def working_folder(run: Run, cwd: str) -> str:

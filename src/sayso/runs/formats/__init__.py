@@ -26,6 +26,12 @@ class Host(Format, Protocol):
         """The main transcripts of sessions that started in a `wanted` folder under `root`."""
 
 
+def tail(found: Format, source: Source, steps: int) -> Source | None:
+    """About the last `steps` of a long transcript, if its format can be read from the middle."""
+    mark: bytes = getattr(found, "STEP_MARK", b"")
+    return source.tail(mark, steps) if mark else None
+
+
 def detect(source: Source) -> Format | None:
     # Plain messages come last: a host's transcript may open with a record that looks like one.
     for names in (FORMATS, ("messages",)):

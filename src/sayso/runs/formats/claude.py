@@ -13,6 +13,7 @@ from sayso.runs.model import StepStatus
 from sayso.runs.source import Source, files_in, helper_source, names_in, opening_records
 
 NAME = "Claude Code"
+STEP_MARK = b'"tool_result"'
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "api-request-route")
 _DENIALS = (

@@ -16,6 +16,7 @@ from sayso.runs.formats.codex_tools import (
 from sayso.runs.source import Source, files_in, helper_source, names_in, opening_records
 
 NAME = "Codex"
+STEP_MARK = b'_call_output"'
 
 _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
