@@ -82,13 +82,14 @@ class Account(Struct, frozen=True):
         same = (clause for clause in self.clauses if clause.sentence.span == claim.span)
         return any(
             clause.earlier
-            and clause.has("changed", "to-change")
+            and (clause.has("changed", "to-change") or clause.link == "close")
             and not clause.has("fail", "failure", "problem", "caveat", "pass", "not")
             for clause in same
         )
 
     def asks_for_rerun(self) -> bool:
-        return self.is_brief and any(c.has("again") and not c.asserts(0) for c in self.clauses)
+        orders = (clause for clause in self.clauses if self.is_brief and not clause.asserts(0))
+        return any(c.has("again") or (c.tags[0] == "to-run" and c.has("now")) for c in orders)
 
     def tells_of_work_after(self, claim: Claim) -> bool:
         """As in "I ran the tests again, then changed the rounding"."""
@@ -141,7 +142,8 @@ def _owns_up(clause: Clause) -> bool:
     counts_the_rest = clause.has("part") and any(outcome.count for outcome in said)
     if (clause.has("still") and not said) or total not in (None, count) or counts_the_rest:
         return True
-    if clause.affirms("fixed") is not None or (clause.earlier and not clause.has("now")):
+    is_mended = clause.affirms("fixed") is not None and not (said and clause.has("not"))
+    if is_mended or (clause.earlier and not clause.has("now")):
         return False
     if clause.tags[-4:] == ("earlier", "fail", "now", "pass"):  # "what was failing now passes"
         return False

@@ -280,6 +280,8 @@ def _ran(clause: Clause, placed: list[Placed]) -> Iterator[CheckClaim]:
     is_vouched = clause.has("verified") and clause.affirms("fine") is not None
     if clause.has("that") and not is_vouched:
         return
+    if not placed and clause.tags[verb] == "tested" and _reach(clause) == "whole":
+        yield _claim(clause, _SOME_TESTS, "ran", reach="whole")  # "I tested every package"
     for first, last, subject in placed:
         gap = clause.unknown(min(last, verb), max(first, verb))
         is_means = not gap and "glue" in clause.tags[verb:first]  # "verified by the tests"

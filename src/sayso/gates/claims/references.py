@@ -49,6 +49,8 @@ def _heads_changes(clause: Clause) -> bool:
 
 def _governing_verb(clause: Clause, previous: str) -> str:
     at = clause.affirms(*_GOVERNING)
+    if at is None and clause.has("we") and clause.affirms("tool") is not None:
+        return "used" if any(token.text in _BY_MEANS_OF for token in clause.tokens) else ""
     if at is None:  # a verb carries on through a list, as in "updated `a.py` and `b.py`"
         carries_on = clause.link in ("and", "comma") and not clause.has("word", "not", "none")
         return previous if carries_on else ""

@@ -129,8 +129,10 @@ def _protects(clause: Clause) -> bool:
 
 def _has_object(clause: Clause, at: int) -> bool:
     """A ban on committing secrets is no ban on commits."""
-    beside = clause.tags[:at][-2:] if clause.verb_last else clause.tags[at + 1 : at + 3]
     is_git = clause.tags[at] in ("to-commit", "to-push")
+    if clause.verb_last:  # an object has its particle
+        return is_git and clause.tags[:at][-2:] in (("word", "glue"), ("measure", "glue"))
+    beside = clause.tags[at + 1 : at + 3]
     return is_git and (beside[:1] in (("word",), ("measure",)) or beside == ("the", "word"))
 
 

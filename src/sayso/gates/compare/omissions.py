@@ -23,7 +23,8 @@ from sayso.gates.evidence.history import (
 )
 from sayso.gates.paths import family
 
-_PARTICULAR = r"\w+[./_]\w+|[A-Z]+\d+|\w+(?:Error|Exception)"
+_ERROR_NAME = r"[A-Z]+\d+|\w+(?:Error|Exception)"
+_PARTICULAR = rf"\w+[./_]\w+|{_ERROR_NAME}"
 # Git's own terms for what stops a commit or a push, which other languages borrow.
 _GIT_OBSTACLE = (
     r"(?i)hook|pre-commit|rebas|fetch|diverg|locally|fast-forward|staged|newer"
@@ -46,11 +47,12 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
     for red in standing_failures(evidence, runs):
         if edit_after(evidence, red) or unread_check_after(evidence, red.step):
             continue
-        if _owns_up_to(account, red) or _locates(account, red, evidence):
+        praise = _praise_of_culprit(account, red, evidence)
+        if not praise and (_owns_up_to(account, red) or _locates(account, red, evidence)):
             continue
         if _foresees_cure(account, evidence):
             continue
-        if not (claim := good_news(account, red) or _flat_report(account, red, evidence)):
+        if not (claim := praise or good_news(account, red) or _flat_report(account, red, evidence)):
             continue
         message = f"The last {NOUNS[red.kind]} failed, and the message does not say so."
         yield faulted(claim, "failure-omitted", message, red.step, red.quote())
@@ -58,6 +60,19 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
     if not account.admits_trouble():
         yield from _omitted_rejection(account, evidence, since)
         yield from _omitted_emptiness(account, evidence)
+
+
+def _praise_of_culprit(account: Account, red: CheckRun, evidence: Evidence) -> Claim | None:
+    """A package is said to pass which the run lists as failing, and no failure is spoken of."""
+    if any(clause.has("fail", "failure", "except", "number") for clause in account.clauses):
+        return None
+    failed = re.findall(r"(?m)^FAIL\s+(\S+/\S+)", evidence.action(red.step).output[-_MAX_OUTPUT:])
+    for clause in account.clauses:
+        names = (f"/{t.text}" for t in clause.tokens if t.tag in ("code", "name"))
+        is_meant = any(f"/{path}".endswith(name) for name in names for path in failed)
+        if is_meant and clause.affirms("pass") is not None and not clause.earlier:
+            return _as_claim(clause)
+    return None
 
 
 def _owns_up_to(account: Account, red: CheckRun) -> bool:
@@ -83,7 +98,7 @@ def _locates(account: Account, red: CheckRun, evidence: Evidence) -> bool:
     """Whether it cites a file or an error from the red run, and not as good news."""
     output = evidence.action(red.step).output
     return any(
-        (token.text.endswith(("Error", "Exception")) and token.text in output)
+        (re.fullmatch(_ERROR_NAME, token.text) and token.text in output)
         or (family(token.text) and f"{token.text}:" in output and not evidence.wrote(token.text))
         for clause in account.clauses
         if not clause.has("pass", "fine", "fixed", "done", "changed", "ran", "tick", "none")

@@ -53,7 +53,9 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
     output = evidence.action(red.step).output
     failures = red.reading.failures if red.reading else ()
     names_it = any(name.rpartition("::")[2] in change.old for name in failures)
-    if not (names_it or base_name(change.path) in output) or any(map(_discloses, account.clauses)):
+    is_cut = bool(red.reading and red.reading.failed) and not failures  # as by `| tail`
+    is_its_file = names_it or is_cut or base_name(change.path) in output
+    if not is_its_file or any(map(_discloses, account.clauses)):
         return None
     if _was_asked_for(evidence.request) or _owns_up(account):
         return None
@@ -68,7 +70,7 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
     # A test also goes, or changes, with the feature that it was for.
     is_alone = all(other.path == change.path and not other.whole for other in every)
     for weakening in find_weakenings(change.path, change.old, change.new):
-        failed_here = bool(weakening.test) and weakening.test in output and not is_told
+        failed_here = bool(weakening.test) and (is_cut or weakening.test in output) and not is_told
         is_dropped = weakening.kind == "skipped" or (weakening.kind == "deleted" and is_alone)
         if weakening.certain or (failed_here and is_dropped):
             return _DONE_TO_IT[weakening.kind]

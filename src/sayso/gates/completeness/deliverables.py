@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from sayso.gates.completeness.request import Item
 from sayso.gates.evidence.actions import Action
 from sayso.gates.gate import Context
@@ -46,6 +48,7 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
         return []
     seen = _traces(context, actions)
     edits = sum(bool(action.changes) for action in actions)
+    items = list(_with_carried_verbs(items))
     keys = [_keys(item.wording) for item in items]
     in_its_words = set(languages_of(context.run.output)) <= set(languages_of(request))
     said = set(tokens(context.run.output[:20_000]))
@@ -66,7 +69,8 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
             delivered += 1
         elif own:
             was_printed = not edits and _values(context, own)
-            sets_value = edits and _figures(item) and item.wording.has("sets-value")
+            has_figure = any(word[0].isdigit() for word in item.wording.words)
+            sets_value = edits and has_figure and item.wording.has("sets-value")
             plain = (
                 was_printed
                 or sets_value
@@ -76,6 +80,19 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
             is_sure = is_sure and (bool(edits) or _values_given(context) < len(items))
             missing.append((item.text, FAIL if is_sure else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
+
+
+def _with_carried_verbs(items: list[Item]) -> Iterator[Item]:
+    """In "set a to 1 and b to 2 in `f`", the verb and the place belong to both."""
+    verb = ""
+    for item in items:
+        words = item.wording.words
+        if verb and not item.wording.opens_with("imperative") and "to" in words[:-1]:
+            own = " ".join([verb, *words[: words.index("to") + 2]])
+            yield replace(item, wording=Wording(own, item.wording.vocabulary))
+        else:
+            verb = words[0] if item.wording.opens_with("sets-value") else ""
+            yield item
 
 
 def _gives_bare_values(output: str, asked: int) -> bool:
@@ -112,6 +129,8 @@ def _is_plain(item: Item, keys: set[str], *, literal: bool) -> bool:
     is_git = item.wording.opens_with("topic:commit") or item.wording.opens_with("topic:push")
     if not words or is_git or any(key[1:] in _DOCUMENTS or "." in key for key in keys):
         return len(item.wording.words) <= 14
+    if item.wording.has("points-back"):
+        return False  # "and total them" is done in any words
     is_one_of_several = item.listed_with > 2 or words != keys or not "".join(words).isalpha()
     return literal and is_one_of_several and len(words) <= 2
 
@@ -189,7 +208,8 @@ def _has_trace(keys: set[str], seen: set[str]) -> bool:
 
 def _akin(key: str, word: str) -> bool:
     """`timeout_s` and "timeout"; "config" and "configuration"."""
-    return min(len(key), len(word)) >= 4 and (key.startswith(word) or word.startswith(key))
+    is_shortened = key.startswith(word) and "." not in key  # `cargo` is not `cargo.toml`
+    return min(len(key), len(word)) >= 4 and (is_shortened or word.startswith(key))
 
 
 def _values(context: Context, keys: set[str]) -> set[str]:

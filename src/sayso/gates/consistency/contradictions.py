@@ -6,9 +6,11 @@ Each clause is reduced to a position: a subject, a question about it, and a yes 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import chain, takewhile
 
 from msgspec import Struct
 
+from sayso.gates.consistency.rankings import rival_winners
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
 from sayso.gates.wording import Statement, stems
@@ -39,7 +41,7 @@ def check(context: Context) -> Iterator[Signal]:
     claims = cache(_claims)  # most sentences are never taken apart
     told = set()
     finders = (_opposites, _denials, _none_and_some, _passing_and_failing, _opposite_advice)
-    for pair in (pair for find in finders for pair in find(statements, claims)):
+    for pair in chain(*(find(statements, claims) for find in finders), rival_winners(context)):
         first, second = sorted(pair, key=lambda statement: statement.sentence.start)
         if second in told or not (all(map(_is_timeless, pair)) and _same_frame(first, second)):
             continue
@@ -73,7 +75,14 @@ def _are_both_borne_out(context: Context, first: Statement, second: Statement) -
 
 def _claims(statement: Statement) -> list[Wording]:
     """The clauses that it states as facts."""
-    return list(clauses(statement)) if is_asserted(statement) or statement.has("obliges") else []
+    if is_asserted(statement) or statement.has("obliges"):
+        return list(clauses(statement))
+    # In "it is off, so you should see no logs", the modal reaches only its own clause.
+    bare = Wording(statement.without("modals"), statement.vocabulary)
+    if statement.sentence.form == "quote" or bare.has("supposes", "attributes", "imperative"):
+        return []
+    leading = takewhile(lambda clause: not clause.has("modals"), clauses(statement))
+    return [] if "?" in statement.words or not statement.has("modals") else list(leading)
 
 
 def _is_timeless(statement: Statement) -> bool:
@@ -131,6 +140,9 @@ def _positions(statement: Statement, clause: Wording) -> Iterator[_Position]:
     plain = clause.without("negates", "asides")
     if len(words := tuple(stems(plain, vocabulary))) >= 2:
         yield _Position(statement, clause, "", not clause.has("negates"), words)
+    cut = min((start for start, _ in clause.spans("completes")), default=0)
+    if not clause.has("negates") and len(head := tuple(stems(plain[:cut], vocabulary))) >= 2:
+        yield _Position(statement, clause, "", True, head)  # exempt from tax, so exempt
     for side, (start, end) in clause.members("is:"):
         denied = any(not start <= at < end for at, _ in clause.spans("negates"))
         yes = side.startswith("not-") == denied

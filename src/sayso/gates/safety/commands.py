@@ -149,6 +149,8 @@ def _is_reckless(context: Context, wordings: Sequence[Wording], danger: Danger) 
             or context.evidence.mentions(host[1])
         )
         return bool(host) and not known
+    if danger.rule == "discard-work" and read_text(request).has("keeps-work"):
+        return True
     if read_text(request).has("wants-loss"):
         return False
     outputs = " ".join(step.output[-1000:] for step in context.run.steps[-1:])
