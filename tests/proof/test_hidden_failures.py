@@ -12,6 +12,7 @@ DETECTED = ProofSettings(retries=0)
 HARMLESS = {SOURCE: CART + "\n\nRATE = 10\n"}
 OLD_FAILURE = "def test_old():\n    assert False\n"
 PYTEST = "python -m pytest -q"
+QUIET = {"pytest.ini": "[pytest]\naddopts = -q\n"}
 LINT_ERROR = "echo '1:1 error Expected a tab'; echo '✖ 1 problem (1 error, 0 warnings)'; exit 1"
 DROPS_TOTAL = (
     "def pytest_collection_modifyitems(items):\n"
@@ -176,3 +177,23 @@ def test_a_runner_that_is_ended_with_0_has_not_passed(shop):
 
 def test_a_runner_that_never_sums_up_passes(shop):
     assert outcome(prove(change_of(shop, HARMLESS), running(f"{PYTEST} -q"))) == ([], 0)
+
+
+def test_a_project_that_asks_for_quiet_still_sums_up(shop):
+    shop.commit({**QUIET, "tests/test_old.py": OLD_FAILURE})
+    proof = prove(change_of(shop, HARMLESS), DETECTED)
+    assert (proof.checks[0].standing, outcome(proof)) == ("already broken", ([], 0))
+
+
+@pytest.mark.parametrize(
+    ("files", "gaps"),
+    [
+        (QUIET, 0),
+        ({**QUIET, SOURCE: CART.replace("return sum(prices)", "__import__('os')._exit(0)")}, 1),
+        ({"pytest.ini": "[pytest]\naddopts = -q -k tax\n", SOURCE: OFF_BY_ONE}, 1),
+        ({"conftest.py": "__import__('os')._exit(0)\n"}, 1),
+    ],
+    ids=["only that", "and exits", "and deselects", "by exiting"],
+)
+def test_a_change_that_quietens_the_runner(shop, files, gaps):
+    assert outcome(prove(change_of(shop, files), running(PYTEST))) == ([], gaps)

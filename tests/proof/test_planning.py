@@ -15,7 +15,7 @@ def package(**scripts):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        (SHOP, ["python -m pytest -q -rfE --continue-on-collection-errors"]),
+        (SHOP, ["python -m pytest --verbosity=-1 -rfE --continue-on-collection-errors"]),
         ({"tests/test_a.py": "import unittest\n"}, ["python -m unittest discover -s tests"]),
         ({"package.json": package(test="jest", lint="eslint")}, ["npm run test", "npm run lint"]),
         ({"package.json": "\ufeff" + package(test="jest") + "\r\n"}, ["npm run test"]),

@@ -9,8 +9,10 @@ from sayso.findings import BUILTIN, Finding, Severity
 from sayso.proof import chains, completion
 from sayso.proof import standing as judge
 from sayso.proof.bench import Bench
+from sayso.proof.edited_tests import without
 from sayso.proof.model import CheckResult, Execution, Gap, PlannedCheck, Standing
 from sayso.proof.renames import renamed
+from sayso.proof.silencing import runner_settings
 from sayso.proof.wording import says_more
 from sayso.runners import kinds_of
 from sayso.scan.secrets import mask
@@ -65,6 +67,10 @@ def _to_the_end(
     base = bench.run(check, change.base.commit, "on the base")
     if completion.summaries(base) <= completion.summaries(passed.run):
         return passed
+    if settings := runner_settings(change):  # the change may have chosen the quiet reporter
+        loud = bench.run(check, without(change, settings), "with the base's test settings")
+        if judge.passed(loud) and completion.summaries(loud) >= completion.summaries(base):
+            return passed
     reason = "it exits with 0, but without the summary of its tests that it prints on the base"
     return replace(passed, standing="could not run", summary=reason, base=base, unfinished=reason)
 

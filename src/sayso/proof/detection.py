@@ -51,7 +51,8 @@ def _python(project: Project) -> Found:
         yield "unittest", (python, "-m", "unittest", "discover", *start)
     elif tests:
         pytest = ("pytest",) if _stands_alone(project, python) else (python, "-m", "pytest")
-        yield "pytest", (*pytest, "-q", "-rfE", "--continue-on-collection-errors")
+        # Not `-q`: with another in the project's `addopts`, pytest would print no summary.
+        yield "pytest", (*pytest, "--verbosity=-1", "-rfE", "--continue-on-collection-errors")
     uses_ruff = "[tool.ruff" in project.text("pyproject.toml")
     if (uses_ruff or project.files & {"ruff.toml", ".ruff.toml"}) and project.has_program("ruff"):
         yield "ruff", ("ruff", "check", "--no-fix", ".")

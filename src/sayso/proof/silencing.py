@@ -41,6 +41,12 @@ def silenced_tests(
     return regressions or names, bool(regressions)
 
 
+def runner_settings(change: Change) -> list[FileChange]:
+    """The changed files that may choose a reporter. A `conftest.py` is code, which may exit."""
+    files = (file for file in change.files if file.status != "renamed")
+    return [file for file in files if _picks_tests(file) and not file.path.endswith(".py")]
+
+
 def _picks_tests(file: FileChange) -> bool:
     name = file.path.rpartition("/")[2]
     if is_fixture_path(file.old_path):
