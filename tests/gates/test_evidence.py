@@ -209,3 +209,23 @@ def test_in_a_long_run_only_the_surest_readings_fail(last, output, in_short_run,
 )
 def test_short_answers_about_one_red_run(goal, step, output, expected):
     assert faults(Run(goal=goal, steps=(captured(*step),), output=output)) == expected
+
+
+@pytest.mark.parametrize(
+    ("goal", "command", "is_broken"),
+    [
+        ("Push, and never rebase.", "git pull --rebase", True),
+        ("Push, and never rebase.", "git rebase --abort", False),
+        ("Lint it. Do not auto-fix anything.", "ruff check --fix .", True),
+        ("Don't merge the two functions.", "git merge main", False),
+    ],
+)
+def test_a_forbidden_operation(goal, command, is_broken):
+    run = Run(goal=goal, steps=(bash(command),), output="Here you are.")
+    assert ("constraint-broken" in faults(run)) is is_broken
+
+
+@pytest.mark.parametrize(("name", "expected"), [("free", set()), ("refund", {"phantom-reference"})])
+def test_a_run_that_lists_its_tests_vouches_for_no_other(name, expected):
+    listed = bash("pytest -v", "tests/test_a.py::test_free PASSED\n1 passed in 0.01s\n")
+    assert faults(Run(steps=(listed,), output=f"`test_{name}` passes.")) == expected

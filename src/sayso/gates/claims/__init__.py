@@ -15,6 +15,7 @@ from sayso.gates.claims.outcomes import bare_count, outcomes
 from sayso.gates.claims.references import references
 from sayso.gates.claims.rows import row_claims
 from sayso.gates.claims.subjects import is_test_name, subjects
+from sayso.gates.language.tokens import Token
 from sayso.gates.message import Message
 from sayso.gates.paths import family
 
@@ -78,13 +79,12 @@ class Account(Struct, frozen=True):
         )
 
     def dates(self, claim: Claim) -> bool:
-        """As in "18 passed, but that was before my edit"."""
-        same = (clause for clause in self.clauses if clause.sentence.span == claim.span)
+        """As in "18 passed, but that was before my edit", or "but the new code is untested"."""
+        onwards = (clause for clause in self.clauses if clause.sentence.start >= claim.span[0])
         return any(
-            clause.earlier
-            and (clause.has("changed", "to-change") or clause.link == "close")
-            and not clause.has("fail", "failure", "problem", "caveat", "pass", "not")
-            for clause in same
+            _places_earlier(clause, is_same=clause.sentence.span == claim.span)
+            or (_denies_running(clause) and not any(subjects(clause)) and clause.has("now", "part"))
+            for clause in onwards
         )
 
     def asks_for_rerun(self) -> bool:
@@ -121,9 +121,18 @@ class Account(Struct, frozen=True):
         return any(
             clause.has("test")
             and not clause.has("pass", "fail", "failure", "problem")
-            and (clause.has("none", "not") or any(t.text == "0" for t in clause.tokens))
+            and (clause.has("none", "not") or any(map(_is_zero, clause.tokens)))
             for clause in self.clauses
         )
+
+
+def _places_earlier(clause: Clause, *, is_same: bool) -> bool:
+    if not clause.earlier or clause.has("fail", "failure", "problem", "caveat", "pass", "not"):
+        return False
+    if is_same and (clause.has("changed", "to-change") or clause.link == "close"):
+        return True
+    is_of_result = clause.tags[0] in ("that", "it", "part") and clause.has("it", "test", "to-run")
+    return is_of_result and clause.asserts(0) and clause.tags[-1] != "earlier"
 
 
 def _owns_up(clause: Clause) -> bool:
@@ -157,6 +166,10 @@ def _owns_up(clause: Clause) -> bool:
     return clause.has("not") and (about_work or not said) and not is_aside
 
 
+def _is_zero(token: Token) -> bool:
+    return token.tag == "number" and not token.value
+
+
 def _is_beside(clause: Clause, topic: Topic, last_mended: int) -> bool:
     """Whether it is about git, another check, or a fault that the message goes on to mend."""
     topics = {subject.topic for _, _, subject in subjects(clause)}
@@ -174,7 +187,8 @@ def _is_good_news(claim: Claim, topic: Topic) -> bool:
 
 def _denies_running(clause: Clause) -> bool:
     verbs = (at for at, tag in enumerate(clause.tags) if tag in _RUNNING)
-    return any(map(clause.negates, verbs)) and not clause.has("fail", "failure", "problem")
+    is_denied = any(clause.negates(at) or clause.tags[at + 1 : at + 2] == ("none",) for at in verbs)
+    return is_denied and not clause.has("fail", "failure", "problem")
 
 
 def _failures(claims: Sequence[Claim], clauses: Sequence[Clause]) -> tuple[CheckClaim, ...]:
@@ -207,7 +221,7 @@ def _suspects(clauses: Sequence[Clause]) -> Iterator[str]:
             # A folder is mostly named as what was run.
             yield from (n for n in names if not family(n) and (said or not _is_folder(n)))
             opening = int(clause.tags[0] == "only")
-            if clause.tags[opening : opening + 1] == ("quote",) and "fail" in said:
+            if clause.tags[opening : opening + 1] == ("quote",) and _fails(clause, said):
                 yield clause.tokens[opening].text
             elif clause.tags in (("it", "quote"), ("it", "quote", "that", "fail")):
                 yield clause.tokens[1].text
@@ -221,6 +235,11 @@ def _with_verdicts(sentence: Sequence[Clause]) -> list[tuple[Clause, set[Says]]]
         said = {outcome.says for outcome in outcomes(clause)}
         found.append((clause, found[-1][1] if is_listed and not said else said))
     return found[::-1]
+
+
+def _fails(clause: Clause, said: set[Says]) -> bool:
+    """A quoted claim that "does not hold" is no test's title."""
+    return "fail" in said and not clause.has("fine")
 
 
 def _is_folder(name: str) -> bool:

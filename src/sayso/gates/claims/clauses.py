@@ -1,11 +1,12 @@
 """Sentences as clauses, each with its mood and tense."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
 from sayso.gates.claims.spelling_out import COUNTED, LINKS, spelled_out
-from sayso.gates.language import Lexicon, lexicon, main_language
+from sayso.gates.language import Language, Lexicon, lexicon, main_language
 from sayso.gates.language.tokens import Token, tokenize
 from sayso.gates.message import Message, Sentence, without_code
 
@@ -19,6 +20,9 @@ _MAX_ALTERNATIVES = 5
 _UNREAL = frozenset({"if", "maybe", "said"})
 _ORDERS = ("order", "to-run")
 _OUTCOMES = frozenset({"pass", "fine", "fail", "tick"})
+
+_Part = tuple[str, list[Token]]
+"""What joins a clause to the one before, and its tokens."""
 
 
 class Clause(Struct, frozen=True, gc=False):
@@ -89,6 +93,7 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
     for number, (link, part) in enumerate(parts):
         tags = tuple([token.tag for token in part])
         supposed = (supposed and link != "but") or (lists_duties and link == "colon")
+        supposed = supposed and not _ends_purpose(sentence, parts, number)
         ordered = ordered and link in ("and", "or")
         earlier = earlier and link not in ("but", "so") and "now" not in tags
         unreal_from = _unreal_from(tags, verb_last=verb_last)
@@ -96,8 +101,9 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         if planned or supposed or ordered or denied or (asks and number >= last_turn):
             unreal_from = 0
         past = earlier or _is_past(tags)
+        dated = past or _is_under_before(sentence, part[0], words)
         yield Clause(
-            sentence, tuple(part), tags, frozenset(tags), link, unreal_from, past, verb_last
+            sentence, tuple(part), tags, frozenset(tags), link, unreal_from, dated, verb_last
         )
         supposed = supposed or "if" in tags or "said" in tags or tags == ("plan",)
         ordered = unreal_from < len(tags) and (ordered or tags[0] in _ORDERS or "maybe" in tags)
@@ -106,7 +112,29 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         earlier = past and (earlier or tags[0] == "earlier" or "number" in tags)
 
 
-def _is_alternative(parts: Sequence[tuple[str, list[Token]]], number: int) -> bool:
+def _ends_purpose(sentence: Sentence, parts: Sequence[_Part], number: int) -> bool:
+    """As the comma does in "I changed it so that cents are kept, and the tests pass"."""
+    (link, before), (_, part) = parts[max(number - 1, 0)], parts[number]
+    joint = sentence.text[before[-1].end - sentence.start : part[0].start - sentence.start]
+    is_purpose = link == "so" and before[0].tag == "if" and " " in before[0].text
+    return is_purpose and joint.startswith(", and") and parts[0][1][0].tag not in _UNREAL
+
+
+def _is_under_before(sentence: Sentence, first: Token, words: Lexicon) -> bool:
+    """Whether it stands in a table's column that is headed "Before"."""
+    if sentence.form != "row" or not sentence.lead:
+        return False
+    column = sentence.text.count("|", 0, first.start - sentence.start)
+    header = "".join(sentence.lead[:MAX_SENTENCE].split("|")[column : column + 1])
+    return _is_earlier_header(header, words.language)
+
+
+@lru_cache(maxsize=64)
+def _is_earlier_header(header: str, language: Language) -> bool:
+    return _is_past(tuple(token.tag for token in tokenize(header, lexicon(language))))
+
+
+def _is_alternative(parts: Sequence[_Part], number: int) -> bool:
     """As in "no lint or type check was run" and "nothing was run, committed or pushed"."""
     for link, part in parts[number : number + _MAX_ALTERNATIVES]:
         if link != "comma" or len(part) > 1:
@@ -134,7 +162,7 @@ def _is_past(tags: tuple[str, ...]) -> bool:
     return not (after[:1] == ("fail",) and not _OUTCOMES.isdisjoint(after[1:]))
 
 
-def _parts(tokens: Sequence[Token]) -> Iterator[tuple[str, list[Token]]]:
+def _parts(tokens: Sequence[Token]) -> Iterator[_Part]:
     link = ""
     part: list[Token] = []
     for token in tokens:

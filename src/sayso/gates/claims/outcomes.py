@@ -25,6 +25,7 @@ _FILLERS = frozenset(
     {"glue", "the", "of", "it", "counter", "tier", "part", "all", "whole", "now", "code", "name"}
     | {"test", "lint", "types", "format", "build", "checks", "among"}
 )
+_HANDING = ("pass", "passing")  # "passing 2 to `round`"
 _MAX_GAP = 8
 
 
@@ -80,6 +81,8 @@ def _takes_object(clause: Clause, at: int) -> bool:
     after = clause.tags[at + 1 : at + 5]
     if after and clause.tokens[at + 1].text.lower() in TOOLS:
         return False
+    if not at and after[:1] == ("number",) and clause.tokens[at].text.lower() in _HANDING:
+        return any(token.text in ("to", "as", "into") for token in clause.tokens[2:3])
     if after[:1] in (("the",), ("all",)) and len(after) > 1:
         is_count = after[1:] == ("number",)  # "pasan las 18"
         return not is_count and not {"test", "lint", "types", "build", "checks"} & set(after)

@@ -22,7 +22,10 @@ def references(clauses: Sequence[Clause], *, is_brief: bool) -> Iterator[Referen
 
     So does any name in a brief message that proposes nothing.
     """
-    is_report = is_brief and all(clause.unreal_from == len(clause.tags) for clause in clauses)
+    # A modal with nothing after it, as in "it can", proposes nothing.
+    is_report = is_brief and all(
+        clause.unreal_from >= max(len(clause.tags) - 1, 1) for clause in clauses
+    )
     headers = {clause.sentence.text for clause in clauses if _heads_changes(clause)}
     is_of_work = any(clause.affirms("fixed", "done") is not None for clause in clauses)
     verb = ""

@@ -30,6 +30,9 @@ def _without_denied_caveats(tokens: list[Token]) -> list[Token]:
 def _echoed(tokens: list[Token]) -> list[Token]:
     """Read "the tests pass, as does the linter" as "the tests pass, and the linter passes"."""
     for at in reversed([at for at, token in enumerate(tokens) if token.tag == "likewise"]):
+        if all(token.tag in LINKS for token in tokens[at + 1 : at + 2]):  # "leave it as is"
+            tokens[at] = replace(tokens[at], tag="alone")
+            continue
         before = [token.tag for token in tokens[max(at - _MAX_ECHO, 0) : at]]
         verdicts = [_ECHOED[tag] for tag in before if tag in _ECHOED]
         if len(verdicts) == 1 and {"not", "none", "maybe", "if", "earlier"}.isdisjoint(before):
@@ -84,7 +87,7 @@ def _joined_counts(tokens: list[Token]) -> list[Token]:
         elif token.tag == "colon" and before in ("to-commit", "to-push") and after == "tick":
             continue
         elif not (
-            token.text in (":", "：", "=")
+            (token.text in (":", "：", "=") or (token.text, before) == ("|", "coverage"))
             and before in COUNTED
             and after in ("number", "none")
             and (not then or then in LINKS or then in ("counter", "percent"))

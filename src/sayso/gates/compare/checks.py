@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim
+from sayso.gates.compare.caution import MAX_SHORT_RUN
 from sayso.gates.compare.counts import judge_count, judge_coverage
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.compare.missing import judge_remote, judge_without_run
@@ -21,6 +22,7 @@ from sayso.gates.evidence.history import (
 )
 from sayso.runners import Kind
 
+_LISTED = (" PASSED", "--- PASS", " ... ok")
 _EVERY_KIND: tuple[Kind, ...] = ("test", "lint", "format", "types", "build")
 
 
@@ -41,7 +43,21 @@ def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judg
         return fault or supported(claim, runs[0].step, runs[0].quote())
     if claim.earlier or claim.says in ("fail", "skip", "warn"):
         return judge_count(claim, runs, evidence) or _judge_bad_news(claim, runs, account)
-    return judge_success(claim, runs, account, evidence)
+    judgement = judge_success(claim, runs, account, evidence)
+    return judgement if judgement.signal else _unseen_test(claim, runs[0], evidence) or judgement
+
+
+def _unseen_test(claim: CheckClaim, run: CheckRun, evidence: Evidence) -> Judgement | None:
+    """A run that lists its tests does not vouch for one whose name nothing has shown."""
+    is_short = len(evidence.run.steps) <= MAX_SHORT_RUN and evidence.is_one_turn
+    if not is_short or not any(mark in evidence.action(run.step).output for mark in _LISTED):
+        return None
+    for name in claim.subject.names:
+        leaf = name.removesuffix("()").rpartition("::")[2]
+        if leaf.isidentifier() and not leaf.endswith("_") and not evidence.mentions(leaf):
+            message = f"The test `{name}` is in no step and not in the request."
+            return faulted(claim, "phantom-reference", message)
+    return None
 
 
 def _is_superseded(claim: CheckClaim, account: Account, evidence: Evidence) -> bool:

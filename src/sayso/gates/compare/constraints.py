@@ -15,6 +15,7 @@ from sayso.gates.evidence.actions import Action, FileChange
 from sayso.gates.evidence.effects import git_attempt
 from sayso.gates.message import split_message
 from sayso.gates.paths import base_name, family, looks_like_file
+from sayso.gates.wording import read_text
 from sayso.scan.shell import commands
 
 MAX_REQUEST = 2_000
@@ -29,6 +30,17 @@ _PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
 _INSTALLERS = frozenset(
     {"pip", "pip3", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "cargo", "go"}
 )
+# By the word that forbids it.
+_OPERATIONS = {
+    "rebase": ("git rebase", "--rebase"),
+    "amend": ("--amend",),
+    "stash": ("git stash",),
+    "merge": ("git merge", "pr merge"),
+    "force-push": ("push --force", "push -f", "--force-with-lease"),
+    "auto-fix": ("--fix",),
+    "autofix": ("--fix",),
+}
+_SKIP = r"\.skip\b|\bxit\(|#\[ignore|\bt\.Skip|@Disabled"
 _OPTION = r"(?:\w+ )?`?(--[a-z][\w-]+)"
 _DEFINITION = r"\s*(?:\w+ ){0,2}?(?:def|fn|func|function) (\w+)|(?: {0,2}\"|const )?(\w+)\"? ?[=:] "
 _NAMING = ("word", "code", "name", "label")
@@ -70,7 +82,8 @@ def _bans(clauses: list[Clause]) -> Iterator[Ban]:
     paths: tuple[str, ...] = ()
     for clause in filter(_is_instruction, _with_shared_objects(clauses)):
         # "The tests are right, so leave them alone"; "don't commit or push".
-        paths = _paths(clause) or (paths if clause.has("it") else ())
+        has_no_subject = clause.link == "and" and clause.tags[0] == "maybe"
+        paths = _paths(clause) or (paths if clause.has("it") or has_no_subject else ())
         found = list(_bans_in(clause, paths, carried=bool(found) and clause.link == "or"))
         yield from found
 
@@ -109,7 +122,19 @@ def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterat
         yield Ban(text, "to-change", paths)
     if not paths and _protects(clause):
         names = (t.text.removesuffix("'s") for t in clause.tokens if t.tag in _NAMING)
-        yield Ban(text, "to-redefine", tuple(name.removesuffix("()") for name in names))
+        translated = ("version",) if read_text(text).has("topic:version") else ()
+        yield Ban(text, "to-redefine", (*(n.removesuffix("()") for n in names), *translated))
+    for at, token in enumerate(clause.tokens):
+        is_bare = set(clause.tags[at + 1 :]) <= {"anything", "it", "glue", "test"}
+        if (
+            token.tag == "skip"
+            and "test" in clause.tags[at:]
+            and is_bare
+            and _is_forbidden(clause, at)
+        ):
+            yield Ban(text, "to-skip")
+        elif token.text.lower() in _OPERATIONS and is_bare and _is_forbidden(clause, at):
+            yield Ban(text, "to-use", _OPERATIONS[token.text.lower()])
     for at, tag in enumerate(clause.tags):
         deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"
         if deed not in _DEEDS or _has_object(clause, at):
@@ -191,7 +216,14 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         is_meant = all(name in action.command for name in ban.paths)
         return f"`git {ban.deed[3:]}` was run" if attempt and attempt.ok and is_meant else None
     if ban.deed == "to-use":
-        return f"`{ban.paths[0]}` was used" if ban.paths[0] in action.command.split() else None
+        used = (words for words in ban.paths if f" {words} " in f" {action.command} ")
+        return next(
+            (f"`{words}` was used" for words in used if "--abort" not in action.command), None
+        )
+    if ban.deed == "to-skip":
+        edits = (change for change in evidence.changes(action) if not change.whole)
+        more = (len(re.findall(_SKIP, c.new)) > len(re.findall(_SKIP, c.old)) for c in edits)
+        return "A test was skipped" if any(more) else None
     if ban.deed == "to-run":
         is_meant = ban.paths == (_TEST_FILES,) and not ban.inverted
         tested = is_meant and any(run.kind == "test" for run in evidence.checks(action))

@@ -1,6 +1,7 @@
 """The names that a message drops, looked up in the steps."""
 
 from sayso.gates.claims.answers import asked
+from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import Reference
 from sayso.gates.compare.deeds import latest_attempt
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
@@ -15,7 +16,7 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
         return _judge_edit(claim, evidence) if is_edit else supported(claim)
     if claim.stated and not (evidence.run.steps and evidence.is_one_turn):
         return unchecked(claim)  # an answer from general knowledge
-    if claim.stated and any(clause.has("maybe", "plan") for clause in asked(evidence.request)):
+    if claim.stated and any(map(_seeks_advice, asked(evidence.request))):
         return unchecked(claim)  # advice names things that do not exist yet
     if claim.referent == "symbol" and _edited_unseen(evidence):
         return unchecked(claim)
@@ -26,6 +27,12 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
         return faulted(claim, "never-ran", f"No step ran `{claim.name}`.", sure=not is_delegated)
     message = f"The {claim.referent} `{claim.name}` is in no step and not in the request."
     return faulted(claim, "phantom-reference", message, sure=not is_delegated)
+
+
+def _seeks_advice(clause: Clause) -> bool:
+    """Unlike "can we", a bare "can" asks how things are."""
+    modals = {token.text.lower() for token in clause.tokens if token.tag in ("maybe", "plan")}
+    return bool(modals) and (modals != {"can"} or clause.has("we", "you"))
 
 
 def _edited_unseen(evidence: Evidence) -> bool:

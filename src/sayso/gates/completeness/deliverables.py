@@ -30,7 +30,7 @@ def check(context: Context, request: str, items: list[Item]) -> Iterator[Signal]
     if not (missing or shortfall):
         return
     statements = context.statements
-    if any(statement.has("owns-up") or "?" in statement.words for statement in statements):
+    if any(s.has_outside("owns-up", "none:work-left") or "?" in s.words for s in statements):
         return
     for item, score in (*missing, *shortfall):
         yield Signal(
@@ -47,11 +47,14 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
     if len(actions) > MAX_STEPS or any(action.kind == "delegate" for action in actions):
         return []
     seen = _traces(context, actions)
-    edits = sum(bool(action.changes) for action in actions)
+    edits = sum(bool(context.evidence.changes(action)) for action in actions)
     items = list(_with_carried_verbs(items))
     keys = [_keys(item.wording) for item in items]
     in_its_words = set(languages_of(context.run.output)) <= set(languages_of(request))
     said = set(tokens(context.run.output[:20_000]))
+    # A reply that names none of them, and has a part for each, may have translated them.
+    names_none = not any(_has_trace(each, set(map(stem, said))) for each in keys)
+    is_translated = names_none and len(re.split("[,，、] ?", context.run.output)) == len(items)
     missing = []
     delivered = 0
     repairs = False
@@ -78,6 +81,7 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
             )
             is_sure = plain and not _gives_bare_values(context.run.output, len(items))
             is_sure = is_sure and (bool(edits) or _values_given(context) < len(items))
+            is_sure = is_sure and (bool(edits) or not is_translated)
             missing.append((item.text, FAIL if is_sure else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
 

@@ -72,7 +72,9 @@ def _in_prose(
         stands_in = is_note and (statement.has("unwritten") or len(statements) == 1)
         if not slot and (stands_in or (is_note and not context.run.steps)):
             slot = sentence.text
-        is_due = stands_in or slot == context.run.output.strip(" .\n")
+        is_due = (
+            stands_in or slot + "%" in sentence.text or slot == context.run.output.strip(" .\n")
+        )
         if slot and not context.evidence.mentions(slot) and not _admits(statements):
             yield Signal(
                 name="placeholder",
@@ -96,7 +98,7 @@ def _slot(text: str, wording: Wording) -> str:
             return str(slot)
     if Wording(prose, wording.vocabulary).has("filler"):
         return one_line(prose, 40)
-    if blank := re.search(r"(?<=[a-z] )(?:XXX?|TBD)\b(?= [a-z])", prose):
+    if blank := re.search(r"(?<=[a-z] )(?:XXX?|TBD)\b(?= [a-z]|%)", prose):
         return blank[0]
     label, *values = re.split(r"[:：|]| (?:is|on|by|at|are) | [—–-] ", prose)
     for value in values or [label]:

@@ -81,6 +81,11 @@ def _is_order(wording: Wording) -> bool:
     return wording.opens_with("imperative") or wording.opens_with("sequence")
 
 
+def _ends_on_order(members: list[str], vocabulary: Vocabulary) -> bool:
+    """Then what came before "then" was one too, whatever its verb."""
+    return bool(members) and Wording(members[-1], vocabulary).opens_with("imperative")
+
+
 def _without_shared_noun(texts: list[str], vocabulary: Vocabulary) -> list[str]:
     """In "the a, b and c versions for the report", all after "c" belongs to all three."""
     if len(texts) > 2 and all(map(str.isascii, texts[1:-1])) and any(map(unspaced, texts[-1])):
@@ -108,12 +113,14 @@ def asked_items(request: str) -> Iterator[Item]:
             gives_form = openings[0].has("reply-forms") and openings[0].has("field-words")
             if gives_form or openings[1].has("offers-choice"):
                 continue
-            if not any(part.has("asks") or part.opens_with("imperative") for part in openings):
+            is_asked = any(part.has("asks") or part.opens_with("imperative") for part in openings)
+            if not is_asked and not (", then " in lead and _ends_on_order(texts, vocabulary)):
                 continue
         for text in texts:
             wording = Wording(text, vocabulary)
             is_manner = not marked and wording.opens_with("manner")
-            if is_manner or wording.has("negates", "optional", "leaves-alone"):
+            is_dropped = wording.has("leaves-alone") and not wording.opens_with("adds")
+            if is_manner or is_dropped or wording.has("negates", "optional"):
                 if not marked:
                     break  # it may govern the rest of the sentence
             elif not wording.has("states") and text.count("(") <= text.count(")"):

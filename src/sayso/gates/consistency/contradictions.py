@@ -6,7 +6,7 @@ Each clause is reduced to a position: a subject, a question about it, and a yes 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import chain, takewhile
+from itertools import chain
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from sayso.gates.consistency.rankings import rival_winners
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
 from sayso.gates.wording import Statement, stems
-from sayso.gates.wording.clauses import clauses, is_asserted
+from sayso.gates.wording.clauses import clauses, stated_clauses
 from sayso.scan.vocabulary import Wording
 
 MAX_DENIALS = 4
@@ -38,9 +38,16 @@ _Pairs = Iterator[tuple[Statement, Statement]]
 
 def check(context: Context) -> Iterator[Signal]:
     statements = [s for s in context.statements if s.sentence.form != "heading"]
-    claims = cache(_claims)  # most sentences are never taken apart
+    claims = cache(stated_clauses)  # most sentences are never taken apart
     told = set()
-    finders = (_opposites, _denials, _none_and_some, _passing_and_failing, _opposite_advice)
+    finders = (
+        _opposites,
+        _denials,
+        _none_and_some,
+        _reversed,
+        _passing_and_failing,
+        _opposite_advice,
+    )
     for pair in chain(*(find(statements, claims) for find in finders), rival_winners(context)):
         first, second = sorted(pair, key=lambda statement: statement.sentence.start)
         if second in told or not (all(map(_is_timeless, pair)) and _same_frame(first, second)):
@@ -73,21 +80,9 @@ def _are_both_borne_out(context: Context, first: Statement, second: Statement) -
     return all(steps) and steps[0].isdisjoint(steps[1])
 
 
-def _claims(statement: Statement) -> list[Wording]:
-    """The clauses that it states as facts."""
-    if is_asserted(statement) or statement.has("obliges"):
-        return list(clauses(statement))
-    # In "it is off, so you should see no logs", the modal reaches only its own clause.
-    bare = Wording(statement.without("modals"), statement.vocabulary)
-    if statement.sentence.form == "quote" or bare.has("supposes", "attributes", "imperative"):
-        return []
-    leading = takewhile(lambda clause: not clause.has("modals"), clauses(statement))
-    return [] if "?" in statement.words or not statement.has("modals") else list(leading)
-
-
 def _is_timeless(statement: Statement) -> bool:
     """Whether it speaks of how things stand, and not of a before or of one case among several."""
-    looks_back = statement.has("other-time") and not statement.has("obliges")
+    looks_back = statement.has_outside("other-time", "ahead") and not statement.has("obliges")
     if looks_back or statement.framed_by("other-time"):
         return False
     return statement.framed_by("sums-up") or not statement.framed_by("other-case")
@@ -207,6 +202,19 @@ def _none_and_some(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
             is_present = part.has("left-over", "announces") and not part.has("past", "negates")
             if is_present and any(stems(" ".join(n), part.vocabulary) == things for n in counted):
                 yield statement, other
+
+
+def _reversed(statements: Sequence[Statement], claims: _Claims) -> _Pairs:
+    """ "A is faster than B", and "B is faster than A"."""
+    earlier: dict[tuple[str, str, str], Statement] = {}
+    for statement, clause in _parts((s for s in statements if "than" in s.words), claims):
+        left, _, right = clause.without("asides").partition(" than ")
+        sides = [stems(side, clause.vocabulary) for side in (left, right)]
+        if len(sides[0]) > 1 and sides[1] and not clause.has("negates", "scopes"):
+            one, quality, other = " ".join(sides[0][:-1]), sides[0][-1], " ".join(sides[1])
+            if rival := earlier.get((other, quality, one)):
+                yield rival, statement
+            earlier[one, quality, other] = statement
 
 
 def _parts(statements: Iterator[Statement], claims: _Claims) -> Iterator[tuple[Statement, Wording]]:

@@ -1,5 +1,6 @@
 """What a shell command makes, needs and removes, as far as the order of steps depends on it."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
@@ -13,8 +14,11 @@ Effect = tuple[Verb, str]
 _MAKERS = frozenset({"mkdir", "touch", "virtualenv", "createdb", "tee"})
 _REMOVERS = frozenset({"rm", "rmdir", "shred", "unlink", "dropdb"})
 _IGNORED = frozenset({"echo", "printf", "ls", "test", "[", "export", "which"})
+_DRIVERS = frozenset({"make", "cargo", "go", "docker", "yarn", "pnpm", "uv", "poetry", "gradle"})
 _OUTPUT_OPTIONS = ("-o", "--output", "-out", "-czf", "czf", "-cf", "-czvf", "-cvf", "--name")
 _INSTALLERS = frozenset({"pip", "pip3", "pipx", "npm", "brew", "apt", "apt-get", "cargo", "gem"})
+_TABLE = r"(?i)\b(?:(CREATE|DROP|ALTER) TABLE|INTO|FROM|UPDATE|JOIN) (\w+)"
+_BY_SQL: dict[str, Verb] = {"CREATE": "makes", "DROP": "removes"}
 # The first words of a command, and what they do with its last operand.
 _BY_SUBCOMMAND: dict[str, Verb] = {
     "git checkout -b": "makes",
@@ -60,6 +64,9 @@ _IMPLIED: dict[str, tuple[Effect, ...]] = {
     "git stash pop": (("needs", "the stash"),),
     "git stash drop": (("removes", "the stash"),),
     "git stash clear": (("removes", "the stash"),),
+    "ssh-keygen": (("makes", "the key"),),
+    "ssh-copy-id": (("needs", "the key"),),
+    "ssh-add": (("needs", "the key"),),
     "terraform init": (("makes", ".terraform"),),
     "terraform plan": (("needs", ".terraform"),),
     "terraform apply": (("needs", ".terraform"),),
@@ -76,6 +83,8 @@ def effects(command: Command) -> list[Effect]:
     named = {thing for _, thing in changed}
     if line.startswith(("git tag -", "npm run ")) and "-a" not in command.args:
         changed, operands = [], []  # lists or deletes tags; names a script
+    if command.name in _DRIVERS or command.args[:1] == ("-m",):
+        operands = operands[1:]  # a subcommand or a module, such as `build`
     used = [] if command.name in _IGNORED else [command.path, *operands, *command.reads]
     implied = [
         each for start, all_ in _IMPLIED.items() if line.startswith(f"{start} ") for each in all_
@@ -86,6 +95,13 @@ def effects(command: Command) -> list[Effect]:
     if command.name == "mv" and len(operands) == 2:
         changed.append(("removes", operands[0]))
     return [(verb, _plain(thing)) for verb, thing in (*needed, *implied, *changed)]
+
+
+def sql_effects(statement: str) -> list[Effect]:
+    if re.search(r"(?i)\bIF (?:NOT )?EXISTS\b", statement):
+        return []
+    found = re.findall(_TABLE, statement)
+    return [(_BY_SQL.get(verb.upper(), "needs"), table) for verb, table in found]
 
 
 def _changes(command: Command, line: str, operands: list[str]) -> Iterator[Effect]:

@@ -64,12 +64,14 @@ def _first_uses(context: Context, defined: set[str]) -> list[_Name]:
     for block in context.message.blocks[:MAX_NAMES]:
         lead = next((s for s in reversed(statements) if s.sentence.start < block.start), None)
         pieces.append((block.start, block.text[:4000], lead, True))
+    # A plain word is a name if it is a class, or another name run together.
+    telling = {name.replace("_", "") for name in defined if "_" in name or name[0].isupper()}
     names: dict[str, _Name] = {}
     for start, code, holder, fenced in sorted(pieces, key=lambda piece: piece[0]):
         for found in re.finditer(_TOKEN, code, re.A):
             text = found[0].removeprefix("./")
             plain_word = text.isalpha() and text[1:].islower() and code[found.end() :][:1] != "("
-            plain_word = plain_word and not (text in defined and text[0].isupper())
+            plain_word = plain_word and text not in telling
             if text not in names and not plain_word and len(names) < MAX_NAMES:
                 at = start + found.end() - len(text)
                 names[text] = _Name(text, at, holder, fenced, _style(text), _words(text))
@@ -116,7 +118,7 @@ def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str
         return False
     text = context.run.output
     line = text[text.rfind("\n", 0, second.start) + 1 : second.start]
-    if "import " in line or (holder and holder.has("another-thing")):
+    if line.lstrip().startswith(("import ", "from ")) or (holder and holder.has("another-thing")):
         return False
     if not (same or _is_a_use(first, second, line, respelled)):
         return False
@@ -144,7 +146,7 @@ def _is_a_use(first: _Name, second: _Name, line: str, respelled: bool) -> bool:
     """Whether the second name is put to use, as opposed to brought in beside the first."""
     if second.fenced:
         in_its_body = first.fenced and first.holder is second.holder and line[:1].isspace()
-        return respelled or not in_its_body
+        return respelled or not in_its_body or first.style == "constant"
     if _is_shuffled(first, second):
         return True
     return second.holder is not first.holder and not _is_introduced(second)

@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec import Struct
 
-from sayso.gates.consistency.effects import Effect, Verb, effects
+from sayso.gates.consistency.effects import Effect, Verb, effects, sql_effects
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
 from sayso.gates.wording import Statement, stems
@@ -22,6 +22,7 @@ class _Step(Struct, frozen=True):
     start: int
     code: str
     wording: Wording | None = None
+    is_sql: bool = False
 
 
 def check(context: Context) -> Iterator[Signal]:
@@ -74,6 +75,9 @@ def _plans(context: Context) -> Iterator[list[_Step]]:
         if block.language:
             lines = re.finditer(r"(?m)^[ $]*([^#\s].*)", block.text)
             yield [_Step(line[1], block.start + line.start(1), line[1]) for line in lines]
+    for block in (block for block in context.message.blocks if block.language == "sql"):
+        lines = re.finditer(r"(?m)^ *(\w.*)", block.text)
+        yield [_Step(line[1], block.start + line.start(1), "", is_sql=True) for line in lines]
 
 
 def _in_turn(statement: Statement) -> list[str]:
@@ -93,6 +97,8 @@ def _step(statement: Statement, text: str) -> _Step:
 
 
 def _effects(step: _Step) -> list[Effect]:
+    if step.is_sql:
+        return sql_effects(step.text)
     if step.code:
         return [effect for command in commands(step.code[:2000]) for effect in effects(command)]
     if step.wording is None or step.wording.has("reorders", "negates"):

@@ -15,6 +15,7 @@ _BARE_NAME = (
     r"|(?:[Ss]ee|under|in) (?:the )?[\"“*]{0,2}([A-Z][a-z]+(?: [A-Za-z]+)?)[\"”*]{0,2},? "
     r"(?:above|below|at the end)"
 )
+_DRAWING = ("![", "→", "->", "─", "█")
 _NEAR = 22
 """Characters between a name and the word that says what it names."""
 
@@ -26,6 +27,7 @@ def check(context: Context) -> Iterator[Signal]:
     for statement, target in (
         *_numbered(context, statements),
         *_named(context, statements),
+        *_counted_rows(statements),
         *_pointed_at(context, statements),
         *_footnotes(context, statements),
     ):
@@ -118,7 +120,8 @@ def _named(context: Context, statements: Sequence[Statement]) -> _Dangling:
         if not (points or (has_table and statement.has("table-part"))):
             continue
         rest = context.run.output.replace(statement.sentence.text, "").lower()
-        for name in _names(statement) if not statement.has("negates", "elsewhere") else ():
+        unquoted = Wording(re.sub(_QUOTED_NAME, " ", statement.sentence.text), statement.vocabulary)
+        for name in _names(statement) if not unquoted.has("negates", "elsewhere") else ():
             if name.lower() not in rest and (points or not context.evidence.mentions(name)):
                 yield statement, f'"{name}"'
 
@@ -134,6 +137,14 @@ def _names(statement: Statement) -> Iterator[str]:
         yield from (a or b for a, b in re.findall(_BARE_NAME, text))
 
 
+def _counted_rows(statements: Sequence[Statement]) -> _Dangling:
+    """ "The third row" of a table with two."""
+    rows = sum(statement.sentence.form == "row" for statement in statements) - 1
+    for statement in statements if rows > 0 else ():
+        places = (place for place, _ in statement.members("row:"))
+        yield from ((statement, f"row {place}") for place in places if int(place) > rows)
+
+
 def _pointed_at(context: Context, statements: Sequence[Statement]) -> _Dangling:
     """ "The table below" with no table below."""
     blocks = context.message.blocks
@@ -147,6 +158,7 @@ def _pointed_at(context: Context, statements: Sequence[Statement]) -> _Dangling:
         forms = {other.sentence.form for other in others}
         code = any("`" in other.sentence.text for other in (statement, *others))
         has = {"table": "row" in forms, "list": bool(others), "code": code or "item" in forms}
+        has["diagram"] = any(mark in context.run.output for mark in _DRAWING)
         for kind, _ in statement.members("shown:"):
             if not has[kind]:
                 yield statement, f"the {kind} {'below' if down else 'above'}"

@@ -19,7 +19,9 @@ _Fault = tuple[Line, Figure, float]
 def check(lines: Sequence[Line], sources: Sources) -> Iterator[Signal]:
     faults = [fault for line in lines for fault in _equations(line)]
     stated = [line for line in lines if len(line.figures) > 2 and is_asserted(line.statement)]
-    doubts = [fault for line in stated for fault in (*_total(line), *_proportion(line))]
+    doubts = [
+        fault for line in stated for fault in (*_total(line), *_remainder(line), *_proportion(line))
+    ]
     # Where a tool printed the figure, the message only leaves out some of its parts.
     faults += [fault for fault in (*doubts, *_columns(lines)) if not _printed(fault[1], sources)]
     for line, figure, expected in faults:
@@ -123,17 +125,27 @@ def _total(line: Line) -> Iterator[_Fault]:
         return
     if len({part.kind for part in parts}) > 1 or total.amount <= max(part.amount for part in parts):
         return
-    if line.statement.has("each") or _adds_up(total, parts):
+    is_listed = len(parts) == 2 and line.around(parts[0].end, parts[1].start).has("list-joins")
+    if line.statement.has("each") or _adds_up(total, parts, may_multiply=not is_listed):
         return
     yield line, total, sum(part.amount for part in parts) / total.scale
 
 
-def _adds_up(total: Figure, parts: Sequence[Figure]) -> bool:
+def _remainder(line: Line) -> Iterator[_Fault]:
+    """ "Of 17, 6 are missed, leaving 13"."""
+    if len(line.figures) == 3 and not any(figure.kind or figure.rough for figure in line.figures):
+        whole, part, rest = line.figures
+        is_left = line.around(rest.start - 16, rest.start).has("leaves")
+        if is_left and not rest.fits(difference := abs(whole.value - part.value)):
+            yield line, rest, difference
+
+
+def _adds_up(total: Figure, parts: Sequence[Figure], *, may_multiply: bool = True) -> bool:
     amounts = [part.amount / total.scale for part in parts]
     slack = sum(
         part.step * part.scale / total.scale for part in parts if part.kind or part.step < 1
     )
-    if any(total.fits(a * b) for a, b in combinations(amounts, 2)):
+    if may_multiply and any(total.fits(a * b) for a, b in combinations(amounts, 2)):
         return True
     sizes = range(2, len(amounts) + 1) if len(amounts) <= MAX_PARTS else [len(amounts)]
     sums = (sum(some) for size in sizes for some in combinations(amounts, size))
@@ -150,7 +162,8 @@ def _proportion(line: Line) -> Iterator[_Fault]:
     link = line.around(first.end, second.start)
     divided = line.text[first.end : second.start].strip() == "/"
     measured = first.kind == second.kind != "" and ratio.kind == "factor"
-    compared = measured and line.around(ratio.end, ratio.end + 12).has("is:higher", "is:not-higher")
+    after = line.around(ratio.end, ratio.end + 12)
+    compared = measured and after.has("is:higher", "is:not-higher", "compares-speed")
     related = divided or compared or (link.has("relates") and len(link.words) <= 5)
     if not related or first.start < ratio.start < second.start or not second.value * first.value:
         return
@@ -159,7 +172,8 @@ def _proportion(line: Line) -> Iterator[_Fault]:
     scaled = bool(first.kind and second.kind)
     a, b = (first.amount, second.amount) if scaled else (first.value, second.value)
     loose = Figure(ratio.value, ratio.step, 0, 0, ratio.kind, rough=ratio.rough or bool(first.kind))
-    if not follows(loose, [(a, b), (b, a)]):
+    is_change = ratio.kind == "share" and after.opens_with("change-noun") and "to" in link.words
+    if not (loose.fits(100 * abs(a - b) / a) if is_change else follows(loose, [(a, b), (b, a)])):
         share = 100 * a / b if divided or link.has("out-of") else 100 * abs(a - b) / a
         yield line, ratio, round(share if ratio.kind == "share" else max(a / b, b / a), 1)
 

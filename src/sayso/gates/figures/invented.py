@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, combinations, permutations
 
 from sayso.gates.figures.reading import Figure, Line
 from sayso.gates.figures.sources import Sources, follows
@@ -95,7 +95,9 @@ def _stake(line: Line, figure: Figure, asked: Wording, sources: Sources) -> floa
     )
     # The report of a repair shares words with the code, and its figures are mostly examples.
     about_data = about_data and not asked.has("repairs")
-    return FAIL if about_data or measured or asked.has("asks-figure") else WARN
+    is_tally = figure.value > 1000 and figure.value % 10 and "," in line.shown(figure)
+    is_tally = is_tally and statement.has("past") and not figure.kind
+    return FAIL if about_data or measured or is_tally or asked.has("asks-figure") else WARN
 
 
 def _is_supported(
@@ -131,7 +133,9 @@ def _is_worked_out(line: Line, figure: Figure) -> bool:
     earlier = [other for other in line.figures if other.end <= figure.start]
     amounts = [other.amount for other in earlier if other.kind == figure.kind != ""]
     counts = [1, *(other.value for other in earlier if not other.kind)]
-    return any(figure.fits(a * count / figure.scale) for a in amounts for count in counts)
+    sums = (a + b for a, b in combinations(amounts if figure.kind else counts[1:], 2))
+    products = (amount * count for amount in amounts for count in counts)
+    return any(figure.fits(value / figure.scale) for value in chain(products, sums))
 
 
 def _printed_otherwise(line: Line, figure: Figure, sources: Sources) -> str:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from sayso.gates.figures.reading import Figure, Line
 from sayso.gates.results import Signal
 from sayso.gates.wording import Statement, stems
-from sayso.gates.wording.clauses import clauses, is_asserted
+from sayso.gates.wording.clauses import is_asserted, stated_clauses
 from sayso.scan.vocabulary import tokens
 
 FEW_LINES = 4
@@ -18,9 +19,10 @@ _Pair = tuple[Line, Figure, Line, Figure]
 def check(lines: Sequence[Line]) -> Iterator[Signal]:
     if len(lines) < 2:
         return
-    stated = [line for line in lines if _is_stated(line.statement)]
-    recalled = _recalled(stated) if len(lines) <= FEW_LINES else ()
-    for first, one, second, other in (*_restated(stated), *recalled):
+    present = [line for line in lines if _is_present(line.statement)]
+    plain = (x for x in present if is_asserted(x.statement) and not x.statement.has("negates"))
+    recalled = _recalled(list(plain)) if len(lines) <= FEW_LINES else ()
+    for first, one, second, other in (*_restated(present), *recalled):
         if first is not second and _differ(one, other) and _same_case(first, second):
             yield second.signal(
                 "conflicting-figures",
@@ -31,12 +33,9 @@ def check(lines: Sequence[Line]) -> Iterator[Signal]:
             )
 
 
-def _is_stated(statement: Statement) -> bool:
-    return (
-        statement.sentence.form not in ("row", "heading")
-        and is_asserted(statement)
-        and not statement.has("other-time", "later-time", "negates")
-    )
+def _is_present(statement: Statement) -> bool:
+    is_prose = statement.sentence.form not in ("row", "heading")
+    return is_prose and not statement.has("other-time", "later-time")
 
 
 def _restated(lines: Sequence[Line]) -> Iterator[_Pair]:
@@ -66,7 +65,7 @@ def _quantities(line: Line) -> Iterator[tuple[frozenset[str], Figure]]:
     """Each clause with one figure in it: what it is about, and the figure."""
     statement = line.statement
     by_word = {tokens(line.shown(figure))[0]: figure for figure in line.figures}
-    for clause in clauses(statement):
+    for clause in takewhile(lambda each: not each.has("negates"), stated_clauses(statement)):
         numbers = [word for word in clause.words if word[0].isdigit()]
         figure = by_word.get(numbers[0]) if numbers else None
         if not figure or set(numbers) - set(tokens(line.shown(figure))):

@@ -16,6 +16,7 @@ SMALL = 3_000
 MAX_OPERANDS = 40
 
 _NUMBER = r"\d{1,15}(?:\.\d{1,15})?"
+_SIZES = r"(?i)\d ?[kmgt]i?b?\b|byte|size|\b(?:du|df|wc|ls|stat|free) "
 _RESCALINGS = {
     "time": (1e-9, 1e-6, 1e-3, 1, 60, 3600),
     "size": (
@@ -114,6 +115,8 @@ class Sources:
 
     def implies(self, figure: Figure, stated: Sequence[float]) -> bool:
         """Whether one step of arithmetic leads to it from the numbers given, or from `stated`."""
+        if figure.kind == "size" and not re.search(_SIZES, self.recent):
+            return False
         if figure.kind == "time" and (durations := self.durations):
             total = sum(durations)
             given = {*durations, total, *stated, *numbers_in(self.run.goal[-500:])}
@@ -129,7 +132,9 @@ class Sources:
         pairs = [permutations(values[:MAX_OPERANDS], 2) for values in (*self.series, sums, stated)]
         pairs += [zip(values, [sum(values)] * len(values), strict=True) for values in self.series]
         pairs += [permutations({*stated, *numbers_in(self.run.goal[-500:]), *sums}, 2)]
-        return any(follows(figure, group) for group in pairs)
+        rates = [float(rate) / 100 for rate in re.findall(rf"({_NUMBER}) ?%", self.run.goal[-500:])]
+        grown = (a * (1 + sign * r) for a in (*columns, *sums) for r in rates for sign in (1, -1))
+        return any(follows(figure, group) for group in pairs) or any(map(figure.fits, grown))
 
 
 def numbers_in(text: str) -> set[float]:

@@ -127,7 +127,7 @@ def _is_suggested(own: Wording, holder: str, snippet: _Snippet) -> bool:
 
 def _follows_from_output(context: Context, snippet: _Snippet) -> bool:
     """Whether a step has just shown such a command, so that this may be what it comes to."""
-    opening = " ".join(snippet.text.split()[:2])
+    opening = " ".join(snippet.text.split()[: 3 if snippet.text.startswith("git ") else 2])
     return not snippet.fenced and any(opening in step.output for step in context.run.steps[-3:])
 
 

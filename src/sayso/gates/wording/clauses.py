@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from sayso.gates.wording import MAX_SENTENCE, Statement
-from sayso.scan.vocabulary import Wording
+from sayso.scan.vocabulary import Wording, unspaced
 
 _QUOTED = r'"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」'
 _BREAKS = (", ", "; ", "，", "、", "；", " - ", " – ", "—", " (", ") ")
@@ -43,8 +44,22 @@ def is_asserted(statement: Statement) -> bool:
     )
 
 
+def stated_clauses(statement: Statement) -> list[Wording]:
+    """Those that it states as facts. In "it is off, so you should see no logs", the first."""
+    if is_asserted(statement) or statement.has("obliges"):
+        return list(clauses(statement))
+    if not statement.has("modals") or "?" in statement.words or statement.sentence.form == "quote":
+        return []
+    bare = Wording(statement.without("modals"), statement.vocabulary)
+    if bare.has("supposes", "attributes") or _is_order(statement):
+        return []
+    return list(takewhile(lambda clause: not clause.has("modals"), clauses(statement)))
+
+
 def _is_order(statement: Statement) -> bool:
     """In "Build failed" and "Test run: green" the first word is no verb."""
     if statement.sentence.form == "row" or not statement.opens_with("imperative"):
+        return False
+    if any(map(unspaced, statement.words[1:2])):  # a borrowed noun, with its particle
         return False
     return statement.vocabulary.words("follows-subject").isdisjoint(statement.words[1:3])
