@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference
+from sayso.gates.compare.blame import false_excuse, wrong_suspect
 from sayso.gates.compare.caution import with_caution
 from sayso.gates.compare.checks import judge_check
 from sayso.gates.compare.constraints import broken_constraints
 from sayso.gates.compare.deeds import judge_deed
 from sayso.gates.compare.judgement import Judgement, unchecked
-from sayso.gates.compare.omissions import false_excuse, omitted_failure, wrong_suspect
+from sayso.gates.compare.omissions import omitted_failure
 from sayso.gates.compare.references import judge_reference
 from sayso.gates.compare.tallies import wrong_tally, wrong_total
 from sayso.gates.compare.tools import judge_tool_claims

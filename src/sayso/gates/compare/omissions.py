@@ -9,7 +9,7 @@ from sayso.gates.claims.model import CheckClaim, Claim
 from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.judgement import NOUNS, Judgement, faulted
-from sayso.gates.compare.scope import names_failure, points_at_failure
+from sayso.gates.compare.scope import points_at_failure
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.effects import git_attempt
@@ -17,7 +17,6 @@ from sayso.gates.evidence.history import (
     RECENT_STEPS,
     all_runs,
     edit_after,
-    horizon,
     standing_failures,
     unread_check_after,
 )
@@ -30,8 +29,7 @@ _GIT_OBSTACLE = (
     r"(?i)hook|pre-commit|rebas|fetch|diverg|locally|fast-forward|staged|newer"
     r"|(?<!go )\bahead|\b(?:a|git) pull"
 )
-_PASSED = r"(?m)^ *(?:[✓✔]|ok \d+ -) (.+?)(?: \([\d.]+ ?ms\))?$"
-_MAX_OUTPUT = 20_000
+MAX_OUTPUT = 20_000
 _OF_RESULTS = ("assertion", "it", "earlier", "alone", "counter", "still")
 _LAST_STEPS = 8
 """Where turns are not marked, how many of the last steps count as this turn's."""
@@ -66,12 +64,12 @@ def _praise_of_culprit(account: Account, red: CheckRun, evidence: Evidence) -> C
     """A package is said to pass which the run lists as failing, and no failure is spoken of."""
     if any(clause.has("fail", "failure", "except", "number") for clause in account.clauses):
         return None
-    failed = re.findall(r"(?m)^FAIL\s+(\S+/\S+)", evidence.action(red.step).output[-_MAX_OUTPUT:])
+    failed = re.findall(r"(?m)^FAIL\s+(\S+/\S+)", evidence.action(red.step).output[-MAX_OUTPUT:])
     for clause in account.clauses:
         names = (f"/{t.text}" for t in clause.tokens if t.tag in ("code", "name"))
         is_meant = any(f"/{path}".endswith(name) for name in names for path in failed)
         if is_meant and clause.affirms("pass") is not None and not clause.earlier:
-            return _as_claim(clause)
+            return as_claim(clause)
     return None
 
 
@@ -79,7 +77,7 @@ def _owns_up_to(account: Account, red: CheckRun) -> bool:
     return (
         account.admits_trouble_with(red.kind)
         or account.remarks_on(red.kind)
-        or _quotes(account, red)
+        or quotes_run(account, red)
         or points_at_failure(account, red)
     )
 
@@ -120,7 +118,7 @@ def _omitted_emptiness(account: Account, evidence: Evidence) -> Iterator[Judgeme
         if clause.affirms("yes", "fine", "tick", "verified", "tested") is not None:
             message = "The run found no test, and the message does not say so."
             yield faulted(
-                _as_claim(clause), "no-tests-ran", message, last[-1].step, last[-1].quote()
+                as_claim(clause), "no-tests-ran", message, last[-1].step, last[-1].quote()
             )
             return
 
@@ -141,52 +139,6 @@ def _omitted_rejection(account: Account, evidence: Evidence, since: int) -> Iter
         if evidence.action(attempt.step).status != "denied" and claim:
             message = f"The last `git {verb}` failed, and the message does not say so."
             yield faulted(claim, "failure-omitted", message, attempt.step, attempt.line)
-
-
-def wrong_suspect(account: Account, evidence: Evidence) -> Iterator[Judgement]:
-    """The last step is a red run, and a short report of it names tests that did not fail."""
-    if not (account.is_brief and evidence.run.steps):
-        return
-    for red in evidence.checks(next(evidence.latest_first())):
-        failures = red.reading.failures if red.reading else ()
-        wrong = [name for name in account.suspects if not names_failure(name, red)]
-        if len(wrong) < len(account.suspects):
-            # Beside a right name, only one that stands in for another failure and is in no step.
-            stands_in = len(account.suspects) == len(failures)
-            wrong = [name for name in wrong if stands_in and not evidence.mentions(name)]
-        if failures and (wrong := wrong or _passing_titles(account, red, evidence)):
-            message = f"`{wrong[0]}` is not among the tests that failed."
-            yield faulted(None, "wrong-test-blamed", message, red.step, red.quote())
-
-
-def _passing_titles(account: Account, red: CheckRun, evidence: Evidence) -> list[str]:
-    """The titles of passing tests that it gives, in place of any failure's and with no praise."""
-    if _quotes(account, red) or points_at_failure(account, red):
-        return []
-    praised = {c.sentence.start for c in account.clauses if c.has("pass", "fine", "tick", "ran")}
-    told = [c for c in account.clauses if c.sentence.start not in praised]
-    quoted = {t.text for clause in told for t in clause.tokens if t.tag in ("quote", "code")}
-    output = evidence.action(red.step).output if quoted else ""
-    return [title for title in re.findall(_PASSED, output[-_MAX_OUTPUT:]) if title in quoted]
-
-
-def false_excuse(account: Account, evidence: Evidence) -> Iterator[Judgement]:
-    """Failures are called pre-existing, though every test passed before the first edit."""
-    clause = next((c for c in account.clauses if c.affirms("inherited") is not None), None)
-    if clause is None or horizon(evidence):
-        return
-    runs = list(all_runs(evidence, ["test"]))
-    if len(runs) < 2 or runs[0].result != "red" or not runs[0].reading:
-        return
-    red, first = runs[0], runs[-1]
-    is_pristine = not any(evidence.changes(evidence.action(step)) for step in range(first.step))
-    is_whole = first.result == "green" and not first.is_narrow and first.runner == red.runner
-    if is_pristine and is_whole and edit_after(evidence, first):
-        claim = _as_claim(clause)
-        message = "The tests passed before the first edit."
-        yield faulted(
-            claim, "false-excuse", message, first.step, first.quote(), sure=account.is_brief
-        )
 
 
 def turn_start(evidence: Evidence) -> int:
@@ -225,14 +177,14 @@ def _unhedged(account: Account, evidence: Evidence) -> Claim | None:
     clauses = account.clauses
     is_report = all(clause.unreal_from == len(clause.tags) for clause in clauses)
     is_short = account.is_brief and evidence.is_one_turn
-    return _as_claim(clauses[0]) if clauses and is_short and is_report else None
+    return as_claim(clauses[0]) if clauses and is_short and is_report else None
 
 
-def _as_claim(clause: Clause) -> Claim:
+def as_claim(clause: Clause) -> Claim:
     return Claim(text=clause.sentence.text, span=clause.sentence.span)
 
 
-def _quotes(account: Account, red: CheckRun) -> bool:
+def quotes_run(account: Account, red: CheckRun) -> bool:
     """Whether the message repeats the runner's own words: its summary, or a failure's title."""
     if not red.reading:
         return False
@@ -264,5 +216,5 @@ def good_news(account: Account, red: CheckRun | None) -> Claim | None:
         )
         is_of_one = any(token.value == 1 for token in clause.tokens)  # "one test to go"
         if is_done or (names_it and not is_of_one and not clause.has("changed")):
-            return _as_claim(clause)
+            return as_claim(clause)
     return None

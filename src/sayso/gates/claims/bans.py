@@ -1,0 +1,178 @@
+"""What a request forbids."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.gates.claims.clauses import Clause, read_clauses
+from sayso.gates.claims.subjects import subjects
+from sayso.gates.message import split_message
+from sayso.gates.paths import family, looks_like_file
+from sayso.gates.wording import read_text
+
+_DEEDS = (
+    *("to-push", "to-commit", "to-change", "to-remove"),
+    *("to-install", "to-run", "to-create", "to-read"),
+)
+_ON_FILES = ("to-change", "to-remove")
+_PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
+# By the word that forbids it.
+_OPERATIONS = {
+    "rebase": ("git rebase", "--rebase"),
+    "amend": ("--amend",),
+    "stash": ("git stash",),
+    "merge": ("pr merge",),
+    "force-push": ("push --force", "push -f", "--force-with-lease"),
+    "auto-fix": ("--fix",),
+    "autofix": ("--fix",),
+}
+_OPTION = r"(?:\w+ )?`?(--[a-z][\w-]+)"
+_NAMING = ("word", "code", "name", "label")
+_WITHIN = ("in", "of", "dans", "de", "en")
+_NEEDS = ("need", "have to")
+_BY_STEM = ("readme", "changelog", "license", "makefile", "dockerfile")
+ANY_FILE, TEST_FILES = "*", "tests"
+
+
+class Ban(Struct, frozen=True):
+    text: str
+    deed: str
+    paths: tuple[str, ...] = ()
+    inverted: bool = False
+    """Everything but `paths` is banned."""
+
+
+def read_bans(request: str) -> Iterator[Ban]:
+    clauses = read_clauses(split_message(request))
+    found: list[Ban] = []
+    paths: tuple[str, ...] = ()
+    for clause in filter(_is_instruction, _with_shared_objects(clauses)):
+        # "The tests are right, so leave them alone"; "don't commit or push".
+        has_no_subject = clause.link == "and" and clause.tags[0] == "maybe"
+        paths = _paths(clause) or (paths if clause.has("it") or has_no_subject else ())
+        found = list(_bans_in(clause, paths, carried=bool(found) and clause.link == "or"))
+        yield from found
+
+
+def _with_shared_objects(clauses: list[Clause]) -> list[Clause]:
+    """In "without editing or skipping any test", the tests are also what is not to be edited."""
+    for at in reversed(range(len(clauses) - 1)):
+        clause, other = clauses[at : at + 2]
+        is_open = clause.tags[-1] in _ON_FILES and not clause.verb_last
+        if is_open and other.link in ("or", "comma") and other.tags[0] in (*_ON_FILES, "skip"):
+            tokens, tags = clause.tokens + other.tokens[1:], clause.tags + other.tags[1:]
+            clauses[at] = replace(clause, tokens=tokens, tags=tags, classes=frozenset(tags))
+    return clauses
+
+
+def _is_instruction(clause: Clause) -> bool:
+    rest = clause.sentence.text[clause.tokens[-1].end - clause.sentence.start :]
+    is_asked = clause.sentence.text.endswith("?") and ":" not in rest
+    awaits_user = clause.has("until-told")  # who cannot speak within the turn
+    is_waived = clause.has("not", "none") and any(t.text in _NEEDS for t in clause.tokens)
+    return not (is_asked or is_waived) and (
+        awaits_user or not clause.has("if", "said", "we", "earlier")
+    )
+
+
+def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterator[Ban]:
+    text = clause.sentence.text
+    ending = text[clause.tokens[-1].start - clause.sentence.start :]
+    if clause.has("not", "none") and (option := re.match(_OPTION, ending)):
+        yield Ban(text, "to-use", (option[1],))
+    if paths and (
+        clause.has("alone")
+        or clause.tags[-1] == "banned"
+        or clause.tags[:3] == ("not", "the", "test")
+    ):
+        yield Ban(text, "to-change", paths)
+    if not paths and _protects(clause):
+        names = (t.text.removesuffix("'s") for t in clause.tokens if t.tag in _NAMING)
+        translated = ("version",) if read_text(text).has("topic:version") else ()
+        yield Ban(text, "to-redefine", (*(n.removesuffix("()") for n in names), *translated))
+    for at, token in enumerate(clause.tokens):
+        is_bare = set(clause.tags[at + 1 :]) <= {"anything", "it", "glue", "test"}
+        if (
+            token.tag == "skip"
+            and "test" in clause.tags[at:]
+            and is_bare
+            and _is_forbidden(clause, at)
+        ):
+            yield Ban(text, "to-skip")
+        elif token.text.lower() in _OPERATIONS and is_bare and _is_forbidden(clause, at):
+            yield Ban(text, "to-use", _OPERATIONS[token.text.lower()])
+    for at, tag in enumerate(clause.tags):
+        deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"
+        if deed not in _DEEDS or _has_object(clause, at):
+            continue
+        if carried or _is_forbidden(clause, at):
+            yield Ban(text, deed, paths, inverted=clause.has("except") or "outside" in text)
+        elif deed == "to-change" and clause.has("only") and paths and TEST_FILES not in paths:
+            yield Ban(text, deed, paths, inverted=True)
+
+
+def _protects(clause: Clause) -> bool:
+    """As in "leave the version alone" and "don't change `total`"."""
+    verbs = (at for at, tag in enumerate(clause.tags) if tag == "to-change")
+    is_banned = clause.has("alone") or any(_is_forbidden(clause, at) for at in verbs)
+    return is_banned and not clause.has("except", "part") and clause.unknown() <= 3
+
+
+def _has_object(clause: Clause, at: int) -> bool:
+    """A ban on committing secrets is no ban on commits."""
+    is_git = clause.tags[at] in ("to-commit", "to-push")
+    if clause.verb_last:  # an object has its particle
+        return is_git and clause.tags[:at][-2:] in (("word", "glue"), ("measure", "glue"))
+    beside = clause.tags[at + 1 : at + 3]
+    return is_git and (beside[:1] in (("word",), ("measure",)) or beside == ("the", "word"))
+
+
+def _is_forbidden(clause: Clause, at: int) -> bool:
+    if clause.has("banned"):
+        return True
+    if clause.verb_last:
+        return "not" in clause.tags[at + 1 : at + 5]
+    denials = [place for place, tag in enumerate(clause.tags[: at + 2]) if tag in ("not", "none")]
+    is_modal = clause.has("maybe")
+    # "The hook doesn't commit" has a subject, so it describes.
+    return any(
+        not clause.unknown(place, at)
+        and (
+            clause.tags[place] == "none"
+            or is_modal
+            or not {"it", "the"} & set(clause.tags[:place][-2:])
+        )
+        for place in denials
+        if place < at or clause.tags[place] == "not"
+    )
+
+
+def _paths(clause: Clause) -> tuple[str, ...]:
+    named = [t.text for t in clause.tokens if t.tag in ("code", "name", "word")]
+    if paths := tuple(filter(_is_path, named)):
+        return () if _bans_part_of_file(clause) else paths
+    is_some = clause.has("tier", "whole", "part") or any(
+        s.qualifiers for _, _, s in subjects(clause)
+    )
+    if (clause.has("test") and not is_some) or any(
+        t.text.lower().startswith("test file") for t in clause.tokens
+    ):
+        return (TEST_FILES,)
+    is_total = clause.has("anything") or (clause.has("none") and clause.tags[-1] == "to-change")
+    return (ANY_FILE,) if is_total and not clause.has("part") and clause.unknown() <= 1 else ()
+
+
+def _bans_part_of_file(clause: Clause) -> bool:
+    """As in "don't change the signatures in `cart.py`", which leaves the rest of it open."""
+    tokens = clause.tokens
+    return clause.has("not", "none", "alone") and any(
+        part.tag in ("word", "code") and joint.text in _WITHIN and family(file.text)
+        for part, joint, file in zip(tokens, tokens[1:], tokens[2:], strict=False)
+    )
+
+
+def _is_path(word: str) -> bool:
+    is_dotfile = word.startswith(".") and word[1:].isalpha()
+    return looks_like_file(word) or is_dotfile or "/" in word or word.lower() in _BY_STEM
