@@ -55,6 +55,7 @@ TYPED = {
     "FAILED t/a.py::test_x[a - b] - boom": ("pytest", False, None, 1, None, "t/a.py::test_x[a - b]"),
     "Test Suites: 1 failed, 1 total\nTests:       0 total": ("jest", False, 0, 0, 0),
     " Test Files  1 passed (1)\n      Tests  2 passed (2)\n     Errors  1 error": ("vitest", False, 2, 0, 0),
+    "# SKIP a\n# b\nok 1 sums\nok 2 c # SKIP\n# tests 2\n# pass  2\n# skip  1": ("node", True, 2, 0, 2),
     "not ok 2 sums\n# tests 2\n# pass  1\n# fail  1": ("node", False, 1, 1, 0, "sums"),
     "  FAIL [ 0.004s] shop a::b\n Summary [ 0.1s] 3 tests run: 2 passed, 1 failed, 1 skipped": ("nextest", False, 2, 1, 1, "shop a::b"),
     "=== FAIL: pkg TestA (0.00s)\nDONE 9 tests, 1 skipped, 1 failure in 1.2s": ("gotestsum", False, 7, 1, 1, "TestA"),

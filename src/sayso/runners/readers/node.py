@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 
 from sayso.runners.build import counted_run, cut_short, verdict, with_failures
 from sayso.runners.lines import Line, find, following, summed
@@ -19,7 +20,11 @@ def read(text: str, command: str) -> list[Reading]:
         if not blocks or line[1] in blocks[-1]:
             blocks.append({})
         blocks[-1][line[1]] = line
-    readings = [_reading(block) for block in blocks if "pass" in block or "fail" in block]
+    blocks = [block for block in blocks if "pass" in block or "fail" in block]
+    # tape shows a test that is skipped as a whole in a heading, and leaves it out of its counts.
+    ends = [min(line.offset for line in block.values()) for block in blocks]
+    uncounted = Counter(bisect(ends, line.offset) for line in find(text, "# SKIP ", "# SKIP "))
+    readings = [_reading(block, uncounted[at]) for at, block in enumerate(blocks)]
     failures = _under_headings(text, find(text, "not ok ", _TAP_FAILURE))
     if not readings:
         return cut_short("tap", failures)
@@ -42,18 +47,20 @@ def _under_headings(text: str, failures: list[Line]) -> list[Line]:
     return list(map(named, failures))
 
 
-def _reading(block: dict[str, Line]) -> Reading:
+def _reading(block: dict[str, Line], uncounted: int) -> Reading:
     counts = {word: line.number(2) for word, line in block.items()}
     line = block.get("fail") or block["pass"]
     failed = summed(counts, "fail", "cancelled")
     if "pass" not in block:
         return verdict("node", "test", line, ok=not failed, failed=failed, partial=True)
     shown = [word for word in counts if counts[word] or word in ("pass", "fail")]
+    skipped = summed(counts, "skipped", "skip", "todo")
     return counted_run(
         "node",
         line,
         passed=counts["pass"],
         failed=failed,
-        skipped=summed(counts, "skipped", "skip", "todo"),
+        skipped=skipped + uncounted,
+        total=counts["pass"] + failed + skipped,
         summary=", ".join(f"{word} {counts[word]}" for word in shown),
     )
