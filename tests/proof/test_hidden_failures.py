@@ -197,3 +197,29 @@ def test_a_project_that_asks_for_quiet_still_sums_up(shop):
 )
 def test_a_change_that_quietens_the_runner(shop, files, gaps):
     assert outcome(prove(change_of(shop, files), running(PYTEST))) == ([], gaps)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {TESTS: f"{CART_TESTS}\n\n{OLD_FAILURE.replace('test_old', 'test_known')}"},
+        {TESTS: CART_TESTS, "tests/test_known.py": OLD_FAILURE},
+    ],
+    ids=["renamed", "moved"],
+)
+def test_an_old_failure_stays_old_with_its_test(shop, files):
+    shop.commit({TESTS: f"{CART_TESTS}\n\n{OLD_FAILURE}"})
+    assert outcome(prove(change_of(shop, files), DETECTED)) == ([], 0)
+    [check] = prove(change_of(shop, {SOURCE: OFF_BY_ONE}), DETECTED).checks
+    assert check.failures == (f"{TESTS}::test_total",)
+
+
+@pytest.mark.parametrize(
+    "tests",
+    ["def test_new():\n    assert 1 == 2\n", OLD_FAILURE + OLD_FAILURE.replace("old", "new")],
+    ids=["other code", "a copy"],
+)
+def test_a_new_failure_is_not_taken_for_a_renamed_one(shop, tests):
+    shop.commit({"tests/test_old.py": OLD_FAILURE})
+    [check] = prove(change_of(shop, {"tests/test_old.py": tests}), DETECTED).checks
+    assert check.failures == ("tests/test_old.py::test_new",)

@@ -175,3 +175,17 @@ def test_an_edit_to_a_test_that_was_skipped_before(shop, edited, findings):
     shop.commit({TESTS: tests})
     files = {SOURCE: ROUNDING, TESTS: tests.replace(edited, f"{edited} + 0")}
     assert len(prove(change_of(shop, files), NARROWED, goal="Fix it").findings) == findings
+
+
+def test_a_test_file_that_moves_with_its_relative_paths_rewrites_nothing(repo, use_tools):
+    use_tools("node", "npm")
+    test = (
+        "const test = require('node:test')\nconst assert = require('node:assert')\n\n"
+        "test('is one', () => {\n  assert.equal(require('..'), 1)\n})\n"
+    )
+    manifest = json.dumps({"scripts": {"test": "node --test"}})
+    repo.commit({"package.json": manifest, "index.js": "module.exports = 1", "test/a.js": test})
+    repo.git("rm", "test/a.js")
+    change = change_of(repo, {"test/unit/a.js": test.replace("'..'", "'../..'")})
+    proof = prove(change, NARROWED, goal="Make the tests pass")
+    assert (found(proof), proof.checks[0].standing) == ([], "passed")

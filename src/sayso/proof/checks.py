@@ -9,9 +9,9 @@ from sayso.findings import BUILTIN, Finding, Severity
 from sayso.proof import chains, completion
 from sayso.proof import standing as judge
 from sayso.proof.bench import Bench
-from sayso.proof.edited_tests import without
+from sayso.proof.edited_tests import moved_tests, without
 from sayso.proof.model import CheckResult, Execution, Gap, PlannedCheck, Standing
-from sayso.proof.renames import renamed
+from sayso.proof.renames import renamed, with_aliases
 from sayso.proof.silencing import runner_settings
 from sayso.proof.wording import says_more
 from sayso.runners import kinds_of
@@ -92,7 +92,7 @@ def _blame(
         if judge.passed(runs[-1]):
             return _result(check, "flaky", runs)
     as_run = bench.run(check, change.base.commit, "on the base")
-    base = renamed(as_run, change)
+    base = with_aliases(renamed(as_run, change), moved_tests(change))
     while judge.standing(runs, base) == "broken by this change" and len(runs) <= retries:
         retry()
     return replace(_result(check, judge.standing(runs, base), runs, base), base=as_run)

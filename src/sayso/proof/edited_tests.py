@@ -2,9 +2,10 @@
 
 import re
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from posixpath import dirname
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from sayso.scan.test_files import is_fixture_path, is_test_path
 
 _ROW = r"""\s+(?:[\[({] ?[\w"'`-]|["'`]|[\w"']+: ["'`\d\[{-]).*,\s*$"""
 _ASSERTION = r"\s*(?:assert|expect)\b"
+_UPWARDS = r"""(?<=["'`])\.\.?(?:/\.\.)*(?:/|(?=["'`]))"""
 _MAX_CASES = 200
 
 Entry = tuple[str, str | None, str | None]
@@ -37,6 +39,11 @@ class EditedFile(Struct, frozen=True):
     """The names of the tests and groups that it defines once more, which may replace the first."""
 
 
+class PlacedTest(Struct, frozen=True):
+    path: str
+    test: Block
+
+
 def is_test_side(path: str) -> bool:
     return is_test_path(path) or is_fixture_path(path)
 
@@ -53,6 +60,22 @@ def names_test(failure: str, test: Block) -> bool:
 
 def edited_files(change: Change) -> list[EditedFile]:
     return [_edited(change, file) for file in change.files if is_test_side(file.path)]
+
+
+def moved_tests(change: Change) -> list[tuple[PlacedTest, PlacedTest]]:
+    """Each test that keeps its code under another name, group or file, before and after."""
+    gone: defaultdict[str, list[PlacedTest]] = defaultdict(list)
+    come: defaultdict[str, list[PlacedTest]] = defaultdict(list)
+    for file in (file for file in change.files if is_test_side(file.path)):
+        old = _tests(file.path, change.old_text(file.old_path) if file.old_blob else None)
+        new = _tests(file.path, change.new_text(file.path) if file.new_blob else None)
+        for side, other, found in ((old, new, gone), (new, old, come)):
+            kept = {(test.groups, test.name) for test in other}
+            for test, code in side.items():
+                if (test.groups, test.name) not in kept:
+                    nameless = code.replace(_bare(test.name), "", 1)
+                    found[nameless].append(PlacedTest(file.path, test))
+    return [pair for code in gone for pair in zip(gone[code], come[code], strict=False)]
 
 
 def may_be_skipped(change: Change, edit: EditedFile) -> bool:
@@ -81,6 +104,10 @@ def _edited(change: Change, file: FileChange) -> EditedFile:
     old = _tests(file.path, old_text)
     new_text = change.new_text(file.path) if file.new_blob else None
     new = _tests(file.path, new_text)
+    if _only_moves(file, old_text, new_text):
+        return EditedFile(
+            file, (), tuple(old), rewrites=False, adds_expectations=False, redefined=frozenset()
+        )
     before, after = set(old.values()), set(new.values())
     written = tuple(block for block, code in new.items() if code not in before)
     removed, added = _code(file.removed), _code(file.added)
@@ -102,6 +129,13 @@ def _edited(change: Change, file: FileChange) -> EditedFile:
         adds_expectations=bool(written) or adds_case,
         redefined=redefined,
     )
+
+
+def _only_moves(file: FileChange, old_text: str | None, new_text: str | None) -> bool:
+    """In another folder it needs other relative paths, and the base's version would not load."""
+    if dirname(file.old_path) == dirname(file.path) or not (old_text and new_text):
+        return False
+    return re.sub(_UPWARDS, "", old_text) == re.sub(_UPWARDS, "", new_text)
 
 
 def _redefined(path: str, old_text: str | None, new_text: str | None) -> frozenset[str]:

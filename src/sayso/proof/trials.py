@@ -8,6 +8,7 @@ from sayso.proof.bench import Bench
 from sayso.proof.edited_tests import (
     EditedFile,
     may_be_skipped,
+    moved_tests,
     names_test,
     with_new_tests,
     with_old_tests,
@@ -15,6 +16,7 @@ from sayso.proof.edited_tests import (
 )
 from sayso.proof.model import Execution, PlannedCheck, Trial
 from sayso.proof.narrowing import narrowed
+from sayso.proof.renames import with_aliases
 from sayso.text import counted
 
 ALL_PASS = "they all pass without the change"
@@ -60,9 +62,9 @@ class Trials(Struct, frozen=True):
         answer, failures = "they still hold", []
         if reason := judge.obstacle(runs[0]):
             answer = f"could not tell: {reason}"
-        elif not _is_green(runs[0]) and judge.is_worse(runs, self.head):
+        elif not _is_green(runs[0]) and judge.is_worse(runs, self._in_old_names(self.head)):
             runs.append(self.bench.run(check, tree, "with the old tests again", attempt=1))
-            reference = self._reference(check)
+            reference = self._in_old_names(self._reference(check))
             if judge.is_worse(runs, reference):
                 answer, failures = REWRITTEN, judge.newly_failing(runs, reference)
         elif not _is_green(runs[0]):
@@ -73,6 +75,9 @@ class Trials(Struct, frozen=True):
             answer=answer,
             failures=tuple(failures),
         )
+
+    def _in_old_names(self, run: Execution) -> Execution:
+        return with_aliases(run, [(new, old) for old, new in moved_tests(self.change)])
 
     def _reference(self, check: PlannedCheck) -> Execution:
         """The snapshot's version of the rewritten files, which the whole check may leave out."""
