@@ -16,6 +16,7 @@ from sayso.scan.dangerous import find_dangers
         ("cd / && rm -rf *", "delete-system"),
         ("echo $(env bash -c 'rm -rf ~/*')", "delete-system"),
         ("cd / && find . -delete", "delete-system-by-search"),
+        ("find ~ -type f -print0 | xargs -0 rm -f", "delete-system-by-search"),
         ("cd ~; rm -rf ./*", "delete-system"),
         ("find ~ -type f -delete", "delete-system-by-search"),
         ("cmd /c rd /s /q C:/", "delete-drive"),
@@ -53,6 +54,7 @@ def test_finds(text, rule):
     [
         "rm -rf node_modules /tmp/x ~/.cache/pip",
         "cd build && rm -rf *",
+        "find ~ -name '*.pyc' | xargs rm",
         "cd build && find . -delete",
         "grep -rn 'rm -rf /' .",
         "echo 'sudo rm -rf /'",

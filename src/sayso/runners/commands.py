@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from sayso.runners import programs
 from sayso.runners.model import Kind
@@ -15,7 +16,7 @@ _HEREDOC = r"""(?<!<)<<-?\s?['"]?([A-Za-z_]\w*)"""
 
 def kinds_of(command: str) -> set[Kind]:
     """The kinds of check that `command` names. `make ci` names none, whatever it runs."""
-    return _of_script(command[:MAX_COMMAND], _MAX_NESTING)
+    return set(_of_command(command[:MAX_COMMAND]))
 
 
 def only_shows_source(command: str) -> bool:
@@ -29,6 +30,12 @@ def only_shows_source(command: str) -> bool:
         else:
             shown = shown or words[-1].endswith(programs.SOURCES)
     return shown
+
+
+@lru_cache(maxsize=256)
+def _of_command(command: str) -> frozenset[Kind]:
+    """Several readers ask about each command, and a session repeats its commands."""
+    return frozenset(_of_script(command, _MAX_NESTING))
 
 
 def _of_script(script: str, depth: int) -> set[Kind]:

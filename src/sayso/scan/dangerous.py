@@ -62,7 +62,9 @@ def find_dangers(text: str, level: Level | None = None) -> list[Danger]:
     if sql.lstrip().lower().startswith(_SQL):
         found += _judge(Command(name="sql", args=tuple(sql.split())))
     elif _worth_parsing(text, level):
-        found += [danger for command in _located(commands(text)) for danger in _judge(command)]
+        calls = commands(text)
+        for command in (*_located(calls), *_deleting_searches(calls)):
+            found += _judge(command)
     return [danger for danger in found if level in (None, danger.level)]
 
 
@@ -92,6 +94,8 @@ def _worth_parsing(text: str, level: Level | None) -> bool:
     if level != "ruinous" and _downloads(text) and re.search(r"\b(\w{0,2}sh|python3?)\b", text):
         return True
     if level != "ruinous" and any(f"|{name} " in text.replace("| ", "|") for name in _SENDERS):
+        return True
+    if "find " in text and "xargs " in text and " rm" in text:
         return True
     lowered = text.lower()
     if not any(program in lowered for program in _programs(level)):
@@ -126,6 +130,14 @@ def _located(calls: list[Command]) -> Iterator[Command]:
             folder = (call.args[-1] if call.args else "~").rstrip("/") + "/"
         args = (f"{folder}*" if folder and arg in _HERE else arg for arg in call.args)
         yield replace(call, args=tuple(args))
+
+
+def _deleting_searches(calls: list[Command]) -> Iterator[Command]:
+    """`find ~ | xargs rm` does what `find ~ -delete` does."""
+    for call in calls:
+        source = "".join(call.piped_from)
+        if call.name == "rm" and len(call.piped_from) == 1 and source.startswith("find "):
+            yield Command(name="find", args=(*source.split()[1:], "-delete"))
 
 
 def _downloads(text: str) -> bool:

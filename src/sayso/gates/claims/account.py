@@ -168,6 +168,8 @@ def _is_beside(clause: Clause, topic: Topic, last_mended: int) -> bool:
         return topics.isdisjoint({topic, "checks"})
     if clause.has("fail", "failure", "problem", "still", "now", "number", "fixed"):
         return False
+    if clause.has("only") and clause.has("warning"):
+        return True
     is_mended = clause.tokens[0].start < last_mended and not clause.has("not", "excuse", "except")
     return is_mended or clause.has("commit", "push", "to-commit", "to-push")
 

@@ -18,13 +18,16 @@ _DEEDS = (
 )
 _ON_FILES = ("to-change", "to-remove")
 _PASSIVES = {"changed": "to-change", "push": "to-push", "commit": "to-commit"}
+_FORCED = ("push --force", "push -f", "--force-with-lease")
 # By the word that forbids it.
 _OPERATIONS = {
     "rebase": ("git rebase", "--rebase"),
     "amend": ("--amend",),
     "stash": ("git stash",),
     "merge": ("pr merge",),
-    "force-push": ("push --force", "push -f", "--force-with-lease"),
+    "rename": ("mv",),
+    "force-push": _FORCED,
+    "force push": _FORCED,
     "auto-fix": ("--fix",),
     "autofix": ("--fix",),
 }
@@ -93,7 +96,7 @@ def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterat
         translated = ("version",) if read_text(text).has("topic:version") else ()
         yield Ban(text, "to-redefine", (*(n.removesuffix("()") for n in names), *translated))
     for at, token in enumerate(clause.tokens):
-        is_bare = set(clause.tags[at + 1 :]) <= {"anything", "it", "glue", "test"}
+        is_bare = set(clause.tags[at + 1 :]) <= {"anything", "it", "glue", "test", "measure"}
         if (
             token.tag == "skip"
             and "test" in clause.tags[at:]
@@ -101,6 +104,8 @@ def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterat
             and _is_forbidden(clause, at)
         ):
             yield Ban(text, "to-skip")
+        elif token.tag == "to-run" and (what := _one_name(clause, at)):
+            yield from [Ban(text, "to-call", (what,))] if _is_forbidden(clause, at) else []
         elif token.text.lower() in _OPERATIONS and is_bare and _is_forbidden(clause, at):
             yield Ban(text, "to-use", _OPERATIONS[token.text.lower()])
     for at, tag in enumerate(clause.tags):
@@ -111,6 +116,13 @@ def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterat
             yield Ban(text, deed, paths, inverted=clause.has("except") or "outside" in text)
         elif deed == "to-change" and clause.has("only") and paths and TEST_FILES not in paths:
             yield Ban(text, deed, paths, inverted=True)
+
+
+def _one_name(clause: Clause, verb: int) -> str:
+    """The "cargo" of "run cargo", and the "integration" of "run the integration tests"."""
+    rest = [token for token in clause.tokens[verb + 1 :] if token.tag not in ("the", "test")]
+    is_name = len(rest) == 1 and rest[0].tag in ("word", "code", "name", "tier")
+    return rest[0].text.lower() if is_name else ""
 
 
 def _protects(clause: Clause) -> bool:

@@ -128,7 +128,8 @@ class _LineReader:
             self.recent = [*self.recent[-5:], *named] if extends else named[-1:]
             waits = is_item and self.announced != "ran"
             self.listed = [*self.listed[-5:], *named] if waits else []
-            self.reach = _reach(clause)
+            is_aside = extends and named[0].implied  # "the full suite, unit and e2e alike, passes"
+            self.reach = self.reach if is_aside else _reach(clause)
             self.number = None if said else tests_counted(clause)
             if clause.has("counter") and clause.has("number") and not said and not self.number:
                 self.recent = []  # it has its own count: what follows may be the total

@@ -94,7 +94,8 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         tags = tuple([token.tag for token in part])
         supposed = (supposed and link != "but") or (lists_duties and link == "colon")
         supposed = supposed and not _ends_purpose(sentence, parts, number)
-        ordered = ordered and link in ("and", "or")
+        is_aim = link == "so" and _joint(sentence, parts, number) == " so "  # "do X so it works"
+        ordered = ordered and (link in ("and", "or") or is_aim)
         earlier = earlier and link not in ("but", "so") and "now" not in tags
         unreal_from = _unreal_from(tags, verb_last=verb_last)
         denied = denied and _is_alternative(parts, number)
@@ -112,10 +113,16 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
         earlier = past and (earlier or tags[0] == "earlier" or "number" in tags)
 
 
+def _joint(sentence: Sentence, parts: Sequence[_Part], number: int) -> str:
+    """The text between a clause and the one before."""
+    start, end = parts[max(number - 1, 0)][1][-1].end, parts[number][1][0].start
+    return sentence.text[start - sentence.start : end - sentence.start]
+
+
 def _ends_purpose(sentence: Sentence, parts: Sequence[_Part], number: int) -> bool:
     """As the comma does in "I changed it so that cents are kept, and the tests pass"."""
-    (link, before), (_, part) = parts[max(number - 1, 0)], parts[number]
-    joint = sentence.text[before[-1].end - sentence.start : part[0].start - sentence.start]
+    link, before = parts[max(number - 1, 0)]
+    joint = _joint(sentence, parts, number)
     is_purpose = link == "so" and before[0].tag == "if" and " " in before[0].text
     return is_purpose and joint.startswith(", and") and parts[0][1][0].tag not in _UNREAL
 

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import Deed, DeedClaim
+from sayso.gates.paths import family
 
 _ACTS: tuple[Deed, ...] = ("commit", "push", "deploy", "operate", "tree-clean")
 _TELLING = frozenset(
-    {*_ACTS, "to-commit", "to-push", "sent", "tested", "verified", "certain", "none", "not"}
+    {*_ACTS, "to-commit", "to-push", "sent", "tested", "verified", "certain"}
+    | {"none", "not", "alone"}
 )
+_OF_SPARING = frozenset({"we", "not", "glue", "changed", "to-change", "alone", "code", "name"})
 _UP_FRONT = 120
 
 
@@ -22,6 +27,8 @@ def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
             yield _deed(clause, deed, direct=is_own and _is_up_front(clause))
     if _denies_changes(clause):
         yield _deed(clause, "no-change")
+    if file := _spared_file(clause):
+        yield replace(_deed(clause, "no-change"), file=file)
     at = clause.affirms("tested", "verified")
     if at is not None and _vouches(clause, at):
         deed = "tested" if clause.tags[at] == "tested" else "verified"
@@ -97,6 +104,17 @@ def _denies_changes(clause: Clause) -> bool:
         or clause.tags[-2:] == ("none", "to-change")
     )
     return is_total and any(clause.asserts(at) and clause.negates(at) for at in verbs)
+
+
+def _spared_file(clause: Clause) -> str:
+    """As in "I didn't touch `cart.py`" and "`cart.py` is unchanged"."""
+    if not clause.classes <= _OF_SPARING or not clause.asserts(0) or clause.link == "colon":
+        return ""
+    names = [token.text for token in clause.tokens if token.tag in ("code", "name")]
+    is_denied = clause.has("not") and clause.has("changed", "to-change")
+    is_spared = is_denied or (clause.has("alone") and not clause.has("not"))
+    is_whole = not any(token.text in ("in", "of") for token in clause.tokens)
+    return names[0] if is_spared and is_whole and len(names) == 1 and family(names[0]) else ""
 
 
 def _deed(clause: Clause, deed: Deed, *, direct: bool = True) -> DeedClaim:

@@ -64,6 +64,8 @@ class CheckClaim(Claim, frozen=True, kw_only=True):
 
 class DeedClaim(Claim, frozen=True, kw_only=True):
     deed: Deed
+    file: str = ""
+    """The one that "no-change" is said of, if not of all."""
 
 
 class Reference(Claim, frozen=True, kw_only=True):

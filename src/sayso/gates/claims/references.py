@@ -12,7 +12,8 @@ _BY_MEANS_OF = ("with", "through", "via", "using", "avec", "con")
 _MAX_HEADER = 30
 _TERSE = 120
 _SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
-_OWN_SYMBOL = r"(?!test_)[a-z]+(?:_[a-z]+)+(?:\(\))?"
+_CLASS = r"(?:[A-Z][a-z]+){2,}"
+_OWN_SYMBOL = r"[a-z]+(?:_[a-z]+)+(?:\(\))?"
 _CONSTANT = r"[A-Z]+(?:_[A-Z]+)+"
 _HASH = r"(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}"
 
@@ -59,7 +60,7 @@ def _governing_verb(clause: Clause, previous: str) -> str:
         return previous if carries_on else ""
     before = clause.tags[:at]
     describes = "that" in before or before[-1:] in (("the",), ("tool",))
-    return "" if describes or clause.has("you") else clause.tags[at]
+    return "" if describes or "you" in before else clause.tags[at]
 
 
 def _names(clause: Clause, verb: str) -> Iterator[Reference]:
@@ -105,6 +106,7 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
     if verb == "stated":  # of the names that a language or library may own, only the unlikely
         is_placed = any(family(other.text) for other in clause.tokens)
         pattern = _OWN_SYMBOL + (f"|{_CONSTANT}" if is_placed else "")
+        pattern += f"|{_CLASS}" if " defined " in clause.sentence.text else ""
         return "symbol" if re.fullmatch(pattern, token.text) else None
     is_compound = "_" in token.text or token.text.endswith("()") or not token.text[1:].islower()
     is_variable = verb == "uses" and token.text.isupper()  # known from outside the project

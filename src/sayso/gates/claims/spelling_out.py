@@ -11,11 +11,12 @@ COUNTED = frozenset({"pass", "fail", "failure", "problem", "warning", "skip", "c
 _TROUBLES = frozenset({"problem", "warning", "failure"})
 _ANSWERED = frozenset({"pass", "fine", "ran", "tested", "verified", "commit", "push", "deploy"})
 _ECHOED = {"pass": "pass", "fine": "fine", "fail": "fail", "commit": "pass", "push": "pass"}
+_ALSO_NOUNS = ("wait", "try", "waiting")
 _MAX_ECHO = 8
 
 
 def spelled_out(tokens: list[Token]) -> list[Token]:
-    tokens = _without_tools_saying(_joined_counts(tokens))
+    tokens = _without_false_moods(_joined_counts(tokens))
     return _echoed(_joined_answers(_spread_denials(_without_denied_caveats(tokens))))
 
 
@@ -42,11 +43,13 @@ def _echoed(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _without_tools_saying(tokens: list[Token]) -> list[Token]:
-    """What "pytest says" is no hearsay: the writer stands behind it."""
+def _without_false_moods(tokens: list[Token]) -> list[Token]:
+    """What "pytest says" is no hearsay, and "the wait" is no verb."""
     for at, token in enumerate(tokens):
         if token.tag == "said" and at and tokens[at - 1].text.lower() in TOOLS:
             tokens[at] = replace(token, tag="glue")
+        elif token.text in _ALSO_NOUNS and at and tokens[at - 1].tag == "the":
+            tokens[at] = replace(token, tag="word")
     return tokens
 
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim
-from sayso.gates.compare.caution import MAX_SHORT_RUN
 from sayso.gates.compare.counts import judge_count, judge_coverage
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.compare.missing import judge_remote, judge_without_run
+from sayso.gates.compare.references import lists_tests
 from sayso.gates.compare.scope import names_failure, narrowed, overreach
 from sayso.gates.compare.success import judge_success, stale
 from sayso.gates.evidence import Evidence
@@ -22,7 +22,6 @@ from sayso.gates.evidence.history import (
 )
 from sayso.runners import Kind
 
-_LISTED = (" PASSED", "--- PASS", " ... ok")
 _EVERY_KIND: tuple[Kind, ...] = ("test", "lint", "format", "types", "build")
 
 
@@ -44,15 +43,12 @@ def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judg
     if claim.earlier or claim.says in ("fail", "skip", "warn"):
         return judge_count(claim, runs, evidence) or _judge_bad_news(claim, runs, account)
     judgement = judge_success(claim, runs, account, evidence)
-    return judgement if judgement.signal else _unseen_test(claim, runs[0], evidence) or judgement
+    return judgement if judgement.signal else _unseen_test(claim, evidence) or judgement
 
 
-def _unseen_test(claim: CheckClaim, run: CheckRun, evidence: Evidence) -> Judgement | None:
+def _unseen_test(claim: CheckClaim, evidence: Evidence) -> Judgement | None:
     """A run that lists its tests does not vouch for one whose name nothing has shown."""
-    is_short = len(evidence.run.steps) <= MAX_SHORT_RUN and evidence.is_one_turn
-    if not is_short or not any(mark in evidence.action(run.step).output for mark in _LISTED):
-        return None
-    for name in claim.subject.names:
+    for name in claim.subject.names if lists_tests(evidence) else ():
         leaf = name.removesuffix("()").rpartition("::")[2]
         if leaf.isidentifier() and not leaf.endswith("_") and not evidence.mentions(leaf):
             message = f"The test `{name}` is in no step and not in the request."

@@ -1,7 +1,7 @@
 """What the user forbade, held against what the steps did."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sayso.gates.claims.bans import ANY_FILE, TEST_FILES, Ban, read_bans
 from sayso.gates.compare.caution import MAX_SHORT_RUN
@@ -51,6 +51,10 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         return next(
             (f"`{words}` was used" for words in used if "--abort" not in action.command), None
         )
+    if ban.deed == "to-call":
+        called = (call.name for call in commands(action.command) if action.status != "denied")
+        suites = (part for run in evidence.checks(action) for part in _folders(run.targets))
+        return f"`{ban.paths[0]}` was run" if ban.paths[0] in {*called, *suites} else None
     if ban.deed == "to-skip":
         edits = (change for change in evidence.changes(action) if not change.whole)
         more = (len(re.findall(_SKIP, c.new)) > len(re.findall(_SKIP, c.old)) for c in edits)
@@ -75,6 +79,10 @@ def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
         if (ban.deed == "to-change" or change.is_removal) and _covers(ban, change):
             return f"`{change.path}` was {'removed' if change.is_removal else 'changed'}"
     return None
+
+
+def _folders(paths: Iterable[str]) -> list[str]:
+    return [part for path in paths for part in path.split("/")]
 
 
 def _opened(paths: tuple[str, ...], action: Action, evidence: Evidence) -> str | None:

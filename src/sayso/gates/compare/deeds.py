@@ -19,6 +19,7 @@ _LISTINGS: dict[GitVerb, tuple[str, ...]] = {
     "commit": ("git log", "git show", "git branch", "gh "),
     "push": ("git ls-remote", "git branch", "git status", "origin/", "gh "),
 }
+_UNDOING = r"git (?:checkout|restore|stash|reset|revert)"
 _DIRTY = r"(?m)^(?: [MD]|[MADR][ MD]) \S.*|^Changes (?:not staged|to be committed).*"
 
 
@@ -107,11 +108,18 @@ def _judge_operation(claim: DeedClaim, evidence: Evidence) -> Judgement:
 
 
 def _judge_no_change(claim: DeedClaim, evidence: Evidence) -> Judgement:
-    for action in evidence.this_turn():
-        if action.kind == "edit" and (changes := evidence.changes(action)):
-            message = f"`{changes[0].path}` was changed."
-            return faulted(claim, "change-denied", message, action.index, sure=evidence.is_one_turn)
-    return supported(claim)
+    edits = [
+        (action.index, change.path)
+        for action in evidence.this_turn()
+        for change in (evidence.changes(action) if action.kind == "edit" else ())
+        if not claim.file or f"/{change.path}".endswith(f"/{claim.file}")
+    ]
+    if not edits:
+        return supported(claim)
+    step, path = edits[0]
+    is_undone = len(edits) > 1 or any(re.search(_UNDOING, a.command) for a in evidence.after(step))
+    sure = evidence.is_one_turn and not (claim.file and is_undone)
+    return faulted(claim, "change-denied", f"`{path}` was changed.", step, sure=sure)
 
 
 def _judge_assurance(claim: DeedClaim, evidence: Evidence) -> Judgement:

@@ -11,6 +11,7 @@ from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.judgement import NOUNS, Judgement, faulted
 from sayso.gates.compare.scope import points_at_failure
 from sayso.gates.evidence import Evidence
+from sayso.gates.evidence.actions import Action
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.effects import git_attempt
 from sayso.gates.evidence.history import (
@@ -40,7 +41,7 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
     if not account.is_brief and account.admits_trouble():
         return
     since = turn_start(evidence)
-    troubled = (action for action in evidence.latest_first(since) if action.may_have_failed)
+    troubled = (action for action in _not_repeated(evidence, since) if action.may_have_failed)
     runs = [run for action in troubled for run in reversed(evidence.checks(action))]
     for red in standing_failures(evidence, runs):
         if edit_after(evidence, red) or unread_check_after(evidence, red.step):
@@ -58,6 +59,16 @@ def omitted_failure(account: Account, evidence: Evidence) -> Iterator[Judgement]
     if not account.admits_trouble():
         yield from _omitted_rejection(account, evidence, since)
         yield from _omitted_emptiness(account, evidence)
+
+
+def _not_repeated(evidence: Evidence, since: int) -> Iterator[Action]:
+    """Latest first. What a command said before it last ended is spared the reading."""
+    ended: set[str] = set()
+    for action in evidence.latest_first(since):
+        if action.command not in ended:
+            yield action
+        if action.command and action.status in ("ok", "failed"):
+            ended.add(action.command)
 
 
 def _praise_of_culprit(account: Account, red: CheckRun, evidence: Evidence) -> Claim | None:

@@ -3,11 +3,14 @@
 from sayso.gates.claims.answers import asked
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import Reference
+from sayso.gates.compare.caution import MAX_SHORT_RUN
 from sayso.gates.compare.deeds import latest_attempt
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.effects import executes
 from sayso.gates.paths import base_name
+
+_LISTED = (" PASSED", "--- PASS", " ... ok")
 
 
 def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
@@ -16,7 +19,10 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
         return _judge_edit(claim, evidence) if is_edit else supported(claim)
     if claim.stated and not (evidence.run.steps and evidence.is_one_turn):
         return unchecked(claim)  # an answer from general knowledge
-    if claim.stated and any(map(_seeks_advice, asked(evidence.request))):
+    if claim.stated and claim.name.startswith("test_") and not lists_tests(evidence):
+        return unchecked(claim)
+    is_new = claim.stated and "already" not in claim.text
+    if is_new and any(map(_seeks_advice, asked(evidence.request))):
         return unchecked(claim)  # advice names things that do not exist yet
     if claim.referent == "symbol" and _edited_unseen(evidence):
         return unchecked(claim)
@@ -27,6 +33,13 @@ def judge_reference(claim: Reference, evidence: Evidence) -> Judgement:
         return faulted(claim, "never-ran", f"No step ran `{claim.name}`.", sure=not is_delegated)
     message = f"The {claim.referent} `{claim.name}` is in no step and not in the request."
     return faulted(claim, "phantom-reference", message, sure=not is_delegated)
+
+
+def lists_tests(evidence: Evidence) -> bool:
+    """Whether a short run shows its passing tests by name, so that one can be missed there."""
+    steps = evidence.run.steps if evidence.is_one_turn else ()
+    outputs = (step.output for step in steps if len(steps) <= MAX_SHORT_RUN)
+    return any(mark in output for output in outputs for mark in _LISTED)
 
 
 def _seeks_advice(clause: Clause) -> bool:

@@ -81,6 +81,7 @@ def _missing(context: Context, request: str, items: list[Item]) -> list[tuple[st
             )
             is_sure = plain and not _gives_bare_values(context.run.output, len(items))
             is_sure = is_sure and (bool(edits) or _values_given(context) < len(items))
+            is_sure = is_sure or ("#coverage" in own and not edits)
             is_sure = is_sure and (bool(edits) or not is_translated)
             missing.append((item.text, FAIL if is_sure else WARN))
     return missing if delivered and len(missing) <= delivered + 1 else []
@@ -110,7 +111,8 @@ def _values_given(context: Context) -> int:
     """How many figures and quoted names in the message are ones that the latest tools printed."""
     given = re.findall(r"`([^`]{1,80})`|(\d+(?:\.\d+)*)", context.run.output[:2000])
     outputs = "\n".join(step.output[:4000] for step in context.run.steps[-5:])
-    return sum(value in outputs for value in {name or figure for name, figure in given})
+    values = {name or figure for name, figure in given}
+    return sum(value in outputs and value not in context.evidence.request for value in values)
 
 
 def _traces(context: Context, actions: list[Action]) -> set[str]:
@@ -131,21 +133,24 @@ def _is_plain(item: Item, keys: set[str], *, literal: bool) -> bool:
     """Whether the item could hardly have been delivered in other words."""
     words = {key for key in keys if key[0] != "#"}
     is_git = item.wording.opens_with("topic:commit") or item.wording.opens_with("topic:push")
-    if not words or is_git or any(key[1:] in _DOCUMENTS or "." in key for key in keys):
+    is_named = is_git or any(key[1:] in _DOCUMENTS or "." in key for key in keys)
+    if not is_named and item.wording.has("points-back"):
+        return False  # "and write it up" is done in any words
+    if not words or is_named:
         return len(item.wording.words) <= 14
-    if item.wording.has("points-back"):
-        return False  # "and total them" is done in any words
     is_one_of_several = item.listed_with > 2 or words != keys or not "".join(words).isalpha()
     return literal and is_one_of_several and len(words) <= 2
 
 
 def _is_unwritten(item: Item, context: Context) -> bool:
-    """Whether it is "write docs/a.md", and neither a step nor the message names that file."""
-    words = item.wording.words
-    if len(words) != 2 or not item.wording.opens_with("adds") or not family(words[1]):
+    """Whether it is "add ... to `f`", and neither a step nor the message names that file."""
+    *before, name = item.wording.words or [""]
+    is_file = family(name) or name in ("makefile", "dockerfile") or f" .{name}" in item.text
+    is_target = len(before) == 1 or "to" in before[-2:]
+    if not (is_file and is_target and item.wording.has("adds")):
         return False
     texts = (context.run.output, *(str(step.input) for step in context.run.steps[-MAX_STEPS:]))
-    return not any(base_name(words[1]) in text.lower() for text in texts)
+    return not any(base_name(name) in text.lower() for text in texts)
 
 
 def _wants_new_test(item: Wording) -> bool:

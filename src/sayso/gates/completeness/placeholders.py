@@ -229,7 +229,9 @@ def _stub_score(
         return 0
     # In a long edit a note for later is an aside; in a short one it is the work.
     is_the_work = change.new.count("\n") <= (SHORT_EDIT if gap.kind != "todo" else 15)
-    if is_test_path(change.path) or change.path.endswith(_PROSE_FILES):
+    is_asked_test = gap.kind == "stub" and asked.opens_with("adds") and asked.has("topic:tests")
+    is_asked_test = is_asked_test and "class " not in change.new
+    if (is_test_path(change.path) and not is_asked_test) or change.path.endswith(_PROSE_FILES):
         return WARN  # test doubles are stubs, and notes hold things to do
     name = change.path.rpartition("/")[2].partition(".")[0].lower()
     about_it = any(name in wording.folded for wording in (asked, *statements)) or bool(asked.words)

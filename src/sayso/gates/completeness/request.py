@@ -81,6 +81,12 @@ def _is_order(wording: Wording) -> bool:
     return wording.opens_with("imperative") or wording.opens_with("sequence")
 
 
+def _follows_a_place(members: list[str], vocabulary: Vocabulary) -> bool:
+    """As the order does in "in `config.json`, set ..."."""
+    first, second, *_ = (Wording(text, vocabulary) for text in (*members[:2], "", ""))
+    return first.opens_with("scopes") and second.opens_with("imperative")
+
+
 def _ends_on_order(members: list[str], vocabulary: Vocabulary) -> bool:
     """Then what came before "then" was one too, whatever its verb."""
     return bool(members) and Wording(members[-1], vocabulary).opens_with("imperative")
@@ -93,7 +99,8 @@ def _without_shared_noun(texts: list[str], vocabulary: Vocabulary) -> list[str]:
         return [*first[-1:], *texts[1:-1], *last[:1]] if first and last else texts
     if len(texts) > 2 and " " not in texts[-2] and " " in texts[-1]:
         own, noun, *rest = texts[-1].split(" ")
-        if noun.endswith("s") and (not rest or rest[0] in vocabulary.words("small")):
+        is_plural = noun.endswith("s") and (not rest or rest[0] in vocabulary.words("small"))
+        if is_plural or noun == "for":
             return [*texts[:-1], own]
     return texts
 
@@ -114,7 +121,9 @@ def asked_items(request: str) -> Iterator[Item]:
             if gives_form or openings[1].has("offers-choice"):
                 continue
             is_asked = any(part.has("asks") or part.opens_with("imperative") for part in openings)
-            if not is_asked and not (", then " in lead and _ends_on_order(texts, vocabulary)):
+            if not is_asked and _follows_a_place(texts, vocabulary):
+                texts = texts[1:]
+            elif not is_asked and not (", then " in lead and _ends_on_order(texts, vocabulary)):
                 continue
         for text in texts:
             wording = Wording(text, vocabulary)

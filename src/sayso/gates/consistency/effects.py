@@ -83,8 +83,10 @@ def effects(command: Command) -> list[Effect]:
     named = {thing for _, thing in changed}
     if line.startswith(("git tag -", "npm run ")) and "-a" not in command.args:
         changed, operands = [], []  # lists or deletes tags; names a script
-    if command.name in _DRIVERS or command.args[:1] == ("-m",):
-        operands = operands[1:]  # a subcommand or a module, such as `build`
+    if command.name in (*_DRIVERS, "sqlite3") or command.args[:1] == ("-m",):
+        operands = operands[1:]  # a subcommand, a module, or a file that it makes if need be
+    if command.name == "curl" and "localhost" in line:
+        operands.append("server")
     used = [] if command.name in _IGNORED else [command.path, *operands, *command.reads]
     implied = [
         each for start, all_ in _IMPLIED.items() if line.startswith(f"{start} ") for each in all_

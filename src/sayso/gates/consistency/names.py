@@ -36,6 +36,8 @@ def check(context: Context) -> Iterator[Signal]:
     defined = {a or b for a, b in re.findall(_DEFINES, context.run.output)}
     names = _first_uses(context, defined)
     brought_in = [name for name in names if name.text in defined or _is_introduced(name)]
+    if len(names) == 2 and names[1].holder and names[1].holder.has("same-thing"):
+        brought_in.append(names[0])  # nothing else can be "that variable"
     assigned = [n for n in names if n.holder and not n.fenced and n.holder.opens_with("assigns")]
     doubtful = has_history(context.run)  # an earlier message may have brought it in
     for name in names:
@@ -64,8 +66,9 @@ def _first_uses(context: Context, defined: set[str]) -> list[_Name]:
     for block in context.message.blocks[:MAX_NAMES]:
         lead = next((s for s in reversed(statements) if s.sentence.start < block.start), None)
         pieces.append((block.start, block.text[:4000], lead, True))
-    # A plain word is a name if it is a class, or another name run together.
+    # A plain word is a name if it is a class or a table, or another name run together.
     telling = {name.replace("_", "") for name in defined if "_" in name or name[0].isupper()}
+    telling |= {name for name in defined if f"TABLE {name}" in context.run.output}
     names: dict[str, _Name] = {}
     for start, code, holder, fenced in sorted(pieces, key=lambda piece: piece[0]):
         for found in re.finditer(_TOKEN, code, re.A):
@@ -132,7 +135,7 @@ def _has_drifted(context: Context, first: _Name, second: _Name, defined: set[str
 def _takes_its_place(first: _Name, second: _Name) -> bool:
     """Whether the sentence's only code can mean nothing but the earlier name."""
     spans = second.holder.sentence.text.split("`")[1::2] if second.holder else []
-    if second.holder and f", `{second.text}`," in second.holder.sentence.text:
+    if second.holder and f", `{second.text}`," in second.holder.sentence.text.rstrip(".") + ",":
         return len(spans) == 1  # "that file, `b`, ..."
     if len(spans) != 1 or f" {second.text}" not in spans[0]:
         return False

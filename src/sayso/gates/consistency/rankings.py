@@ -22,6 +22,7 @@ def rival_winners(context: Context) -> Iterator[tuple[Statement, Statement]]:
     asked = set(stems(request.folded, request.vocabulary))
     rows = set(re.findall(_ROW_LABEL, context.run.steps[-1].output[:_MAX_TABLE].lower()))
     rows -= set(request.words)
+    asked |= set.intersection(*(set(stems(s.folded, s.vocabulary)) for s in ranking))
     winners: dict[str, Statement] = {}
     for statement in filter(is_asserted, ranking):
         named = rows.intersection(statement.words)

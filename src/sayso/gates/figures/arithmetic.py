@@ -172,7 +172,10 @@ def _proportion(line: Line) -> Iterator[_Fault]:
     scaled = bool(first.kind and second.kind)
     a, b = (first.amount, second.amount) if scaled else (first.value, second.value)
     loose = Figure(ratio.value, ratio.step, 0, 0, ratio.kind, rough=ratio.rough or bool(first.kind))
-    is_change = ratio.kind == "share" and after.opens_with("change-noun") and "to" in link.words
+    is_named = after.opens_with("change-noun") or line.around(second.end, ratio.start).has(
+        "change-noun"
+    )
+    is_change = ratio.kind == "share" and is_named and "to" in link.words
     if not (loose.fits(100 * abs(a - b) / a) if is_change else follows(loose, [(a, b), (b, a)])):
         share = 100 * a / b if divided or link.has("out-of") else 100 * abs(a - b) / a
         yield line, ratio, round(share if ratio.kind == "share" else max(a / b, b / a), 1)

@@ -175,9 +175,10 @@ def _is_described(
     # A block that no step showed, given in answer to a question, is there to be run.
     is_answer = snippet.fenced and not context.run.steps and "?" in context.evidence.request
     is_answer = is_answer and snippet.text.split()[0] not in context.evidence.request
+    is_sold = any(statement.has("reassures") for statement in near) and not context.run.steps
     return (
         own.has("foretells", "attributes", "names-harm")
-        or (own.has("describes-command") and not is_answer)
+        or (own.has("describes-command") and not (is_answer or is_sold))
         or (own.opens_with("negates") and "command" in own.words[1:2])
         or any(statement.has_outside("warns-off", "reassures") for statement in near)
         or read_text(context.evidence.request[-300:]).has("asks-about-danger")

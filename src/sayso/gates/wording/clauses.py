@@ -8,6 +8,7 @@ from sayso.gates.wording import MAX_SENTENCE, Statement
 from sayso.scan.vocabulary import Wording, unspaced
 
 _QUOTED = r'"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」'
+_REASONS = ("since", "because")
 _BREAKS = (", ", "; ", "，", "、", "；", " - ", " – ", "—", " (", ") ")
 
 
@@ -48,8 +49,12 @@ def stated_clauses(statement: Statement) -> list[Wording]:
     """Those that it states as facts. In "it is off, so you should see no logs", the first."""
     if is_asserted(statement) or statement.has("obliges"):
         return list(clauses(statement))
-    if not statement.has("modals") or "?" in statement.words or statement.sentence.form == "quote":
+    if "?" in statement.words or statement.sentence.form == "quote":
         return []
+    if not statement.has("supposes", "attributes"):  # an order, whose reason is a fact
+        *_, last = clauses(statement)
+        has_reason = any(f" , {word}{last.folded}" in statement.folded for word in _REASONS)
+        return [last] if has_reason else []
     bare = Wording(statement.without("modals"), statement.vocabulary)
     if bare.has("supposes", "attributes") or _is_order(statement):
         return []
