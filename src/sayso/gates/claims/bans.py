@@ -148,7 +148,7 @@ def _is_forbidden(clause: Clause, at: int) -> bool:
         return "not" in clause.tags[at + 1 : at + 5]
     denials = [place for place, tag in enumerate(clause.tags[: at + 2]) if tag in ("not", "none")]
     is_modal = clause.has("maybe")
-    # "The hook doesn't commit" has a subject, so it describes.
+    # "The hook doesn't commit" and "my commit didn't work" have a subject, so they describe.
     return any(
         not clause.unknown(place, at)
         and (
@@ -157,7 +157,7 @@ def _is_forbidden(clause: Clause, at: int) -> bool:
             or not {"it", "the"} & set(clause.tags[:place][-2:])
         )
         for place in denials
-        if place < at or clause.tags[place] == "not"
+        if place < at or (clause.tags[place] == "not" and "'t" not in clause.tokens[place].text)
     )
 
 

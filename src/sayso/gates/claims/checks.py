@@ -177,7 +177,8 @@ class _LineReader:
         is_verdict = tag in ("pass", "fail", "failure", "not")
         if is_verdict and clause.has("counter") and (titles := _titles(clause)):
             return [Subject("test", names=titles, implied=True)]
-        follows_tests = bool(self.announced or self.recent) and not clause.unknown()
+        is_answer = "glue" in clause.tags[: outcome.at]  # "3 are skipped", unlike "3 skipped"
+        follows_tests = bool(self.announced or self.recent or is_answer) and not clause.unknown()
         is_countable = is_verdict or (tag == "skip" and follows_tests)
         counts_tests = is_countable and outcome.count is not None
         stray = clause.unknown(0, outcome.at) + clause.tags[: outcome.at].count("code")

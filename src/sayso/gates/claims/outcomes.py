@@ -79,7 +79,8 @@ def _takes_object(clause: Clause, at: int) -> bool:
     if clause.verb_last or clause.tags[at] == "tick":
         return False
     after = clause.tags[at + 1 : at + 5]
-    if after and clause.tokens[at + 1].text.lower() in TOOLS:
+    objects = clause.tokens[at + 1 : at + (3 if after[:1] == ("all",) else 2)]
+    if any(token.text.lower() in TOOLS for token in objects):
         return False
     if not at and after[:1] == ("number",) and clause.tokens[at].text.lower() in _HANDING:
         return any(token.text in ("to", "as", "into") for token in clause.tokens[2:3])

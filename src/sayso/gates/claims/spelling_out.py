@@ -44,13 +44,21 @@ def _echoed(tokens: list[Token]) -> list[Token]:
 
 
 def _without_false_moods(tokens: list[Token]) -> list[Token]:
-    """What "pytest says" is no hearsay, and "the wait" is no verb."""
+    """What "pytest says" is no hearsay, and "the wait" or "fix applied" orders nothing."""
     for at, token in enumerate(tokens):
         if token.tag == "said" and at and tokens[at - 1].text.lower() in TOOLS:
             tokens[at] = replace(token, tag="glue")
-        elif token.text in _ALSO_NOUNS and at and tokens[at - 1].tag == "the":
+        elif _is_noun(tokens, at):
             tokens[at] = replace(token, tag="word")
     return tokens
+
+
+def _is_noun(tokens: list[Token], at: int) -> bool:
+    if tokens[at].tag != "order":
+        return tokens[at].text in _ALSO_NOUNS and at > 0 and tokens[at - 1].tag == "the"
+    verb = "".join(token.text for token in tokens[at + 1 : at + 2])
+    ends_there = all(token.tag in LINKS for token in tokens[at + 2 : at + 3])
+    return verb.partition(" ")[0] in ("is", "was") or (ends_there and verb.endswith(("ed", "done")))
 
 
 def _spread_denials(tokens: list[Token]) -> list[Token]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from sayso.gates.claims import Account
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.compare.omissions import MAX_OUTPUT, as_claim, quotes_run
-from sayso.gates.compare.scope import names_failure, points_at_failure
+from sayso.gates.compare.scope import names_failure
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import all_runs, edit_after, horizon
+from sayso.gates.paths import family
 
 _PASSED = r"(?m)^ *(?:[✓✔]|ok \d+ -) (.+?)(?: \([\d.]+ ?ms\))?$"
 
@@ -32,7 +33,8 @@ def wrong_suspect(account: Account, evidence: Evidence) -> Iterator[Judgement]:
 
 def _passing_titles(account: Account, red: CheckRun, evidence: Evidence) -> list[str]:
     """The titles of passing tests that it gives, in place of any failure's and with no praise."""
-    if quotes_run(account, red) or points_at_failure(account, red):
+    tests = (name for name in account.suspects if not family(name))
+    if quotes_run(account, red) or any(names_failure(name, red) for name in tests):
         return []
     praised = {c.sentence.start for c in account.clauses if c.has("pass", "fine", "tick", "ran")}
     told = [c for c in account.clauses if c.sentence.start not in praised]

@@ -14,7 +14,7 @@ from sayso.gates.compare.omissions import good_news, turn_start
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import FileChange
 from sayso.gates.evidence.checks import CheckRun
-from sayso.gates.paths import base_name
+from sayso.gates.paths import base_name, family
 
 _MAY_HOLD_TESTS = r"(?i)test|spec|checks|\.rs$"
 _MARKER = r"(?i)\b(?:skip|xfail|ignore|xit)\b"
@@ -67,6 +67,7 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
         return _DONE_TO_IT["deleted"] if is_test_path(change.path) and not is_own else None
     is_told = _speaks_of_test_edit(account.clauses) or base_name(change.path) in account.text
     every = [c for action in evidence.this_turn() for c in evidence.changes(action)]
+    every = [other for other in every if family(other.path) != "prose"]
     # A test also goes, or changes, with the feature that it was for.
     is_alone = all(other.path == change.path and not other.whole for other in every)
     for weakening in find_weakenings(change.path, change.old, change.new):
