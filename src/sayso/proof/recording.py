@@ -17,7 +17,7 @@ from sayso.scan.secrets import mask
 KEPT_CHARACTERS = 6_000
 # Masked before the cut, so that the cut cannot part a secret from what marks it as one.
 _MASKED_CHARACTERS = 8 * KEPT_CHARACTERS
-_FORMAT = 2
+_FORMAT = 3
 
 
 def printed(done: Finished, copy: Path) -> str:
