@@ -5,6 +5,8 @@ import json
 import pytest
 
 from sayso.config.proof import Check, ProofSettings
+from sayso.proof.chains import steps_of
+from sayso.proof.model import PlannedCheck
 from sayso.proof.proving import prove
 from support.shops import CART, CART_TESTS, OFF_BY_ONE, SOURCE, TESTS, change_of, with_test
 
@@ -223,3 +225,17 @@ def test_a_new_failure_is_not_taken_for_a_renamed_one(shop, tests):
     shop.commit({"tests/test_old.py": OLD_FAILURE})
     [check] = prove(change_of(shop, {"tests/test_old.py": tests}), DETECTED).checks
     assert check.failures == ("tests/test_old.py::test_new",)
+
+
+@pytest.mark.parametrize(
+    ("scripts", "kinds"),
+    [
+        ({"unit": "mocha spec"}, {"test"}),
+        ({"unit": "mocha spec && npm publish"}, set()),
+        ({"unit": "mocha spec", "postunit": "npm publish"}, set()),
+    ],
+)
+def test_a_wrapped_script_is_known_by_what_it_runs(shop, scripts, kinds):
+    manifest = json.dumps({"scripts": {"test": "eslint . && nyc npm run unit", **scripts}})
+    check = PlannedCheck(name="tests", cmd=("npm", "test"))
+    assert steps_of(change_of(shop, {"package.json": manifest}), check)[-1].kinds == kinds

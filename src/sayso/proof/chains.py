@@ -37,7 +37,8 @@ class Step(Struct, frozen=True):
 
 def steps_of(change: Change, check: PlannedCheck) -> list[Step]:
     manifest = change.new_text(str(PurePosixPath(check.cwd, "package.json")))
-    unused = dict(islice(node_scripts(manifest or "{}").items(), _MAX_SCRIPTS))
+    scripts = node_scripts(manifest or "{}")
+    unused = dict(islice(scripts.items(), _MAX_SCRIPTS))
 
     def steps(script: str, shell: tuple[str, ...], task: str = "") -> Iterator[Step]:
         texts = [text.strip("& \n") for text in re.findall(_STEP, script, re.DOTALL)]
@@ -45,7 +46,8 @@ def steps_of(change: Change, check: PlannedCheck) -> list[Step]:
             call = re.fullmatch(_SCRIPT, text) or re.fullmatch(_IN_A_ROW, text)
             names = call[1].split() if call else []
             if not names or not unused.keys() >= set(names):
-                yield Step(text, _kinds(text, task if len(texts) == 1 else ""), shell)
+                kinds = _kinds(text, task if len(texts) == 1 else "")
+                yield Step(text, kinds or _kinds(_spelt_out(text, scripts), ""), shell)
                 continue
             for name in (f"{when}{name}" for name in names for when in ("pre", "", "post")):
                 # Once each, as a script may call itself.
@@ -78,6 +80,15 @@ def _kinds(text: str, task: str) -> frozenset[Kind]:
         text.split()[-1]
     )
     return frozenset(kinds_of(text) or ({"test"} if runs_test_file else kinds_of_task(task)))
+
+
+def _spelt_out(text: str, scripts: dict[str, str]) -> str:
+    """`nyc npm run unit` as `nyc mocha`, unless that script runs more than one command."""
+    call = re.search(rf" {_SCRIPT}$", text)
+    if not call or not scripts.keys().isdisjoint((f"pre{call[1]}", f"post{call[1]}")):
+        return text
+    script = scripts.get(call[1], "")
+    return f"{text[: call.start()]} {script}" if re.fullmatch(r"[^;&|\n]+", script) else text
 
 
 def _unquoted(step: Step) -> str:
