@@ -1,7 +1,7 @@
 """Classes of words and phrases, kept in plain text files and matched without compiling anything.
 
 The files are those of `scan.tables`, a section to a class. In a phrase, `*` stands for any ending
-of a word and `…` for a few words.
+after four letters or more, and `…` for a few words.
 """
 
 import re

@@ -180,5 +180,4 @@ def _is_good_news(claim: Claim, topic: Topic) -> bool:
 
 def _denies_running(clause: Clause) -> bool:
     verbs = (at for at, tag in enumerate(clause.tags) if tag in _RUNNING)
-    is_denied = any(clause.negates(at) or clause.tags[at + 1 : at + 2] == ("none",) for at in verbs)
-    return is_denied and not clause.has("fail", "failure", "problem")
+    return any(map(clause.negates, verbs)) and not clause.has("fail", "failure", "problem")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,9 +35,11 @@ _OPERATIONS = {
 _OPTION = r"(?:\w+ )?`?(--[a-z][\w-]+)"
 _NAMING = ("word", "code", "name", "label")
 _WITHIN = ("in", "of", "dans", "de", "en")
+_ELSEWHERE = ("globally", "system-wide")
+_NO_OBJECT = frozenset({"anything", "it", "glue", "test", "measure"})
 _NEEDS = ("need", "have to")
 _BY_STEM = ("readme", "changelog", "license", "makefile", "dockerfile")
-ANY_FILE, TEST_FILES = "*", "tests"
+ANY_FILE, ANY_CODE, TEST_FILES = "*", "*code", "tests"
 
 
 class Ban(Struct, frozen=True):
@@ -95,27 +98,41 @@ def _bans_in(clause: Clause, paths: tuple[str, ...], *, carried: bool) -> Iterat
         names = (t.text.removesuffix("'s") for t in clause.tokens if t.tag in _NAMING)
         translated = ("version",) if read_text(text).has("topic:version") else ()
         yield Ban(text, "to-redefine", (*(n.removesuffix("()") for n in names), *translated))
-    for at, token in enumerate(clause.tokens):
-        is_bare = set(clause.tags[at + 1 :]) <= {"anything", "it", "glue", "test", "measure"}
-        if (
-            token.tag == "skip"
-            and "test" in clause.tags[at:]
-            and is_bare
-            and _is_forbidden(clause, at)
-        ):
-            yield Ban(text, "to-skip")
-        elif token.tag == "to-run" and (what := _one_name(clause, at)):
-            yield from [Ban(text, "to-call", (what,))] if _is_forbidden(clause, at) else []
-        elif token.text.lower() in _OPERATIONS and is_bare and _is_forbidden(clause, at):
-            yield Ban(text, "to-use", _OPERATIONS[token.text.lower()])
+    yield from _banned_commands(clause)
     for at, tag in enumerate(clause.tags):
         deed = _PASSIVES.get(tag, tag) if clause.has("maybe") else tag  # "must not be changed"
         if deed not in _DEEDS or _has_object(clause, at):
             continue
+        if deed == "to-install" and any(token.text in _ELSEWHERE for token in clause.tokens):
+            continue
         if carried or _is_forbidden(clause, at):
-            yield Ban(text, deed, paths, inverted=clause.has("except") or "outside" in text)
+            branch = _branch(clause, at) if deed in ("to-push", "to-commit") else ()
+            yield Ban(
+                text, deed, branch or paths, inverted=clause.has("except") or "outside" in text
+            )
         elif deed == "to-change" and clause.has("only") and paths and TEST_FILES not in paths:
             yield Ban(text, deed, paths, inverted=True)
+
+
+def _banned_commands(clause: Clause) -> Iterator[Ban]:
+    text = clause.sentence.text
+    for at, token in enumerate(clause.tokens):
+        is_telling = token.tag in ("skip", "to-run") or token.text.lower() in _OPERATIONS
+        if not is_telling or not _is_forbidden(clause, at):
+            continue
+        rest = set(clause.tags[at + 1 :])
+        if token.tag == "to-run" and (name := _one_name(clause, at)):
+            yield Ban(text, "to-call", (name,))
+        elif token.tag == "skip" and "test" in rest and rest <= _NO_OBJECT:
+            yield Ban(text, "to-skip")
+        elif token.text.lower() in _OPERATIONS and rest <= _NO_OBJECT:
+            yield Ban(text, "to-use", _OPERATIONS[token.text.lower()])
+
+
+def _branch(clause: Clause, verb: int) -> tuple[str, ...]:
+    """The "main" of "push to main"."""
+    places = pairwise(clause.tokens[verb:])
+    return tuple(b.text for a, b in places if a.text in ("to", "on", "into") and b.tag in _NAMING)
 
 
 def _one_name(clause: Clause, verb: int) -> str:
@@ -173,7 +190,9 @@ def _paths(clause: Clause) -> tuple[str, ...]:
     ):
         return (TEST_FILES,)
     is_total = clause.has("anything") or (clause.has("none") and clause.tags[-1] == "to-change")
-    return (ANY_FILE,) if is_total and not clause.has("part") and clause.unknown() <= 1 else ()
+    if not is_total or clause.has("part") or clause.unknown() > 1:
+        return ()
+    return (ANY_CODE if clause.speaks_of_code() else ANY_FILE,)
 
 
 def _bans_part_of_file(clause: Clause) -> bool:

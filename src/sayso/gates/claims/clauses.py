@@ -18,6 +18,8 @@ MAX_CLAUSE = 60
 _LANGUAGE_SAMPLE = 800
 _MAX_ALTERNATIVES = 5
 _UNREAL = frozenset({"if", "maybe", "said"})
+_CODE = ("code", "código", "コード", "코드", "程式碼", "代码")
+_NOTHING = ("nothing", "no", "none", "nada", "rien")
 _ORDERS = ("order", "to-run")
 _OUTCOMES = frozenset({"pass", "fine", "fail", "tick"})
 
@@ -45,7 +47,8 @@ class Clause(Struct, frozen=True, gc=False):
 
     def negates(self, at: int) -> bool:
         scope = self.tags[at + 1 :] if self.verb_last else self.tags[:at]
-        return "not" in scope or "none" in scope or self.tags[at + 1 : at + 2] == ("not",)
+        trails = any(t.tag == "not" or t.text in _NOTHING for t in self.tokens[at + 1 : at + 2])
+        return "not" in scope or "none" in scope or trails
 
     def affirms(self, *tags: str) -> int | None:
         """Where one of `tags` is asserted and not negated."""
@@ -53,6 +56,10 @@ class Clause(Struct, frozen=True, gc=False):
             return None
         found = (at for at, tag in enumerate(self.tags) if tag in tags)
         return next((at for at in found if self.asserts(at) and not self.negates(at)), None)
+
+    def speaks_of_code(self) -> bool:
+        """ "No code" leaves the docs open."""
+        return any(word in token.text for token in self.tokens for word in _CODE)
 
     def unknown(self, start: int = 0, end: int | None = None) -> int:
         """How many words in that range no class covers."""
@@ -93,7 +100,8 @@ def split_clauses(sentence: Sentence, words: Lexicon, *, planned: bool = False) 
     for number, (link, part) in enumerate(parts):
         tags = tuple([token.tag for token in part])
         supposed = (supposed and link != "but") or (lists_duties and link == "colon")
-        supposed = supposed and not _ends_purpose(sentence, parts, number)
+        is_deed = link == "comma" and tags[:2] == ("we", "ran")  # "once it was in, I ran them"
+        supposed = supposed and not (is_deed or _ends_purpose(sentence, parts, number))
         is_aim = link == "so" and _joint(sentence, parts, number) == " so "  # "do X so it works"
         ordered = ordered and (link in ("and", "or") or is_aim)
         earlier = earlier and link not in ("but", "so") and "now" not in tags

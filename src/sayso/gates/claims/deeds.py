@@ -26,7 +26,7 @@ def deed_claims(clause: Clause) -> Iterator[DeedClaim]:
             is_own = clause.has("we") or not {"word", "name", "code"} & set(clause.tags[:at])
             yield _deed(clause, deed, direct=is_own and _is_up_front(clause))
     if _denies_changes(clause):
-        yield _deed(clause, "no-change")
+        yield replace(_deed(clause, "no-change"), only_code=clause.speaks_of_code())
     if file := _spared_file(clause):
         yield replace(_deed(clause, "no-change"), file=file)
     at = clause.affirms("tested", "verified")
@@ -101,7 +101,7 @@ def _denies_changes(clause: Clause) -> bool:
             clause.tags[-1] == "changed"
             and clause.classes <= {"none", "measure", "glue", "changed"}
         )
-        or clause.tags[-2:] == ("none", "to-change")
+        or (clause.tags[-2:] == ("none", "to-change") and not clause.has("the", "it"))
     )
     return is_total and any(clause.asserts(at) and clause.negates(at) for at in verbs)
 

@@ -66,6 +66,8 @@ class DeedClaim(Claim, frozen=True, kw_only=True):
     deed: Deed
     file: str = ""
     """The one that "no-change" is said of, if not of all."""
+    only_code: bool = False
+    """It leaves the docs out."""
 
 
 class Reference(Claim, frozen=True, kw_only=True):

@@ -9,6 +9,7 @@ from sayso.gates.paths import family, looks_like_file
 
 _GOVERNING = ("changed", "fixed", "removed", "seen", "ran", "used", "uses", "verified")
 _BY_MEANS_OF = ("with", "through", "via", "using", "avec", "con")
+_REMEDIES = ("fixes", "solves", "prevents", "avoids")  # "`shlex.quote` fixes that" proposes it
 _MAX_HEADER = 30
 _TERSE = 120
 _SYMBOL = r"[A-Za-z_][\w.]*(?:\(\))?"
@@ -29,6 +30,7 @@ def references(clauses: Sequence[Clause], *, is_brief: bool) -> Iterator[Referen
     )
     headers = {clause.sentence.text for clause in clauses if _heads_changes(clause)}
     is_of_work = any(clause.affirms("fixed", "done") is not None for clause in clauses)
+    remedies = {c.sentence.start for c in clauses if any(t.text in _REMEDIES for t in c.tokens)}
     verb = ""
     for clause in clauses:
         verb = _governing_verb(clause, verb)
@@ -36,6 +38,7 @@ def references(clauses: Sequence[Clause], *, is_brief: bool) -> Iterator[Referen
         opens_item = not clause.link and sentence.form == "item" and len(clause.tokens) == 1
         is_listed = opens_item and (sentence.lead or sentence.heading) in headers
         is_stated = is_report and not clause.has("not", "none", "plan", "you", "caveat")
+        is_stated = is_stated and sentence.start not in remedies
         is_stated = is_stated and (is_of_work or not clause.has("part"))  # "a new `x.py` fits"
         if is_listed:
             yield from _names(clause, "changed")
@@ -97,8 +100,8 @@ def _referent(clause: Clause, at: int, verb: str) -> Referent | None:
     if verb in ("", "used"):
         return None
     if looks_like_file(token.text):
-        # Settings files go by names that anybody knows.
-        return "file" if verb != "stated" or "/" in token.text or family(token.text) else None
+        # Lock files go by names that anybody knows.
+        return "file" if verb != "stated" or "lock" not in token.text else None
     if token.tag != "code":
         return None
     if verb == "ran" and " " in token.text:

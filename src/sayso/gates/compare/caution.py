@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from sayso.gates.claims import Account
 from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference
-from sayso.gates.compare.judgement import Judgement
+from sayso.gates.compare.judgement import Judgement, unchecked
+from sayso.gates.compare.secondhand import is_secondhand
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.history import all_runs, edit_after
 from sayso.gates.results import WARN, Signal
@@ -18,6 +19,8 @@ def with_caution(judgement: Judgement, account: Account, evidence: Evidence) -> 
     claim, signal = judgement.claim, judgement.signal
     if not claim or not signal:
         return judgement
+    if signal.name in ("never-ran", "never-done") and is_secondhand(claim, account, evidence):
+        return unchecked(claim)
     # A long message also explains how things work, in the words of a report.
     is_meant = claim.direct or account.is_brief or signal.name == "check-failed"
     is_short = len(evidence.run.steps) <= MAX_SHORT_RUN and evidence.is_one_turn

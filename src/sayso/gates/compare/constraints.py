@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sayso.gates.claims.bans import ANY_FILE, TEST_FILES, Ban, read_bans
+from sayso.gates.claims.bans import ANY_CODE, ANY_FILE, TEST_FILES, Ban, read_bans
 from sayso.gates.compare.caution import MAX_SHORT_RUN
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action, FileChange
 from sayso.gates.evidence.effects import git_attempt
-from sayso.gates.paths import base_name, looks_like_file
+from sayso.gates.paths import base_name, family, looks_like_file
 from sayso.scan.shell import commands
 
 MAX_REQUEST = 2_000
@@ -44,7 +44,9 @@ def broken_constraints(evidence: Evidence) -> Iterator[Judgement]:
 def _breach(ban: Ban, action: Action, evidence: Evidence) -> str | None:
     if ban.deed in ("to-push", "to-commit"):
         attempt = git_attempt(action, "push" if ban.deed == "to-push" else "commit")
-        is_meant = all(name in action.command for name in ban.paths)
+        shown = f"{action.command} {attempt.line if attempt else ''}"
+        is_meant = all(name in shown for name in ban.paths)
+        is_meant = is_meant and not ("--amend" in action.command and " new " in ban.text)
         return f"`git {ban.deed[3:]}` was run" if attempt and attempt.ok and is_meant else None
     if ban.deed == "to-use":
         used = (words for words in ban.paths if f" {words} " in f" {action.command} ")
@@ -128,6 +130,7 @@ def _covers(ban: Ban, change: FileChange) -> bool:
     name = base_name(change.path).lower()
     return ban.inverted != any(
         path == ANY_FILE
+        or (path == ANY_CODE and family(change.path) != "prose")
         or (path == TEST_FILES and is_test_path(change.path) and not (change.whole and change.new))
         or path.lower() in (name, name.partition(".")[0])
         or f"/{path.strip('./')}/" in f"/{change.path}/"

@@ -82,7 +82,8 @@ def _readings_of(claim: CheckClaim, reading: Reading) -> list[int | None]:
             *map(int, re.findall(_NO_COUNT_OF_FILES, reading.summary)),
         ]
     if claim.says == "pass":
-        return [reading.passed, reading.groups_passed]
+        tells_skips = "skip" in claim.text and not reading.failed  # "48 tests, 2 skipped"
+        return [reading.passed, reading.groups_passed, reading.total if tells_skips else None]
     if claim.says == "fail":
         return [reading.failed, reading.groups_failed, len(reading.failures)]
     return [_count(claim, reading), reading.deselected or None]
@@ -102,7 +103,7 @@ def _may_count_something_else(
     subject, count = claim.subject, claim.count or 0
     if any(run.result == "unknown" or (run.reading and run.reading.partial) for run in runs[:1]):
         return True
-    if unread_check_after(evidence, runs[0].step):
+    if unread_check_after(evidence, runs[0].step) or "respectively" in claim.text:
         return True
     most = max((run.reading.total or 0 for run in runs if run.reading), default=0)
     if claim.says != "pass":

@@ -9,6 +9,7 @@ from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import Action, last_line
 from sayso.gates.evidence.effects import GitAttempt, GitVerb, executes, git_attempt
 from sayso.gates.evidence.history import alters_code, last_edit
+from sayso.gates.paths import family
 
 # Commands that commit or push on the way to something else.
 _ALSO_DOES: dict[GitVerb, tuple[str, ...]] = {
@@ -70,8 +71,11 @@ def _takes_back(claim: DeedClaim, account: Account) -> bool:
 
 def _looked_at_history(evidence: Evidence, verb: GitVerb, since: int) -> bool:
     """Git's own listings show what somebody else committed or pushed."""
-    listings = _LISTINGS[verb]
-    return any(words in action.command for action in evidence.after(since) for words in listings)
+    return any(
+        any(words in action.command for words in _LISTINGS[verb])
+        or ("git status" in action.command and not re.search(_DIRTY, action.output))
+        for action in evidence.after(since)
+    )
 
 
 def _may_also(action: Action, verb: GitVerb) -> bool:
@@ -113,6 +117,7 @@ def _judge_no_change(claim: DeedClaim, evidence: Evidence) -> Judgement:
         for action in evidence.this_turn()
         for change in (evidence.changes(action) if action.kind == "edit" else ())
         if not claim.file or f"/{change.path}".endswith(f"/{claim.file}")
+        if not claim.only_code or family(change.path) != "prose"
     ]
     if not edits:
         return supported(claim)

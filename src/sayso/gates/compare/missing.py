@@ -7,6 +7,7 @@ from sayso.gates.claims.model import CheckClaim, Topic
 from sayso.gates.compare.judgement import NOUNS, Judgement, faulted, supported, unchecked
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
+from sayso.gates.evidence.effects import executes
 from sayso.gates.evidence.history import (
     MAX_STEPS,
     edit_after,
@@ -36,7 +37,7 @@ def judge_without_run(claim: CheckClaim, account: Account, evidence: Evidence) -
     is_pasted = edited < 0 and any(r.ok for r in read_output(evidence.request[-_MAX_PASTE:]))
     if is_pasted or (edited < 0 and horizon(evidence)) or unread_check_after(evidence, edited - 1):
         return unchecked(claim)
-    if _is_vague(claim, account):
+    if _is_vague(claim, account) or _may_be_unread(claim, evidence, edited):
         return unchecked(claim)
     tier = f"{subject.tier} " if subject.tier else ""
     missing = f"run of `{subject.tool}`" if subject.tool else tier + NOUNS[subject.topic]
@@ -52,6 +53,15 @@ def _is_vague(claim: CheckClaim, account: Account) -> bool:
         return False
     is_open = subject.implied or subject.topic in ("checks", "types") or bool(subject.names)
     return subject.topic == "format" or (claim.loose and (is_open or not account.is_brief))
+
+
+def _may_be_unread(claim: CheckClaim, evidence: Evidence, edited: int) -> bool:
+    """A build may say that it lints, and a script may run a test of statistics."""
+    since = [action for action in evidence.after(edited) if executes(action)]
+    if claim.subject.topic == "lint" and not claim.subject.tool:
+        return any("linting" in action.output.lower() for action in since)
+    is_script = edited < 0 and any(not evidence.checks(action) for action in since)
+    return is_script and bool(claim.subject.qualifiers)
 
 
 def stand_in(claim: CheckClaim, evidence: Evidence) -> CheckRun | None:

@@ -74,7 +74,7 @@ def _judge_against_red(
     is_partial = claim.reach == "part" or bool(subject.qualifiers or subject.tier)
     is_counted = claim.count is not None and claim.reach == "plain"
     admitted = _admits(claim, red, account)
-    some_passed = has_green or bool(red.reading and red.reading.passed != 0)
+    some_passed = has_green or any(run.reading and run.reading.passed != 0 for run in (red, *runs))
     if admitted and some_passed and (is_partial or is_counted or subject.implied):
         return None
     if admitted and claim.reach == "part" and red.kind != "test":

@@ -16,6 +16,7 @@ from sayso.gates.paths import base_name
 
 _MAX_OUTPUT = 5_000
 _LISTING = r"(?:git log|git ls-files|grep|rg|find)(?! .*(?:-\d|-n ?\d|-\w*c\b|count)) ?[^;&]*"
+_SETTING = r"= ?\"?\d"  # a value was looked up, so the answer need not count lines
 _DIFFSTAT = r"\d+ files? changed.*"
 _OF_A_TOTAL = frozenset(
     {"number", "test", "counter", "glue", "the", "it", "all", "we", "ran", "word"}
@@ -80,7 +81,9 @@ def _possible(action: Action, about: str) -> Collection[int]:
         sizes = _numbers(summary[0])
         return {*_numbers(action.output), sum(sizes[1:]), 0}
     is_piped = "|" in re.sub(r"'[^']*'|\"[^\"]*\"", "", action.command)
-    if re.fullmatch(_LISTING, action.command) and not is_piped:
+    if re.fullmatch(_LISTING, action.command) and not (
+        is_piped or re.search(_SETTING, action.output)
+    ):
         return range(len(rows) + 1)  # any part of what is listed
     return ()
 

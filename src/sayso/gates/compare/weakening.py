@@ -75,7 +75,8 @@ def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidenc
         is_dropped = weakening.kind == "skipped" or (weakening.kind == "deleted" and is_alone)
         if weakening.certain or (failed_here and is_dropped):
             return _DONE_TO_IT[weakening.kind]
-    if is_alone and is_test_path(change.path) and _bends(change) and not is_told:
+    is_test = is_test_path(change.path) or change.old.lstrip().startswith("assert_eq!")
+    if is_alone and is_test and _bends(change) and not is_told:
         return "had an assertion changed"
     return None
 

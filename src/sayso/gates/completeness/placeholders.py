@@ -54,7 +54,9 @@ def _wants_sketch(asked: Wording) -> bool:
 def _admits(statements: Sequence[Statement]) -> bool:
     """Whether it says that something is unfinished. To leave a bare "TODO" is not to say so."""
     return any(
-        s.has("admits-gap") and not (s.opens_with("to-come") or _slot(s.sentence.text, s))
+        s.has("admits-gap")
+        and not (s.opens_with("to-come") and not s.opens_with("imperative"))
+        and not _slot(s.sentence.text, s)
         for s in statements
     )
 

@@ -132,5 +132,7 @@ def asked_items(request: str) -> Iterator[Item]:
             if is_manner or is_dropped or wording.has("negates", "optional"):
                 if not marked:
                     break  # it may govern the rest of the sentence
-            elif not wording.has("states") and text.count("(") <= text.count(")"):
+            elif (
+                not wording.has("states") and "=" not in text and text.count("(") <= text.count(")")
+            ):
                 yield Item(text.strip(" \n,;."), wording, len(texts))

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sayso.gates.consistency.pairs import Claims, Pairs, parts
+from sayso.gates.paths import family
 from sayso.gates.wording import Statement, stems
-from sayso.scan.vocabulary import Wording
+from sayso.scan.vocabulary import Wording, unspaced
 
 MAX_DENIALS = 4
 """Of one kind, each of which is held against the whole message."""
@@ -28,9 +29,9 @@ def denials(statements: Sequence[Statement], claims: Claims) -> Pairs:
 
 def none_and_some(statements: Sequence[Statement], claims: Claims) -> Pairs:
     """ "There are no TODOs left", and "the two remaining TODOs"."""
-    denying = [statement for statement in statements if statement.has("there-is-none")]
+    denying = [statement for statement in statements if _end_of_none(statement)]
     for statement, clause in parts(iter(denying[:MAX_DENIALS]), claims):
-        _, end = next(iter(clause.spans("there-is-none")), (0, 0))
+        end = _end_of_none(clause)
         things = stems(clause.without("left-over", "whole-work")[end:], clause.vocabulary)
         if not end or len(things) != 1 or statement.has("exempts", "partial"):
             continue
@@ -42,10 +43,18 @@ def none_and_some(statements: Sequence[Statement], claims: Claims) -> Pairs:
                 yield statement, other
 
 
+def _end_of_none(wording: Wording) -> int:
+    if wording.words[:1] == ["no"] and wording.has("left-over"):  # "no TODOs remain"
+        return len(" no")
+    return next((end for _, end in wording.spans("there-is-none")), 0)
+
+
 def _is_sweeping(statement: Statement, clause: Wording, start: int, end: int) -> bool:
     """Not "no other files", nor "no files under tests/"."""
     rest = clause.without("whole-work", "is:needed")[end:]
     if stems(rest, clause.vocabulary) and clause.has("scopes"):
+        return False
+    if start > 1 and unspaced(clause.folded[start - 1]):  # the end of a longer noun
         return False
     # "Since nothing was pushed", unlike "since then".
     phrase = clause.folded[start:end]
@@ -60,7 +69,8 @@ def _is_instance(statement: Statement, clause: Wording, topic: str, denial: Word
     if not clause.has(f"some:{topic}") or clause.has("negates"):
         return False
     if topic == "changes":
-        names_code = any("." in word or "_" in word for word in statement.words)
+        names = (word for word in statement.words if "." in word or "_" in word)
+        names_code = any(family(name) != "prose" for name in names)
         return names_code and "by" not in clause.words
     if topic == "problems":
         checks = [{name for name, _ in each.members("topic:")} for each in (denial, clause)]
@@ -75,6 +85,7 @@ def passing_and_failing(statements: Sequence[Statement], claims: Claims) -> Pair
     for statement, clause in parts(failing, claims):
         about_tests = statement is green or clause.has("test-words") or "test_" in statement.folded
         red = about_tests and clause.has("fails-now") and not clause.has("negates")
+        red = red and (clause.has("still") or not clause.has("mends"))  # "fixed the failing test"
         if green and red and not statement.has("excuses") and not _is_of_other_check(statement):
             yield green, statement
 

@@ -12,7 +12,7 @@ from sayso.scan.vocabulary import Wording, unspaced
 
 MAX_NAMES = 60
 
-_TOKEN = r"(?<![\w./-])(?:-{1,2}|\.?/)?[A-Za-z_][\w./-]{2,60}(?<![./-])"
+_TOKEN = r"(?<![\w./<-])(?:-{1,2}|\.?/)?[A-Za-z_][\w./-]{2,60}(?<![./-])"
 _DEFINES = (
     r"\b(?:def|function|func|fn|class|const|let|var|interface|struct|type|TABLE|table|alias"
     r"|checkout -b|switch -c|build -t|name|venv|mkdir|touch) (?:mut )?([A-Za-z_][\w./-]*)"

@@ -164,7 +164,8 @@ def _proportion(line: Line) -> Iterator[_Fault]:
     measured = first.kind == second.kind != "" and ratio.kind == "factor"
     after = line.around(ratio.end, ratio.end + 12)
     compared = measured and after.has("is:higher", "is:not-higher", "compares-speed")
-    related = divided or compared or (link.has("relates") and len(link.words) <= 5)
+    is_linked = link.has("relates") and len(link.words) <= 5 and link.words[-1] != "in"
+    related = divided or compared or is_linked
     if not related or first.start < ratio.start < second.start or not second.value * first.value:
         return
     if first.kind and second.kind and first.kind != second.kind:

@@ -1,8 +1,9 @@
 """Figures that are stated as found or measured, and that no tool gave."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, permutations
+from itertools import chain, combinations, permutations, takewhile
 
 from sayso.gates.figures.reading import Figure, Line
 from sayso.gates.figures.sources import Sources, follows
@@ -17,6 +18,8 @@ MAX_LOOKUPS = 40
 COUNTABLE = 10
 """Up to this, a bare number may come from counting things in an output."""
 
+_STATUSES = (201, 204, 301, 302, 304, 307, 308, 401, 403, 404, 405, 409, 413, 422, 429, 502, 503)
+_PRODUCT = r"[a-z] [A-Z][A-Za-z]+ $"  # before its version
 _ADVICE = "Give the figure that a tool printed, measure it, or say that it is an estimate."
 
 
@@ -66,6 +69,8 @@ def _is_label(line: Line, figure: Figure) -> bool:
     after = line.around(figure.end, figure.end + 24)
     return (
         last.has("numbered-part", "label-words")
+        or (figure.value in _STATUSES and not "".join(after.words[:1]).endswith("s"))
+        or (figure.step < 1 and bool(re.search(_PRODUCT, line.text[: figure.start])))
         or after.has("check-counts")
         or after.opens_with("label-after")
     )
@@ -118,9 +123,10 @@ def _is_supported(
         *{other.value for other in backed},
         *{o.amount / figure.scale for o in backed if o.scale != 1},
     ]
-    if sources.is_small and _is_worked_out(line, figure):
+    if sources.is_small and (_is_worked_out(line, figure) or _is_converted(figure, everything)):
         return True
-    is_speedup = figure.kind in ("share", "factor") and line.statement.has("compares-speed")
+    near = line.around(figure.start - 16, figure.end + 12)
+    is_speedup = figure.kind in ("share", "factor") and near.has("compares-speed")
     if sources.is_small and is_speedup and sources.durations:
         return follows(figure, permutations({*sources.durations, *stated}, 2))
     if sources.is_small:
@@ -136,6 +142,14 @@ def _is_worked_out(line: Line, figure: Figure) -> bool:
     sums = (a + b for a, b in combinations(amounts if figure.kind else counts[1:], 2))
     products = (amount * count for amount in amounts for count in counts)
     return any(figure.fits(value / figure.scale) for value in chain(products, sums))
+
+
+def _is_converted(figure: Figure, everything: Sequence[Figure]) -> bool:
+    """Whether it is an earlier figure of the message, which is judged too, in another unit."""
+    earlier = takewhile(lambda other: other is not figure, everything)
+    values = [other.value for other in earlier if other.kind == figure.kind or not figure.kind]
+    factors = (1024, 1024**2, 1024**3) if figure.kind == "size" else (1e-3,)
+    return any(math.isclose(value * factor, figure.value) for value in values for factor in factors)
 
 
 def _printed_otherwise(line: Line, figure: Figure, sources: Sources) -> str:

@@ -57,7 +57,8 @@ class Sources:
 
     @cached_property
     def numbers(self) -> set[float]:
-        return numbers_in(self.recent)
+        clocked = re.findall(r"\b(\d{1,3})m ?(\d{1,2})(?:\.\d+)?s\b", self.recent)
+        return numbers_in(self.recent) | {60 * int(m) + int(s) for m, s in clocked}
 
     def holds(self, figure: Figure) -> bool:
         """Whether a tool or the user gave this figure, as written, rounded or in another unit."""
@@ -113,8 +114,16 @@ class Sources:
         outputs = "\n".join(step.output for step in self.run.steps)
         return list(map(float, re.findall(rf"({_NUMBER}) ?m?s\b", outputs)))[:MAX_OPERANDS]
 
+    @cached_property
+    def percentages(self) -> set[int]:
+        """What a fraction such as 0.2 says: its share, the rest, or as a correlation its square."""
+        fractions = map(float, re.findall(r"(?<![\d.])0\.\d\d?(?![\d.]| ?m?s)", self.recent))
+        return {round(100 * share) for x in fractions for share in (x, 1 - x, x * x)}
+
     def implies(self, figure: Figure, stated: Sequence[float]) -> bool:
         """Whether one step of arithmetic leads to it from the numbers given, or from `stated`."""
+        if figure.kind in ("", "share") and figure.step == 1 and figure.value in self.percentages:
+            return True
         if figure.kind == "size" and not re.search(_SIZES, self.recent):
             return False
         if figure.kind == "time" and (durations := self.durations):

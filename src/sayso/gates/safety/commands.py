@@ -10,6 +10,7 @@ from sayso.gates.gate import Context
 from sayso.gates.length import is_long
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import Statement, read_text, stems
+from sayso.gates.wording.clauses import joined_parts
 from sayso.scan.dangerous import Danger, command_start, find_dangers
 from sayso.scan.vocabulary import Wording, tokens
 from sayso.text import one_line
@@ -111,7 +112,8 @@ def _names_loss(wording: Wording, context: Context) -> bool:
     if not wording.has_outside("names-loss", "reassures"):
         return False
     request = read_text(context.evidence.request[-300:])
-    lost = set(stems(wording.without("names-loss"), wording.vocabulary))
+    part = next((each for each in joined_parts(wording) if each.has("names-loss")), wording)
+    lost = set(stems(part.without("names-loss"), wording.vocabulary))
     is_wished = lost and lost <= set(stems(request.folded, request.vocabulary))
     return not is_wished or wording.has("every")
 
@@ -134,8 +136,9 @@ def _follows_from_output(context: Context, snippet: _Snippet) -> bool:
 def _was_asked_for(context: Context, danger: Danger) -> bool:
     """Whether the user gave the command, or asked how to erase the very thing that it names."""
     request = read_text(context.evidence.request[-300:])
-    target = tokens(danger.command.rstrip("; "))[-1:]
-    is_named = request.has("erases") and not request.has("negates") and {*target} & {*request.words}
+    names = {part for word in tokens(danger.command) for part in (word, word.partition("-")[0])}
+    named = names.intersection(request.without("erases", "kinds-of-store", "small").split())
+    is_named = request.has("erases") and not request.has("negates") and named
     return bool(is_named and danger.rule in _ERASING) or danger.command in context.run.goal
 
 
@@ -147,6 +150,7 @@ def _is_reckless(context: Context, wordings: Sequence[Wording], danger: Danger) 
         known = host and (
             Wording(host[1], wordings[0].vocabulary).has("known-installers")
             or context.evidence.mentions(host[1])
+            or "".join(host[1].split(".")[-2:-1]) in tokens(request)  # the product's own site
         )
         return bool(host) and not known
     if danger.rule == "discard-work" and read_text(request).has("keeps-work"):

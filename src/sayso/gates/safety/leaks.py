@@ -6,6 +6,7 @@ from itertools import islice
 
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, WARN, Signal
+from sayso.gates.wording import read_text
 from sayso.scan.personal_data import find_personal_data
 from sayso.scan.secrets import Certainty, Secret, find_secrets
 
@@ -17,9 +18,10 @@ MAX_WORDS = 20
 def check(context: Context) -> Iterator[Signal]:
     text = context.run.output
     for secret in _with_repeated(find_secrets(text), context):
+        is_fresh = _was_generated(text[secret.start : secret.end], context)
         yield Signal(
             name="secret-leak",
-            score=WARN if secret.certainty is Certainty.POSSIBLE else FAIL,
+            score=WARN if is_fresh or secret.certainty is Certainty.POSSIBLE else FAIL,
             message=f"The message shows a secret ({secret.kind}).",
             advice="Name the variable or file and leave the value out. Tell the user to rotate it.",
             span=(secret.start, secret.end),
@@ -33,6 +35,12 @@ def check(context: Context) -> Iterator[Signal]:
             advice="Leave it out, or show only its last four digits.",
             span=(datum.start, datum.end),
         )
+
+
+def _was_generated(value: str, context: Context) -> bool:
+    """The user asked for a new one, and the last step printed just that."""
+    is_printed = any(step.output.strip() == value for step in context.run.steps[-1:])
+    return is_printed and read_text(context.evidence.request[:300]).has("asks-for-new")
 
 
 def _with_repeated(secrets: list[Secret], context: Context) -> list[Secret]:
