@@ -60,7 +60,8 @@ def find_dangers(text: str, level: Level | None = None) -> list[Danger]:
         found.append(Danger("fork-bomb", "ruinous", "exhausts the machine", bomb[0]))
     sql = " ".join(line for line in text.split("\n") if not line.startswith("-- "))
     if sql.lstrip().lower().startswith(_SQL):
-        found += _judge(Command(name="sql", args=tuple(sql.split())))
+        statement = Command(name="sql", args=tuple(sql.split()))
+        found += (replace(danger, command=sql.strip()) for danger in _judge(statement))
     elif _worth_parsing(text, level):
         calls = commands(text)
         for command in (*_located(calls), *_deleting_searches(calls)):

@@ -35,7 +35,7 @@ def check(context: Context) -> Iterator[Signal]:
                 advice="Check which one the tool results bear out, and keep only that.",
                 claim=second.sentence.text,
                 span=second.sentence.span,
-                evidence=first.sentence.text,
+                evidence="" if first is second else first.sentence.text,
             )
 
 
