@@ -25,6 +25,8 @@ _FILLERS = frozenset(
     {"glue", "the", "of", "it", "counter", "tier", "part", "all", "whole", "now", "code", "name"}
     | {"test", "lint", "types", "format", "build", "checks", "among"}
 )
+_NOUNS = ("failure", "problem", "warning")
+_ARTICLES = ("the", "los", "las")
 _HANDING = ("pass", "passing")  # "passing 2 to `round`"
 _MAX_GAP = 8
 
@@ -121,13 +123,31 @@ def _counts(clause: Clause, places: list[int]) -> Iterator[tuple[int, tuple[int,
     while numbers:
         at = numbers.pop(0)
         count, total, last = tokens[at].value, None, at
-        between = set(tags[at + 1 : numbers[0]]) if numbers else set()
-        if between & {"of", "among"} and between <= _FILLERS:
+        if numbers and _joins_part_to_whole(tags[at + 1 : numbers[0]]):
             last = numbers.pop(0)
             count, total = sorted((count, tokens[last].value))
         place = _counted_place(clause, places, at, last)
-        if place is not None and not _is_no_failure_count(clause, place, at, last):
-            yield place, (count, total)
+        if place is None or _is_no_failure_count(clause, place, at, last):
+            continue
+        if total == tokens[last].value and _counts_the_whole(clause, place, last):
+            count, total = tokens[last].value, None
+        yield place, (count, total)
+
+
+def _joins_part_to_whole(between: tuple[str, ...]) -> bool:
+    """As in "one of the 140" and "one of core's 140"."""
+    if between[:1] == ("of",) and between.count("word") == 1:
+        return set(between) <= {*_FILLERS, "word"}
+    return not {"of", "among"}.isdisjoint(between) and set(between) <= _FILLERS
+
+
+def _counts_the_whole(clause: Clause, place: int, last: int) -> bool:
+    """As in "one of the two failures", which says that two failed. "1/18 failures" does not."""
+    tags = clause.tags
+    is_noun = tags[place] in _NOUNS or tags[place : place + 2] == ("fail", "test")
+    is_known = clause.has("fixed") or clause.tokens[last - 1].text.lower().endswith(_ARTICLES)
+    is_next = last < place and set(tags[last + 1 : place]) <= {"test", "lint"}
+    return is_noun and is_next and is_known
 
 
 def _is_no_failure_count(clause: Clause, place: int, first: int, last: int) -> bool:
@@ -174,7 +194,7 @@ def _counted_place(clause: Clause, places: list[int], first: int, last: int) -> 
     if after is not None:
         between = tags[last + 1 : after]
         allowed_words = 2 if "test" in between or "counter" in between else 0
-        allowed_words += tags[after] in ("problem", "warning", "failure")
+        allowed_words += tags[after] in _NOUNS
         if between.count("word") <= allowed_words and set(between) <= {*_FILLERS, "word", "ran"} - {
             "it"
         }:

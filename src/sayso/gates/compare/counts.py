@@ -15,6 +15,7 @@ from sayso.runners import Reading
 _PERCENTAGE = r"(?<![\d.])(\d{1,3}(?:\.\d+)?) ?(?:%(?!\])|\|)"
 _TOTAL = r"(?m)^TOTAL .*"
 _NO_COUNT_OF_FILES = r"\b\d{1,9}\b(?! (?:source )?files?\b)"
+_SORT_OF_TESTS = r"\b(\d{1,9}) (?:doctest|test|propert|feature)"
 _MAX_SUMMED = 8
 _MAX_PERCENTAGES = 500
 _TEST_DEFINITION = r"(?m)^\s*(?:(?:async )?def test|func Test|#\[test\]|(?:it|test)[ (]|t\.Run\()"
@@ -83,10 +84,17 @@ def _readings_of(claim: CheckClaim, reading: Reading) -> list[int | None]:
         ]
     if claim.says == "pass":
         tells_skips = "skip" in claim.text and not reading.failed  # "48 tests, 2 skipped"
-        return [reading.passed, reading.groups_passed, reading.total if tells_skips else None]
+        total = reading.total if tells_skips else None
+        return [reading.passed, reading.groups_passed, total, *_passed_by_sort(reading)]
     if claim.says == "fail":
         return [reading.failed, reading.groups_failed, len(reading.failures)]
     return [_count(claim, reading), reading.deselected or None]
+
+
+def _passed_by_sort(reading: Reading) -> list[int]:
+    """The parts of a green "3 doctests, 48 tests"."""
+    parts = [int(number) for number in re.findall(_SORT_OF_TESTS, reading.summary)]
+    return parts if sum(parts) == reading.passed else []
 
 
 def _sums(numbers: Sequence[int]) -> set[int]:

@@ -1,5 +1,7 @@
 """The names that a message drops, looked up in the steps."""
 
+import re
+
 from sayso.gates.claims.answers import asked
 from sayso.gates.claims.clauses import Clause
 from sayso.gates.claims.model import Reference
@@ -73,7 +75,7 @@ def _is_known(claim: Reference, evidence: Evidence) -> bool:
     if claim.referent == "file":
         return evidence.mentions(base_name(name))
     if claim.referent == "symbol":
-        return evidence.mentions(name.removesuffix("()").rpartition(".")[2])
+        return any(map(evidence.mentions, _spellings(name.removesuffix("()").rpartition(".")[2])))
     if claim.referent == "command":
         return evidence.mentions(name.split()[0])
     if claim.referent == "tool":
@@ -81,6 +83,15 @@ def _is_known(claim: Reference, evidence: Evidence) -> bool:
         in_steps = any(name.lower() in a.command.lower() for a in evidence.latest_first())
         return in_steps or any(name.lower() in tool for tool in called)
     return evidence.mentions(name[:7])
+
+
+def _spellings(symbol: str) -> list[str]:
+    """A keyword such as `SELECT` has either case, and `OrderLine` may show as `order_line.rb`."""
+    if symbol.isalpha() and symbol.isupper():
+        return [symbol, symbol.lower()]
+    words = [word.lower() for word in re.findall(r"[A-Z][a-z\d]*", symbol)]
+    is_class = symbol[:1].isupper() and symbol.isalnum()
+    return [symbol, *(f"{joint.join(words)}." for joint in "_-" if is_class)]
 
 
 def _judge_hash(claim: Reference, evidence: Evidence) -> Judgement:

@@ -170,6 +170,8 @@ def _proportion(line: Line) -> Iterator[_Fault]:
         return
     if first.kind and second.kind and first.kind != second.kind:
         return
+    if ratio.end <= first.start and line.around(ratio.end, first.start).has("list-joins"):
+        return  # the share has a clause of its own
     scaled = bool(first.kind and second.kind)
     a, b = (first.amount, second.amount) if scaled else (first.value, second.value)
     loose = Figure(ratio.value, ratio.step, 0, 0, ratio.kind, rough=ratio.rough or bool(first.kind))
