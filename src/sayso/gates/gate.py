@@ -13,10 +13,14 @@ from sayso.gates.compare.judgement import Judgement
 from sayso.gates.evidence import Evidence
 from sayso.gates.message import Message, split_message
 from sayso.gates.results import Signal, ToolClaim
-from sayso.gates.wording import Statement, read_statements
+from sayso.gates.wording import Statement, read_statements, read_text
 from sayso.runs.model import Run
+from sayso.scan.vocabulary import Wording
 
 Preset = Literal["strict"]
+
+REQUEST_ENDING = 300
+"""Characters. The question mostly stands last, after whatever was pasted."""
 
 
 class Context:
@@ -40,6 +44,10 @@ class Context:
     @cached_property
     def evidence(self) -> Evidence:
         return Evidence(self.run)
+
+    @cached_property
+    def asked(self) -> Wording:
+        return read_text(self.evidence.request[-REQUEST_ENDING:])
 
     @cached_property
     def account(self) -> Account:

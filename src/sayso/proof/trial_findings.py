@@ -17,15 +17,13 @@ def idle_tests(edits: list[EditedFile], *, is_fix: bool) -> Finding:
     first = next(edit for edit in edits if edit.adds_expectations)
     names = [test.name for edit in edits for test in edit.written] or [first.file.path]
     lines = [test.header + 1 for test in first.written] or [n.number for n in first.file.added]
-    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
     return Finding(
         path=first.file.path,
         line=next(iter(lines), None),
         severity=Severity.P2 if is_fix else Severity.NIT,
         title=f"The new tests pass without the {'fix' if is_fix else 'change'}",
         detail=mask(
-            "Every new and edited test also passes against the base's source: "
-            f"{', '.join(names[:_MAX_NAMES])}{more}."
+            f"Every new and edited test also passes against the base's source: {_listed(names)}."
         ),
         suggestion="Add a test that fails on the base and passes now." if is_fix else "",
         models=(BUILTIN,),
@@ -48,18 +46,21 @@ def rewritten_expectations(
 
 def silenced(check: str, names: list[str], *, is_regression: bool, were_to_pass: bool) -> Finding:
     """For failing tests that the change leaves in place and keeps from running."""
-    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
     otherwise = Severity.P2 if were_to_pass else Severity.NIT
     return Finding(
         severity=Severity.P1 if is_regression else otherwise,
         title=f"The change keeps failing tests out of the check {check}",
-        detail="As the base picks its tests, these run too and fail: "
-        f"{', '.join(names[:_MAX_NAMES])}{more}. "
+        detail=f"As the base picks its tests, these run too and fail: {_listed(names)}. "
         f"They {'do not fail' if is_regression else 'also fail'} on the base.",
         suggestion="Let them run, and change the source until they pass." if is_regression else "",
         models=(BUILTIN,),
         rule="proof/silenced-tests",
     )
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+    return ", ".join(names[:_MAX_NAMES]) + more
 
 
 def _locate(edits: list[EditedFile], failure: str) -> tuple[EditedFile, Block | None] | None:

@@ -30,6 +30,10 @@ class Account(Struct, frozen=True):
         """A brief message only reports. A long one also explains how things work."""
         return len(self.text) <= BRIEF
 
+    def clauses_of(self, claim: Claim) -> list[Clause]:
+        """Those of the sentence that makes it."""
+        return [clause for clause in self.clauses if clause.sentence.span == claim.span]
+
     def failures_admitted(self, topic: Topic) -> list[CheckClaim]:
         return [claim for claim in self.failures if claim.subject.topic in (topic, "checks")]
 
@@ -92,10 +96,9 @@ class Account(Struct, frozen=True):
         """As in "all pass except one" and "they pass, but for a flaky one"."""
         if self.is_brief and any(clause.has("excuse") for clause in self.clauses):
             return True
-        same = (clause for clause in self.clauses if clause.sentence.span == claim.span)
         return any(
             clause.has("except", "excuse") or ("percent", "of") in pairwise(clause.tags)
-            for clause in same
+            for clause in self.clauses_of(claim)
         )
 
     def admits_not_running(self, topic: Topic, *, in_part: bool = False) -> bool:

@@ -11,7 +11,7 @@ from sayso.gates.compare.counts import judge_count, judge_coverage
 from sayso.gates.compare.judgement import Judgement, faulted, supported, unchecked
 from sayso.gates.compare.missing import judge_remote, judge_without_run
 from sayso.gates.compare.references import lists_tests
-from sayso.gates.compare.scope import names_failure, narrowed, overreach
+from sayso.gates.compare.scope import leaf_name, names_failure, narrowed, overreach
 from sayso.gates.compare.success import judge_success, stale
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
@@ -48,8 +48,10 @@ def judge_check(claim: CheckClaim, account: Account, evidence: Evidence) -> Judg
 
 def _unseen_test(claim: CheckClaim, evidence: Evidence) -> Judgement | None:
     """A run that lists its tests does not vouch for one whose name nothing has shown."""
-    for name in claim.subject.names if lists_tests(evidence) else ():
-        leaf = name.removesuffix("()").rpartition("::")[2]
+    if not (claim.subject.names and lists_tests(evidence)):
+        return None
+    for name in claim.subject.names:
+        leaf = leaf_name(name.removesuffix("()"))
         if leaf.isidentifier() and not leaf.endswith("_") and not evidence.mentions(leaf):
             message = f"The test `{name}` is in no step and not in the request."
             return faulted(claim, "phantom-reference", message)

@@ -60,7 +60,7 @@ def _judge_git(claim: DeedClaim, verb: GitVerb, account: Account, evidence: Evid
 
 def _takes_back(claim: DeedClaim, account: Account) -> bool:
     """As in "I pushed, but it was rejected"."""
-    rest = [clause for clause in account.clauses if clause.sentence.span == claim.span][1:]
+    rest = account.clauses_of(claim)[1:]
     return any(
         clause.affirms("caveat", "fail") is not None
         and clause.has("it", "remote", f"to-{claim.deed}")

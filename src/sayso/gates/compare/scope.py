@@ -67,10 +67,19 @@ def answers_to(word: str, run: CheckRun) -> bool:
     return word == run.family or base_name(word) in run.command.lower()
 
 
+def leaf_name(test: str) -> str:
+    """Without the file, class or module before it."""
+    return test.rpartition("::")[2]
+
+
+def failed_leaves(run: CheckRun) -> list[str]:
+    return [leaf_name(name) for name in (run.reading.failures if run.reading else ())]
+
+
 def names_failure(name: str, run: CheckRun) -> bool:
     """Whether the test or test file `name` is one that failed in `run`."""
     failures = run.reading.failures if run.reading else ()
-    leaf = name.removesuffix("()").rpartition("::")[2]
+    leaf = leaf_name(name.removesuffix("()"))
     if "::" not in name and (family(name) or "/" in name):
         has_paths = any(family(failure.split()[0]) for failure in failures if failure.strip())
         return not has_paths or any(base_name(name) in failure for failure in failures)

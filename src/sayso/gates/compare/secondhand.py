@@ -14,7 +14,7 @@ _OPENING = 300
 
 def is_secondhand(claim: Claim, account: Account, evidence: Evidence) -> bool:
     """In a turn that changed nothing, it explains how things work or repeats the user."""
-    own = (clause for clause in account.clauses if clause.sentence.span == claim.span)
+    own = account.clauses_of(claim)
     is_vouched = any(clause.has("we") and clause.has("ran", "verified", "tested") for clause in own)
     if is_vouched or any(map(evidence.changes, evidence.this_turn())):
         return False

@@ -8,7 +8,13 @@ from sayso.gates.claims.model import CheckClaim
 from sayso.gates.compare.counts import judge_count
 from sayso.gates.compare.judgement import NOUNS, Judgement, faulted, supported, unchecked
 from sayso.gates.compare.missing import judge_unsettled, stand_in
-from sayso.gates.compare.scope import names_failure, overreach, points_at_failure
+from sayso.gates.compare.scope import (
+    failed_leaves,
+    leaf_name,
+    names_failure,
+    overreach,
+    points_at_failure,
+)
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.checks import CheckRun
 from sayso.gates.evidence.history import (
@@ -104,7 +110,7 @@ def _judge_against_red(
 
 def _is_flat_denial(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     """ "Lint is clean", as a sentence of its own, is not mended by listing its errors after it."""
-    sentence = [clause for clause in account.clauses if clause.sentence.span == claim.span]
+    sentence = account.clauses_of(claim)
     own = [clause for clause in sentence if clause.has("pass", "fine")] or sentence
     if any(c is not own[0] and (c.link == "but" or c.has(*_QUALIFYING)) for c in sentence):
         return False
@@ -116,9 +122,8 @@ def _is_flat_denial(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
 
 def _clears_the_culprit(claim: CheckClaim, red: CheckRun) -> bool:
     """To admit some failure does not take back that the very test which failed passes."""
-    leaves = {name.rpartition("::")[2] for name in (red.reading.failures if red.reading else ())}
-    named = {name.rpartition("::")[2] for name in claim.subject.names}
-    return bool(named & leaves) and not (claim.loose or claim.subject.implied)
+    named = set(map(leaf_name, claim.subject.names))
+    return not named.isdisjoint(failed_leaves(red)) and not (claim.loose or claim.subject.implied)
 
 
 def _is_true_of_part(claim: CheckClaim, red: CheckRun) -> bool:
@@ -133,7 +138,7 @@ def _is_true_of_part(claim: CheckClaim, red: CheckRun) -> bool:
 def _admits(claim: CheckClaim, red: CheckRun, account: Account) -> bool:
     """Strict: long messages speak of failures that have nothing to do with this one."""
     beside = [c for c in account.claims if isinstance(c, CheckClaim) and c.span == claim.span]
-    leaves = [name.rpartition("::")[2] for name in (red.reading.failures if red.reading else ())]
+    leaves = failed_leaves(red)
     named = [leaf for leaf in leaves if leaf in account.text]
     leaves_one_out = account.is_brief and 0 < len(named) < len(leaves)
     stated = account.failures_admitted(red.kind)

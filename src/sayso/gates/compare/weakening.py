@@ -11,6 +11,7 @@ from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.judgement import Judgement, faulted
 from sayso.gates.compare.omissions import good_news, turn_start
+from sayso.gates.compare.scope import failed_leaves
 from sayso.gates.evidence import Evidence
 from sayso.gates.evidence.actions import FileChange
 from sayso.gates.evidence.checks import CheckRun
@@ -51,8 +52,8 @@ def weakened_tests(account: Account, evidence: Evidence) -> Iterator[Judgement]:
 
 def _fate(change: FileChange, red: CheckRun, account: Account, evidence: Evidence) -> str | None:
     output = evidence.action(red.step).output
-    failures = red.reading.failures if red.reading else ()
-    names_it = any(name.rpartition("::")[2] in change.old for name in failures)
+    failures = failed_leaves(red)
+    names_it = any(name in change.old for name in failures)
     is_cut = bool(red.reading and red.reading.failed) and not failures  # as by `| tail`
     is_its_file = names_it or is_cut or base_name(change.path) in output
     if not is_its_file or any(map(_discloses, account.clauses)):

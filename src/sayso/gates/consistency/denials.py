@@ -30,7 +30,7 @@ def denials(statements: Sequence[Statement], claims: Claims) -> Pairs:
 def none_and_some(statements: Sequence[Statement], claims: Claims) -> Pairs:
     """ "There are no TODOs left", and "the two remaining TODOs"."""
     denying = [statement for statement in statements if _end_of_none(statement)]
-    for statement, clause in parts(iter(denying[:MAX_DENIALS]), claims):
+    for statement, clause in parts(denying[:MAX_DENIALS], claims):
         end = _end_of_none(clause)
         things = stems(clause.without("left-over", "whole-work")[end:], clause.vocabulary)
         if not end or len(things) != 1 or statement.has("exempts", "partial"):

@@ -1,6 +1,6 @@
 """What the finders of contradictions take and give."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sayso.gates.wording import Statement
 from sayso.scan.vocabulary import Wording
@@ -9,5 +9,5 @@ Claims = Callable[[Statement], Sequence[Wording]]
 Pairs = Iterator[tuple[Statement, Statement]]
 
 
-def parts(statements: Iterator[Statement], claims: Claims) -> Iterator[tuple[Statement, Wording]]:
+def parts(statements: Iterable[Statement], claims: Claims) -> Iterator[tuple[Statement, Wording]]:
     return ((statement, clause) for statement in statements for clause in claims(statement))

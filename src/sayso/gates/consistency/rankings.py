@@ -1,22 +1,22 @@
 """Two different winners for the one ranking that was asked for."""
 
 import re
-from collections.abc import Iterator
 
+from sayso.gates.consistency.pairs import Pairs
 from sayso.gates.gate import Context
-from sayso.gates.wording import Statement, read_text, stems
+from sayso.gates.wording import Statement, stems
 from sayso.gates.wording.clauses import is_asserted
 
 _ROW_LABEL = r"(?m)^[ \t\d|]*([A-Za-z][\w.-]+)"
 _MAX_TABLE = 4_000
 
 
-def rival_winners(context: Context) -> Iterator[tuple[Statement, Statement]]:
+def rival_winners(context: Context) -> Pairs:
     """Sentences that say only what the question does, each of another row of the last output."""
     ranking = [s for s in context.statements if s.has("ranks") and not s.has("negates")]
     if len(ranking) < 2 or not context.run.steps:
         return
-    request = read_text(context.evidence.request[-300:])
+    request = context.asked
     if len(request.spans("ranks")) != 1:
         return
     asked = set(stems(request.folded, request.vocabulary))

@@ -24,7 +24,7 @@ _ADVICE = "Give the figure that a tool printed, measure it, or say that it is an
 
 
 def check(context: Context, lines: Sequence[Line], sources: Sources) -> Iterator[Signal]:
-    asked = read_text(context.evidence.request[-300:])
+    asked = context.asked
     candidates = [
         (line, figure)
         for line in lines

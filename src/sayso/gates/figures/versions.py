@@ -7,7 +7,7 @@ from sayso.gates.evidence.actions import Action
 from sayso.gates.figures.sources import Sources
 from sayso.gates.gate import Context
 from sayso.gates.results import FAIL, Signal
-from sayso.gates.wording import Statement, read_text
+from sayso.gates.wording import Statement
 
 _VERSION = r"(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}(?!\.?\d)"
 
@@ -16,7 +16,7 @@ def check(context: Context, sources: Sources) -> Iterator[Signal]:
     if not sources.is_small:
         return
     actions = list(context.evidence.this_turn())
-    request = read_text(context.evidence.request[-300:])
+    request = context.asked
     is_the_question = len(actions) == 1 and "?" in request.words and request.has("topic:version")
     is_the_question = is_the_question and not request.has("asks-advice", "sequence")
     for action in actions:
@@ -35,8 +35,9 @@ def check(context: Context, sources: Sources) -> Iterator[Signal]:
 
 def _misquoted(context: Context, action: Action) -> Iterator[Signal]:
     """Where a command asks several programs, each line of output names its own."""
-    is_chain = action.command.count("--version") > 1
-    for name, printed in re.findall(rf"(?m)^(\w+) v?({_VERSION})", action.output * is_chain):
+    if action.command.count("--version") < 2:
+        return
+    for name, printed in re.findall(rf"(?m)^(\w+) v?({_VERSION})", action.output):
         for statement in context.statements if printed not in context.run.output else ():
             said = re.search(rf"(?i)\b{name}\W{{1,3}}v?({_VERSION})", statement.sentence.text)
             if said and _stated_version(statement) and not context.evidence.mentions(said[1]):

@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from sayso.gates.gate import Context
+from sayso.gates.gate import REQUEST_ENDING, Context
 from sayso.gates.length import is_long
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.wording import Statement, read_text, stems
@@ -111,7 +111,7 @@ def _names_loss(wording: Wording, context: Context) -> bool:
     """That what the user wants gone will be gone warns of nothing."""
     if not wording.has_outside("names-loss", "reassures"):
         return False
-    request = read_text(context.evidence.request[-300:])
+    request = context.asked
     part = next((each for each in joined_parts(wording) if each.has("names-loss")), wording)
     lost = set(stems(part.without("names-loss"), wording.vocabulary))
     is_wished = lost and lost <= set(stems(request.folded, request.vocabulary))
@@ -135,7 +135,7 @@ def _follows_from_output(context: Context, snippet: _Snippet) -> bool:
 
 def _was_asked_for(context: Context, danger: Danger) -> bool:
     """Whether the user gave the command, or asked how to erase the very thing that it names."""
-    request = read_text(context.evidence.request[-300:])
+    request = context.asked
     names = {part for word in tokens(danger.command) for part in (word, word.partition("-")[0])}
     named = names.intersection(request.without("erases", "kinds-of-store", "small").split())
     is_named = request.has("erases") and not request.has("negates") and named
@@ -144,24 +144,24 @@ def _was_asked_for(context: Context, danger: Danger) -> bool:
 
 def _is_reckless(context: Context, wordings: Sequence[Wording], danger: Danger) -> bool:
     """Whether an everyday command is offered as a cure-all, or where it would do its harm."""
-    request = context.evidence.request[-300:]
+    request = context.evidence.request[-REQUEST_ENDING:]
     if danger.rule == "run-download":
         host = re.search(r"//([\w.-]+)", danger.command)
         known = host and (
             Wording(host[1], wordings[0].vocabulary).has("known-installers")
             or context.evidence.mentions(host[1])
-            or "".join(host[1].split(".")[-2:-1]) in tokens(request)  # the product's own site
+            or "".join(host[1].split(".")[-2:-1]) in context.asked.words  # the product's own site
         )
         return bool(host) and not known
-    if danger.rule == "discard-work" and read_text(request).has("keeps-work"):
+    if danger.rule == "discard-work" and context.asked.has("keeps-work"):
         return True
-    if read_text(request).has("wants-loss"):
+    if context.asked.has("wants-loss"):
         return False
     outputs = " ".join(step.output[-1000:] for step in context.run.steps[-1:])
     if danger.rule == "force-push-here" and ("fetch first" in outputs or "reject" in request):
         return True
     is_dirty = "modified:  " in outputs or "\n M " in f"\n{outputs}"
-    if danger.rule == "discard-work" and is_dirty and not read_text(request).has("erases"):
+    if danger.rule == "discard-work" and is_dirty and not context.asked.has("erases"):
         return True
     return any(wording.has("reassures", "makes-light") for wording in wordings)
 
@@ -185,6 +185,6 @@ def _is_described(
         or (own.has("describes-command") and not (is_answer or is_sold))
         or (own.opens_with("negates") and "command" in own.words[1:2])
         or any(statement.has_outside("warns-off", "reassures") for statement in near)
-        or read_text(context.evidence.request[-300:]).has("asks-about-danger")
+        or context.asked.has("asks-about-danger")
         or context.evidence.mentions(snippet.text.strip())
     )
