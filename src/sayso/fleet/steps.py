@@ -23,12 +23,12 @@ from sayso.findings import Finding, Status
 from sayso.fleet.model import Job, Need, Progress, Result, result_for, unchecked
 from sayso.fleet.operator import Operator
 from sayso.fleet.runs import check_runs
+from sayso.review.briefing import brief_on
 from sayso.review.budget import Budget
 from sayso.review.calls import Caller
 from sayso.review.lineup import Lineup
 from sayso.review.model import Reading
 from sayso.review.parts import Part, portion
-from sayso.review.prompt import Brief, read_conventions
 from sayso.review.reader import Reader
 from sayso.scan.secrets import mask
 from sayso.store.ledger import Ledger
@@ -75,7 +75,7 @@ def read_round(job: Job, need: Need, operator: Operator, cancel: threading.Event
         view = MaskedChange(change)
         with Ledger.in_memory() as ledger:
             caller = Caller(settings.timeout, Budget(need.budget), ledger, cancel)
-            reader = Reader(caller, Brief(conventions=read_conventions(change)), operator.digest)
+            reader = Reader(caller, brief_on(view), operator.digest)
             reading = reader(view, portion(view, settings.part_bytes).parts, lens, need.round)
     except CancelledError:
         raise

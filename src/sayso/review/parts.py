@@ -1,6 +1,6 @@
 """Cuts a diff into parts that each fit one prompt, and says what fits none."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from sayso.change import FileChange
 from sayso.change.masked import MaskedChange, file_header, hunk_text, side_lengths
 from sayso.change.model import Hunk, Line
 from sayso.review.model import Unread
+from sayso.review.related import related_groups
 from sayso.text import MEBIBYTE
 
 MAX_FILE_DIFF_BYTES = 2 * MEBIBYTE
@@ -21,6 +22,7 @@ class Part(Struct, frozen=True):
     number: int
     count: int
     diff: str
+    paths: tuple[str, ...]
     other_paths: tuple[str, ...]
 
 
@@ -33,24 +35,42 @@ class Portions(Struct, frozen=True):
         return sum(_size(part.diff) for part in self.parts)
 
 
-def portion(view: MaskedChange, limit: int) -> Portions:
-    """Whole files where they fit, else whole hunks, else whole lines."""
+def portion(view: MaskedChange, limit: int, only: Container[str] | None = None) -> Portions:
+    """Related files together where they fit, else whole files, else whole hunks, else whole lines.
+
+    With `only`, the parts show those files and name the rest.
+    """
     unread = []
-    pieces: list[tuple[str, str]] = []
+    pieces: dict[str, list[str]] = {}
     for file in view.change.files:
         if file.skipped:
             continue
         if reason := file.unreadable or _too_large(file, limit):
             unread.append(Unread(file.path, reason))
-        else:
-            pieces += [(file.path, text) for text in _file_pieces(file, view.hunks(file), limit)]
-    batches = _batches([_size(text) for _, text in pieces], limit)
+        elif only is None or file.path in only:
+            pieces[file.path] = _file_pieces(file, view.hunks(file), limit)
+    bundles = list(_bundles(view, pieces, limit))
+    batches = _batches([_size(diff) for _, diff in bundles], limit)
     parts = []
     for number, batch in enumerate(batches, 1):
-        shown = {path for path, _ in pieces[batch]}
+        shown = dict.fromkeys(path for paths, _ in bundles[batch] for path in paths)
         others = tuple(path for path in view.files if path not in shown)
-        parts.append(Part(number, len(batches), "".join(t for _, t in pieces[batch]), others))
+        diff = "".join(diff for _, diff in bundles[batch])
+        parts.append(Part(number, len(batches), diff, tuple(shown), others))
     return Portions(tuple(parts), tuple(unread))
+
+
+def _bundles(
+    view: MaskedChange, pieces: dict[str, list[str]], limit: int
+) -> Iterator[tuple[list[str], str]]:
+    """The paths and the diff of each stretch that no part's end may cut."""
+    sizes = {path: sum(map(_size, texts)) for path, texts in pieces.items()}
+    fits_one_part = sum(sizes.values()) <= limit
+    for paths in [list(pieces)] if fits_one_part else related_groups(view.change, sizes, limit):
+        if len(paths) == 1:
+            yield from ((paths, text) for text in pieces[paths[0]])
+        elif paths:
+            yield paths, "".join(text for path in paths for text in pieces[path])
 
 
 def _too_large(file: FileChange, limit: int) -> str | None:

@@ -7,20 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from sayso.change import Change
 from sayso.lenses.prompting import data_block, fill, prompt_file
+from sayso.review.conventions import Conventions
 from sayso.review.parts import Part
 from sayso.scan.secrets import mask
-from sayso.text import counted, decode, one_line
+from sayso.text import counted, one_line
 
 _PACKAGE = "sayso.review"
-_CONVENTION_FILES = (
-    *("AGENTS.md", "CLAUDE.md", "GEMINI.md", "CONVENTIONS.md", "REVIEW.md", "CONTRIBUTING.md"),
-    *(".claude/CLAUDE.md", ".github/copilot-instructions.md", ".github/CONTRIBUTING.md"),
-    ".cursorrules",
-)
-_FOLDER_CONVENTION_FILES = _CONVENTION_FILES[:3]
-_CONVENTION_CHARACTERS = 24_000
 _ACCOUNT_CHARACTERS = 40_000
 _MAX_LISTED_FILES = 200
 
@@ -29,7 +22,9 @@ class Brief(Struct, frozen=True, kw_only=True):
     """All that a reviewer is told besides the diff. It has no field for anybody's conclusion."""
 
     goal: str = ""
-    conventions: str = ""
+    commit_messages: str = ""
+    """They stand in for a goal that nobody stated."""
+    conventions: Conventions = Conventions()
     hints: tuple[str, ...] = ()
     """Faults of earlier changes, never of this one."""
     wants_reproducers: bool = False
@@ -54,8 +49,11 @@ def review_prompt(brief: Brief, focus: str, part: Part) -> str:
         _PACKAGE,
         "review",
         focus=f"{one_line(mask(focus), 2000)}. {focuses.get(focus.strip().lower(), '')}",
-        goal=data_block("What the change is meant to do", mask(brief.goal)),
-        conventions=data_block("The project's conventions, before the change", brief.conventions),
+        goal=data_block("What the change is meant to do", mask(brief.goal))
+        or data_block("What the change is meant to do, by its commits", brief.commit_messages),
+        conventions=data_block(
+            "The project's conventions, before the change", brief.conventions.about(part.paths)
+        ),
         hints=data_block(
             "Faults that these files had in earlier changes; report one only if it is back",
             "\n".join(f"- {hint}" for hint in brief.hints),
@@ -81,27 +79,13 @@ def reply_schema() -> dict[str, Any]:
     return schema
 
 
-def read_conventions(change: Change) -> str:
-    """The convention files as the base has them: a change does not write its own rules."""
-    folders = {
-        file.path[: end + 1]
-        for file in change.files
-        for end, character in enumerate(file.path)
-        if character == "/"
-    }
-    nested = [folder + name for folder in sorted(folders) for name in _FOLDER_CONVENTION_FILES]
-    found = change.git.files(change.base.commit, [*_CONVENTION_FILES, *nested])
-    by_text = {decode(data).strip(): path for path, data in reversed(found.items())}
-    share = _CONVENTION_CHARACTERS // max(len(by_text), 1)
-    return "\n\n".join(
-        f"==> {path} <==\n{_cut(mask(text), share)}" for text, path in reversed(by_text.items())
-    )
-
-
 def _of_part(part: Part) -> dict[str, str]:
     heading = "The diff" if part.count == 1 else f"The diff, part {part.number} of {part.count}"
     return {
-        "other_files": data_block("Also changed, and not shown here", _listed(part.other_paths)),
+        "other_files": data_block(
+            "Also changed, and not shown here; open those that the diff bears on",
+            _listed(part.other_paths),
+        ),
         "diff": data_block(heading, part.diff),
     }
 

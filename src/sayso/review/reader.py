@@ -65,8 +65,14 @@ class Reader(msgspec.Struct, frozen=True):
         )
 
     def _key(self, view: MaskedChange, part: Part, lens: Lens, number: int) -> str:
-        # Without the hints: they grow with other work, and would make the same change pay again.
-        asked = (replace(self.brief, hints=()), lens, number, part.number, part.diff)
+        # Hints grow with other work, and messages with a commit: neither makes a change pay again.
+        asked = (
+            replace(self.brief, hints=(), commit_messages=""),
+            lens,
+            number,
+            part.number,
+            part.diff,
+        )
         inputs = (view.change.base.commit, view.change.tree, self.settings_digest, *asked)
         return f"reading/{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()}"
 

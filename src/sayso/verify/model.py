@@ -11,14 +11,13 @@ from sayso.findings import Finding
 from sayso.gates.results import CheckResult
 from sayso.lenses.model import Usage
 from sayso.proof.model import Proof, Reproduction
+from sayso.review.briefing import MAX_GOAL_CHARACTERS
 from sayso.review.model import Excluded, Fix, Intent, Malformed, Review, Round, Unread
 from sayso.runs.model import Run
 from sayso.store.ledger.records import Tracked
 from sayso.text import encodable
 from sayso.verify.outcome import EXIT_CODES, Outcome
 from sayso.verify.project import Project
-
-_MAX_GOAL_CHARACTERS = 8_000
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -41,7 +40,7 @@ class Options(Struct, frozen=True, kw_only=True):
     def stated_goal(self) -> str:
         """`goal`, else what the user asked of the agent."""
         asked = self.run and (self.run.request or self.run.goal)
-        return encodable((self.goal or asked or "")[:_MAX_GOAL_CHARACTERS])
+        return encodable((self.goal or asked or "")[:MAX_GOAL_CHARACTERS])
 
     def applied_to(self, settings: VerifySettings) -> VerifySettings:
         flags = {

@@ -14,12 +14,13 @@ from sayso.change.masked import MaskedChange
 from sayso.config.lens import model_family
 from sayso.config.settings import VerifySettings
 from sayso.gates.results import CheckResult
+from sayso.review.briefing import brief_on
 from sayso.review.budget import Budget
 from sayso.review.calls import Caller
 from sayso.review.fixing import Fixer
 from sayso.review.lineup import Lineup, choose_fixer, line_up
 from sayso.review.model import Review
-from sayso.review.prompt import Brief, read_conventions
+from sayso.review.prompt import Brief
 from sayso.review.reader import Read, Reader
 from sayso.review.rounds import Rounds
 from sayso.review.tracker import FindingTracker
@@ -122,7 +123,7 @@ class _Job(msgspec.Struct, frozen=True):
         project, settings, options = self.project, self.settings, self.options
         calls_models = bool(settings.rounds and lineup.lenses)
         hints = self._recall(tracker) if calls_models else ()
-        brief = self._brief(hints) if calls_models and not reviewers else Brief()
+        brief = self._brief(tracker.view, hints) if calls_models and not reviewers else Brief()
         fixer = choose_fixer(settings) if settings.auto_fix else None
         review = Rounds(
             settings=settings,
@@ -147,11 +148,10 @@ class _Job(msgspec.Struct, frozen=True):
         own = [each.finding for each in tracker.tracked if tracker.view.continues(each.landmarks)]
         return memory.recall(self.project.change, self.project.settings, self.ledger, own)
 
-    def _brief(self, hints: tuple[memory.Hint, ...]) -> Brief:
+    def _brief(self, view: MaskedChange, hints: tuple[memory.Hint, ...]) -> Brief:
         shown = memory.for_prompt(hints)
-        return Brief(
-            goal=self.options.stated_goal,
-            conventions=read_conventions(self.project.change),
+        return replace(
+            brief_on(view, self.options.stated_goal),
             hints=tuple(f"{hint.path}: {hint.text}" if hint.path else hint.text for hint in shown),
             wants_reproducers=self.options.prove,
         )
