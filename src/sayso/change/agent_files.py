@@ -33,7 +33,7 @@ def agent_files(change: Change) -> AgentFiles:
         checkouts=(git.root, main.root) if main else (git.root,),
         own=own,
         at_base=at_base,
-        proposed=(snapshot, {**absent, **on_disk}),
+        proposed=(snapshot,) if change.scope.head else (snapshot, {**absent, **on_disk}),
         edited=tuple(differing_paths(git, change.base.commit, change.tree)),
     )
 

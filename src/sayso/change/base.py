@@ -35,6 +35,13 @@ def best_known_base(git: Git) -> Base:
         return Base(fork or require_commit(git, "HEAD"), "HEAD")
 
 
+def default_branch_tips(git: Git) -> tuple[str, list[str]]:
+    """Its name, and its local and remote-tracking refs; no refs if it is unknown."""
+    refs = _branches(git)
+    name = _default_branch(git, refs)
+    return (name, _tips(refs, name)) if name else ("", [])
+
+
 def leads_to(git: Git, base: str, commit: str) -> bool:
     """Whether `base`, which may be the empty tree, is `commit` or lies in its history."""
     if git.commit(base) is None:

@@ -84,19 +84,30 @@ class Git(Struct, frozen=True):
             raise _failure(args, done.stderr, done.returncode)
         return None if done.returncode else done.stdout.decode(errors="replace").strip()
 
-    def fetch(self, url: str, refspecs: Iterable[str], cancel: threading.Event) -> None:
+    def fetch(
+        self,
+        url: str,
+        refspecs: Iterable[str],
+        cancel: threading.Event | None = None,
+        *,
+        options: Iterable[str] = (),
+    ) -> None:
+        quiet = ("--quiet", "--no-tags", "--no-auto-gc")
+        self.ask_remote("fetch", *quiet, *options, "--", url, *refspecs, cancel=cancel)
+
+    def ask_remote(self, *args: str, cancel: threading.Event | None = None) -> str:
         """Unlike all else that git does here, this can hang, so it has a time limit."""
         from sayso import process
 
-        args = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--", url, *refspecs)
         env = _environment({**self._location, "GIT_ALLOW_PROTOCOL": _PROTOCOLS})
         done = process.run(
             _command(args), cwd=self.root, env=env, timeout=_FETCH_SECONDS, cancel=cancel
         )
         if done.stopped_by:
-            raise GitError(f"git fetch did not finish within {_FETCH_SECONDS} s")
+            raise GitError(f"git {args[0]} did not finish within {_FETCH_SECONDS} s")
         if done.exit_code:
             raise _failure(args, done.stderr, done.exit_code)
+        return done.stdout.decode(errors="replace")
 
     def commit(self, ref: str) -> str | None:
         return self.query("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")

@@ -40,7 +40,9 @@ class MaskedChange:
 
     @functools.cached_property
     def branch(self) -> str | None:
-        """The checked-out branch, unless the snapshot is a commit that is not on it."""
+        """The name of the work: by default the checked-out branch, if the snapshot is on it."""
+        if self.change.scope.branch:
+            return self.change.scope.branch
         git, head = self.change.git, self.change.scope.head
         if head and not (git.commit("HEAD") and leads_to(git, head, "HEAD")):
             return None

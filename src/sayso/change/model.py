@@ -61,6 +61,10 @@ class Scope(Struct, frozen=True, kw_only=True):
     uncommitted: bool = False
     head: str | None = None
     """A commit to take as the snapshot, in place of the working tree."""
+    pr: int | None = None
+    """A pull request, which `pin_head` turns into `head`."""
+    branch: str | None = None
+    """What the work at `head` is called, which tells it from other work on the same base."""
     paths: tuple[str, ...] = ()
     """Git pathspecs, from the repository's root."""
     exclude: tuple[str, ...] = ()
@@ -73,7 +77,7 @@ class Scope(Struct, frozen=True, kw_only=True):
 
     @property
     def is_all_work(self) -> bool:
-        return self.has_usual_base and not self.paths
+        return self.has_usual_base and not (self.paths or self.head)
 
     @property
     def unchecked(self) -> tuple[str, ...]:

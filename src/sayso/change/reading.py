@@ -36,7 +36,8 @@ def read_change(git: Git, scope: Scope | None = None, base: Base | None = None) 
 def compare(git: Git, scope: Scope, base: Base, snapshot: Snapshot) -> Change:
     """The change from `base` to `snapshot`, within `scope`'s paths."""
     for path in scope.paths:
-        _require_known(git, path, (base.commit, snapshot.tree))
+        if scope.head or git.bare or not (git.root / path).exists():
+            _require_known(git, path, (base.commit, snapshot.tree))
     trees = (base.commit, snapshot.tree, "--", *scope.paths)
     options = ("-r", "-z", "--raw", "--find-renames", "--ignore-submodules=none")
     # Listing costs little, and lets a change past the limits be refused before it is diffed.
@@ -88,8 +89,6 @@ def within(path: str, pathspecs: tuple[str, ...]) -> bool:
 
 def _require_known(git: Git, path: str, trees: Iterable[str]) -> None:
     """A mistyped path must not read as "nothing to verify"."""
-    if not git.bare and (git.root / path).exists():
-        return
     empty = git.empty_tree()
     if not any(git.run("diff-tree", "-r", "--name-only", empty, t, "--", path) for t in trees):
         raise InputError(f"no file in the repository matches {path!r}")

@@ -31,6 +31,17 @@ goal_option = click.option("--goal", default="", help="What the change is meant 
 fresh_option = click.option("--fresh", is_flag=True, help="Reuse no result from the ledger.")
 
 
+def head_options(function: Command) -> Command:
+    """Add `--head` and `--pr`. The command gets `head` and `pr`."""
+    head = click.option(
+        "--head", metavar="REF", help="Take this branch or commit, not the working files."
+    )
+    pr = click.option(
+        "--pr", type=click.IntRange(1), metavar="N", help="Fetch and take this pull request."
+    )
+    return head(pr(function))
+
+
 def change_options(function: Command) -> Command:
     """Add the options that choose a change. The command gets `scope` and `base_settings`."""
 
@@ -38,6 +49,7 @@ def change_options(function: Command) -> Command:
     @click.option("--base", metavar="REF", help="Take all work since the fork from REF.")
     @click.option("--staged", is_flag=True, help="Take only what is staged.")
     @click.option("--uncommitted", is_flag=True, help="Take only what is not yet committed.")
+    @head_options
     @click.option(
         "--base-settings", is_flag=True, help="Read the repository's settings from the base commit."
     )
@@ -48,9 +60,17 @@ def change_options(function: Command) -> Command:
         base: str | None,
         staged: bool,
         uncommitted: bool,
+        head: str | None,
+        pr: int | None,
         **rest: Any,
     ) -> int:
-        scope = Scope(base=base, staged=staged, uncommitted=uncommitted, paths=paths)
+        scope = Scope(
+            base=base, staged=staged, uncommitted=uncommitted, head=head, pr=pr, paths=paths
+        )
+        if "fix" in rest and (head is not None or pr is not None):
+            if rest["fix"]:
+                raise click.UsageError("--fix edits the working files; check the branch out first")
+            rest["fix"] = False  # whatever `auto_fix` says
         return function(*args, scope=scope, **rest)
 
     return wrapper

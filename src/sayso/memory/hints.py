@@ -1,6 +1,5 @@
 """Chooses what reviewers are reminded of, and knows an old fault when it is back."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 
@@ -89,5 +88,5 @@ def _from_learnings(
         words = (word.removeprefix("./").rstrip(".") for word in re.findall(r"[\w./@+-]+", text))
         names = [word for word in words if "." in word or "/" in word]
         touched = next((by_name[name] for name in names if name in by_name), None)
-        if touched or not any(os.path.isfile(change.git.root / name) for name in names):
+        if touched or not change.git.files(change.tree, names):
             yield replace(_hint(Finding(path=touched, title=text)), is_learning=True)

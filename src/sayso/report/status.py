@@ -33,13 +33,15 @@ def stats_rows(stats: Sequence[LensStats]) -> list[list[str]]:
 
 def _standing(standing: ChangeStatus, color: bool) -> Iterator[str]:
     since = one_line(f"since {standing.base[:8]} ({standing.base_label})")
+    since += f" up to {standing.head[:8]}" if standing.head else ""
     if standing.outcome == "nothing-to-verify":
         yield f"nothing to verify: no change {since}"
         return
     word = outcome_word(standing.outcome, color)
     if standing.outcome == "unverified":
         command = "sayso verify --prove" if standing.needs_proof else "sayso verify"
-        yield f"{word}  the change {since} has no verification as it stands; run `{command}`"
+        advice = f"run `{command}`" + (" with the same --head or --pr" if standing.head else "")
+        yield f"{word}  the change {since} has no verification as it stands; {advice}"
     elif standing.verified_at is None:
         yield f"{word}  the commits {since}"
     else:

@@ -71,6 +71,7 @@ def stamped(tracked: Tracked, view: MaskedChange) -> Tracked:
         tree=change.tree,
         branch=view.branch,
         staged=change.scope.staged,
+        head=change.scope.head or "",
         landmarks=view.landmarks,
         work=tuple(view.files)[:_MAX_WORK],
         fingerprint=view.fingerprint,

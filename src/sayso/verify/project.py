@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from sayso import trust
 from sayso.change import Base, Change, Git, Scope, choose_base
+from sayso.change.heads import pin_head
 from sayso.change.reading import compare
 from sayso.change.snapshot import take_snapshot
 from sayso.config import Loaded, Settings
@@ -40,22 +41,31 @@ def open_project(
     scope = scope or Scope()
     if sum((scope.base is not None, scope.staged, scope.uncommitted)) > 1:
         raise InputError("choose one of --base, --staged and --uncommitted")
+    names_commit = scope.head is not None or scope.pr is not None
+    if sum((scope.head is not None, scope.pr is not None, scope.staged or scope.uncommitted)) > 1:
+        raise InputError("choose one of --head, --pr, --staged and --uncommitted")
     git = Git.discover(folder)
     scope = replace(scope, paths=_from_root(git, Path(folder), scope.paths))
+    scope, usual = pin_head(git, scope) if names_commit else (scope, None)
 
     def load(base: Base) -> Loaded:
         if base_settings or scope.head:
             return trust.base_only(git, base, config, head=scope.head)
         return trust.guarded(git, base, config)
 
-    return read_project(git, scope, load, accepted=config is not None)
+    return read_project(git, scope, load, accepted=config is not None, usual=usual)
 
 
 def read_project(
-    git: Git, scope: Scope, load: Callable[[Base], Loaded], *, accepted: bool = False
+    git: Git,
+    scope: Scope,
+    load: Callable[[Base], Loaded],
+    *,
+    accepted: bool = False,
+    usual: Base | None = None,
 ) -> Project:
     """The change within `scope`, under the settings that `load` gives for its base."""
-    usual, snapshot = choose_base(git, scope), take_snapshot(git, scope)
+    usual, snapshot = usual or choose_base(git, scope), take_snapshot(git, scope)
 
     @cache
     def measured_from(base: Base) -> Project:

@@ -1,13 +1,16 @@
 """Writes a verification into the ledger."""
 
+from collections.abc import Iterable, Iterator
+
 import msgspec
 from msgspec.structs import replace
 
+from sayso.change import Change
 from sayso.change.masked import MaskedChange
 from sayso.findings import Status
 from sayso.review.builtin import secret_history
 from sayso.store.ledger import Ledger
-from sayso.store.ledger.records import Verification, now
+from sayso.store.ledger.records import Tracked, Verification, now
 from sayso.text import counted
 from sayso.verify import caveats
 from sayso.verify.assessment import Assessment
@@ -29,7 +32,7 @@ def as_record(evidence: Evidence) -> Verification:
         asked_models=review.is_wanted,
         as_configured=not is_weakened,
         reviewed_by=review.reviewed_by,
-        findings=evidence.tracked,
+        findings=tuple(_as_verified(evidence.tracked, change)),
         incomplete=tuple(dict.fromkeys([*caveats.review_gaps(evidence), *proof_gaps])),
         proof_gaps=proof_gaps,
         paths=change.scope.paths,
@@ -52,11 +55,16 @@ def record(
     verification = replace(
         verification,
         outcome=assessment.outcome or "",
-        findings=(*verification.findings, *in_history),
+        findings=(*verification.findings, *_as_verified(in_history, view.change)),
     )
     with ledger.transaction():
         ledger.record_verification(verification, _audit_line(verification))
         note_open_findings(view, verification.findings, ledger)
+
+
+def _as_verified(findings: Iterable[Tracked], change: Change) -> Iterator[Tracked]:
+    """Those that were carried over, too, are judged and waived on this snapshot from now on."""
+    return (replace(each, head=change.scope.head or "") for each in findings)
 
 
 def _audit_line(verification: Verification) -> str:

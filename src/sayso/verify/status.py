@@ -22,6 +22,8 @@ class ChangeStatus(Struct, frozen=True, kw_only=True):
     base: str
     base_label: str
     tree: str
+    head: str | None = None
+    """The commit, if it is not the working files that were asked about."""
     verified_at: str | None = None
     reviewed_by: tuple[str, ...] = ()
     base_settings: bool = False
@@ -51,6 +53,7 @@ def status_of(change: Change, ledger: Ledger, notes: tuple[str, ...] = ()) -> Ch
         base=change.base.commit,
         base_label=change.base.label,
         tree=change.tree,
+        head=change.scope.head,
         findings=tuple(f for f in assessment.findings if f.status is not Status.FIXED),
         incomplete=assessment.gaps,
         needs_proof=any(each.is_proven for each in still_open),

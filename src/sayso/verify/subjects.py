@@ -27,39 +27,66 @@ class Subject(Struct, frozen=True):
     other_titles: tuple[str, ...] = ()
 
 
-def recorded_subject(git: Git, ledger: Ledger, name: str, config: str | None = None) -> Subject:
-    """The finding in the ledger with this key or short id."""
-    found = ledger.findings_named(name.strip())
-    keys = sorted({tracked.finding.key for tracked in found})
-    if not keys:
+def recorded_subject(
+    git: Git, ledger: Ledger, name: str, config: str | None = None, scope: Scope | None = None
+) -> Subject:
+    """The finding with this key or short id, in the change where it was last verified.
+
+    A `scope` with a head or a pull request names another change.
+    """
+    found = findings_named(ledger, name)
+    if not found:
         raise InputError(f"no finding has the key or id {name!r}; `sayso status` lists them")
-    if len(keys) > 1:
-        raise InputError(f"the id {name!r} fits several findings: {', '.join(keys)}")
-    branch = git.branch()
-    tracked = next((each for each in found if each.branch == branch), found[0])
+    named = None if scope in (None, Scope()) else open_project(git.root, scope, config=config)
+    tracked = likeliest_meant(found, git, named.change.scope.branch if named else None)
     if tracked.finding.status in (Status.FIXED, Status.UNANCHORED):
-        raise InputError(f"{keys[0]} is {tracked.finding.status}, and needs no ruling")
-    project = open_project(git.root, _scope_of(tracked, git), config=config)
+        raise InputError(f"{tracked.finding.key} is {tracked.finding.status}, and needs no ruling")
+    project = named or open_project(git.root, scope_of(tracked, git, ledger), config=config)
     view = MaskedChange(project.change)
     beside = _titles_beside(tracked, ledger)
     tracked = relocated(tracked, view)
     return Subject(project, tracked, _grounds(tracked, view), other_titles=beside)
 
 
-def subject_in_file(git: Git, file: str, name: str | None, config: str | None = None) -> Subject:
+def findings_named(ledger: Ledger, name: str) -> list[Tracked]:
+    """The records of the one finding with this key or short id, the latest first."""
+    found = ledger.findings_named(name.strip())
+    if len(keys := sorted({tracked.finding.key for tracked in found})) > 1:
+        raise InputError(f"the id {name!r} fits several findings: {', '.join(keys)}")
+    return found
+
+
+def likeliest_meant(found: list[Tracked], git: Git, branch: str | None = None) -> Tracked:
+    """That of `branch`; else one just verified with --head or --pr; else the present branch's."""
+    if found[0].head and not branch:
+        return found[0]
+    branch = branch or git.branch()
+    return next((each for each in found if each.branch == branch), found[0])
+
+
+def subject_in_file(
+    git: Git, file: str, name: str | None, config: str | None = None, scope: Scope | None = None
+) -> Subject:
     """Another tool's finding; `name` picks one by its id or key where the file has several."""
     findings = [f for f in read_review(file).findings if name in (None, f.id, f.key)]
     if len(findings) != 1:
         advice = "" if name else "; name one by its id"
         raise InputError(f"{file} holds {len(findings)} such findings, not one{advice}")
-    project = open_project(git.root, config=config)
+    project = open_project(git.root, scope, config=config)
     view = MaskedChange(project.change)
     tracked = tracking.named(_placed(findings[0], view, file), ())
     return Subject(project, tracked, _grounds(tracked, view), external=True)
 
 
-def _scope_of(tracked: Tracked, git: Git) -> Scope:
-    """A judge must not excuse what is staged by a guard that is not."""
+def scope_of(tracked: Tracked, git: Git, ledger: Ledger) -> Scope:
+    """A judge must not excuse what is staged, or another's commit, by a guard in the work tree."""
+    if tracked.head:
+        tree = git.query("rev-parse", "--verify", "-q", f"{tracked.head}^{{tree}}")
+        if tree is None:
+            raise InputError(f"git has dropped the commit {tracked.head[:8]}; verify it again")
+        # After a rebase, the base on which it was raised is no longer that of its commit.
+        latest = next(iter(ledger.verifications(tree, limit=1)), tracked)
+        return Scope(base=latest.base, head=tracked.head, branch=tracked.branch)
     if tracked.staged and tracked.base == (git.commit("HEAD") or git.empty_tree()):
         return Scope(staged=True)
     has_base = git.commit(tracked.base) or tracked.base == git.empty_tree()

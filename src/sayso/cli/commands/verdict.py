@@ -12,6 +12,7 @@ from sayso.cli.common import Common, common_options
 @options.author_option
 @click.option("--thread", metavar="ID", help="The judge's thread; by default the recorded one.")
 @click.option("--rebuttal", metavar="TEXT", help="Dispute the verdict, once, with evidence.")
+@options.head_options
 @common_options("text", "json", "markdown")
 def command(
     common: Common,
@@ -20,12 +21,14 @@ def command(
     author: str | None,
     thread: str | None,
     rebuttal: str | None,
+    head: str | None,
+    pr: int | None,
 ) -> int:
     """Have a blind judge rule on the P2 finding with this KEY or short id.
 
     Exits 0 if the dismissal is verified, 1 if a fix is required, 3 if a person must decide.
     """
-    from sayso.change import Git
+    from sayso.change import Git, Scope
     from sayso.report.rulings import verdict_json, verdict_text
     from sayso.report.style import code_block
     from sayso.store.ledger import Ledger
@@ -34,12 +37,12 @@ def command(
 
     if key is None and file is None:
         raise click.UsageError("name a finding by its KEY or short id, or pass --finding FILE")
-    git = Git.discover()
+    git, scope = Git.discover(), Scope(head=head, pr=pr)
     with Ledger.open(git.common_dir) as ledger:
         if file is not None:
-            subject = subject_in_file(git, file, key, common.config)
+            subject = subject_in_file(git, file, key, common.config, scope)
         else:
-            subject = recorded_subject(git, ledger, key or "", common.config)
+            subject = recorded_subject(git, ledger, key or "", common.config, scope)
         verdict = seek_verdict(subject, ledger, author=author, thread=thread, rebuttal=rebuttal)
     if common.format == "json":
         common.emit_json(verdict_json(verdict))

@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from sayso.cli import options
 from sayso.cli.common import Common, common_options
 from sayso.errors import PASSED
 
@@ -13,10 +14,11 @@ from sayso.errors import PASSED
 @click.command("waive", short_help="Accept a finding, as a person, on the record.")
 @click.argument("key")
 @click.option("--reason", required=True, metavar="TEXT", help="Why it may stay.")
+@options.head_options
 @common_options("text", "json")
-def command(common: Common, key: str, reason: str) -> int:
+def command(common: Common, key: str, reason: str, head: str | None, pr: int | None) -> int:
     """Accept the finding with this KEY or short id. Only a person at a terminal can."""
-    from sayso.change import Git
+    from sayso.change import Git, Scope
     from sayso.report.rulings import verdict_json
     from sayso.store.ledger import Ledger
     from sayso.verdict.persons import require_person
@@ -26,7 +28,7 @@ def command(common: Common, key: str, reason: str) -> int:
     require_person(os.environ, at_terminal=sys.stdin.isatty())
     git = Git.discover()
     with Ledger.open(git.common_dir) as ledger:
-        subject = recorded_subject(git, ledger, key, common.config)
+        subject = recorded_subject(git, ledger, key, common.config, Scope(head=head, pr=pr))
         ruling = waive(subject, ledger, reason, getpass.getuser())
     if common.format == "json":
         common.emit_json(verdict_json(Verdict(ruling.finding, ruling)))

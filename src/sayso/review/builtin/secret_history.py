@@ -11,6 +11,7 @@ from sayso.change.base import since
 from sayso.change.git import MAX_FILE_BYTES, is_binary, path_name
 from sayso.change.model import Hunk, Line
 from sayso.change.reading import exclusion, within
+from sayso.change.remotes import FETCHED
 from sayso.findings import Finding, Severity
 from sayso.review.builtin.edits import Edit
 from sayso.review.builtin.secrets import added_secrets
@@ -29,7 +30,7 @@ def check(change: Change) -> Iterator[Finding]:
     head = None if git.bare else git.commit(change.scope.head or "HEAD")
     if head is None or head == change.base.commit:
         return
-    commits = [head, *since(git, change.base.commit), "--not", "--remotes"]
+    commits = [head, *since(git, change.base.commit), "--not", "--remotes", f"--glob={FETCHED}/*"]
     reported: set[str] = set()
     for blob, edit in _earlier_versions(change, commits):
         for finding, secret in added_secrets([edit]):

@@ -46,6 +46,8 @@ class Tracked(Struct, frozen=True, kw_only=True):
     branch: str | None = None
     staged: bool = False
     """It was raised on the index, not on the working files."""
+    head: str = ""
+    """The commit on which it was last verified, if that was not the working files."""
     landmarks: tuple[int, ...] = ()
     """A sample of the change's lines, by which to know the work on another base or branch."""
     work: tuple[str, ...] = ()
