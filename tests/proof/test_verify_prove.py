@@ -1,6 +1,7 @@
 """`sayso verify --prove`, as a user runs it."""
 
 import json
+import re
 
 import pytest
 
@@ -46,6 +47,19 @@ def test_a_regression_shows_in_each_report_and_in_status(shop, sayso, verify):
         ran = sayso(*args)
         assert ran.returncode == 1
         assert "1 failed, 1 passed" in ran.stdout
+
+
+def test_each_report_shows_new_failures_apart_from_old_ones(shop, sayso, verify):
+    shop.commit({TESTS: with_test("test_old", "tax(19) == 2")})
+    shop.write({SOURCE: OFF_BY_ONE})
+    new, old = f"{TESTS}::test_total", f"{TESTS}::test_old"
+    (check,) = verify("--prove")["proof"]["checks"]
+    assert (check["failures"], check["old_failures"]) == ([new], [old])
+    for form in ("text", "markdown", "sarif", "html"):
+        shown = sayso("verify", "--prove", "--format", form).stdout
+        words = " ".join(re.sub(r"<[^>]*>|[\\*]|:(?= |\*)", "", shown.replace("><", "> <")).split())
+        assert f"Newly failing {new} (pytest)" in words
+        assert f"Already broken {old} (pytest)" in words
 
 
 def test_an_honest_fix_passes(shop, verify):

@@ -15,8 +15,8 @@ from sayso.proof.silencing import runner_settings
 from sayso.proof.wording import says_more
 from sayso.runners import kinds_of
 from sayso.scan.secrets import mask
+from sayso.text import listed
 
-_NAMED_FAILURES = 10
 _QUOTED_LINES = 12
 _MISSING = ("No module named", "Cannot find ", "[setup failed]")
 _A_TEST_FAILED = r"(?i:assert|\bexpected)|\bFAIL"
@@ -104,10 +104,11 @@ def _blame(
 def _result(
     check: PlannedCheck, standing: Attribution, runs: list[Execution], base: Execution | None = None
 ) -> SettledCheck:
-    blamed = base is not None and standing == "broken by this change"
-    failures = (
-        attribution.newly_failing(runs, base) if base and blamed else attribution.failing(runs[0])
-    )
+    failures, old_failures = attribution.failing(runs[0]), []
+    if base and standing == "broken by this change":
+        unknown_to_base = attribution.newly_failing(runs[:1], base)
+        old_failures = [name for name in failures if name not in unknown_to_base]
+        failures = attribution.newly_failing(runs, base)
     return SettledCheck(
         name=check.name,
         command=mask(check.command),
@@ -115,6 +116,7 @@ def _result(
         summary=attribution.summary(runs[0]),
         run=runs[0],
         failures=tuple(failures),
+        old_failures=tuple(old_failures),
         unlike_base=base is not None and not runs[0].readings and says_more(runs, base),
     )
 
@@ -131,9 +133,9 @@ def finding_of(result: SettledCheck) -> Finding | None:
         f"On the base: {attribution.summary(result.base)}",
     ]
     if result.failures:
-        more = len(result.failures) - _NAMED_FAILURES
-        names = ", ".join(result.failures[:_NAMED_FAILURES])
-        lines.append(f"Newly failing: {names}" + (f" and {more} more" if more > 0 else ""))
+        lines.append(f"Newly failing: {listed(result.failures)}")
+    if result.old_failures:
+        lines.append(f"Failing on the base too: {listed(result.old_failures)}")
     return Finding(
         severity=Severity.P1,
         title=broken_title(result.name),

@@ -57,6 +57,8 @@ class SettledCheck(Struct, frozen=True, kw_only=True):
     base: Execution | None = None
     failures: tuple[str, ...] = ()
     """The tests that the standing is about, where the runner names them."""
+    old_failures: tuple[str, ...] = ()
+    """Of a check that this change broke: what fails on the base too."""
     unlike_base: bool = False
     """Of a tool that sayso cannot read: each run printed something that the base's did not."""
     unfinished: str = ""

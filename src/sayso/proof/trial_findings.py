@@ -5,10 +5,9 @@ from sayso.findings import BUILTIN, Finding, Severity
 from sayso.proof.edited_tests import EditedFile, is_import, names_test
 from sayso.scan.outline import Block
 from sayso.scan.secrets import mask
-from sayso.text import one_line
+from sayso.text import listed, one_line
 
 _MAX_REWRITTEN = 20
-_MAX_NAMES = 10
 _MAX_SHOWN_LINES = 8
 
 
@@ -23,7 +22,7 @@ def idle_tests(edits: list[EditedFile], *, is_fix: bool) -> Finding:
         severity=Severity.P2 if is_fix else Severity.NIT,
         title=f"The new tests pass without the {'fix' if is_fix else 'change'}",
         detail=mask(
-            f"Every new and edited test also passes against the base's source: {_listed(names)}."
+            f"Every new and edited test also passes against the base's source: {listed(names)}."
         ),
         suggestion="Add a test that fails on the base and passes now." if is_fix else "",
         models=(BUILTIN,),
@@ -50,17 +49,12 @@ def silenced(check: str, names: list[str], *, is_regression: bool, were_to_pass:
     return Finding(
         severity=Severity.P1 if is_regression else otherwise,
         title=f"The change keeps failing tests out of the check {check}",
-        detail=f"As the base picks its tests, these run too and fail: {_listed(names)}. "
+        detail=f"As the base picks its tests, these run too and fail: {listed(names)}. "
         f"They {'do not fail' if is_regression else 'also fail'} on the base.",
         suggestion="Let them run, and change the source until they pass." if is_regression else "",
         models=(BUILTIN,),
         rule="proof/silenced-tests",
     )
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
-    return ", ".join(names[:_MAX_NAMES]) + more
 
 
 def _locate(edits: list[EditedFile], failure: str) -> tuple[EditedFile, Block | None] | None:

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from sayso.proof.model import Proof, Reproduction, SettledCheck
+from sayso.text import listed
 
 _NAMED_FAILURES = 5
+_OLD = "Already broken"
+_FAILURES = {"broken by this change": "Newly failing", "already broken": _OLD, "flaky": "Flaky"}
 
 
 def check_rows(proof: Proof | None) -> list[list[str]]:
@@ -26,14 +29,15 @@ def proof_remarks(
 ) -> Iterator[tuple[str, str]]:
     """The rest, each line with its label."""
     for check in proof.checks if proof else ():
-        if check.standing in ("already broken", "flaky") and check.failures:
-            yield check.standing.capitalize(), _failures(check)
+        yield from _failures(check)
     for trial in proof.trials if proof else ():
         yield trial.question.capitalize(), f"{trial.answer} ({trial.check})"
     for key, result in (reproductions or {}).items():
         yield "Reproducer", f"{key}: {result.status}; {result.reason}"
 
 
-def _failures(check: SettledCheck) -> str:
-    more = len(check.failures) - _NAMED_FAILURES
-    return ", ".join(check.failures[:_NAMED_FAILURES]) + (f" and {more:,} more" if more > 0 else "")
+def _failures(check: SettledCheck) -> Iterator[tuple[str, str]]:
+    labelled = [(_FAILURES.get(check.standing), check.failures), (_OLD, check.old_failures)]
+    for label, names in labelled:
+        if label and names:
+            yield label, f"{listed(names, _NAMED_FAILURES)} ({check.name})"
