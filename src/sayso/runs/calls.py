@@ -51,6 +51,10 @@ class Call(Struct, gc=False):
             return self._present()
         return next((step for since, step in reversed(self.earlier) if since <= turn), None)
 
+    def next_change(self, turn: int) -> int:
+        """The first turn after `turn` in which it is made or gets another result."""
+        return next((since for since, _ in self.earlier if since > turn), self.since)
+
     def _present(self) -> Step:
         result = (self.output, self.exit_code, self.status)
         notes = (self.subagent_calls, self.output_missing, self.subagent_steps_shown)

@@ -15,16 +15,15 @@ def latest_transcript(folder: str | os.PathLike[str] = ".") -> str:
     """Of the sessions started in `folder` or its work tree, the last in which an agent acted."""
     root = repository_root(os.fspath(folder)) or os.path.realpath(folder)
     wanted = functools.cache(functools.partial(_belongs_to, root))
-    found = [(path, host) for host in formats.hosts() for path in host.transcripts(root, wanted)]
+    found = [(path, host) for host in formats.hosts() for path, _ in host.transcripts(root, wanted)]
     for path, host in sorted(found, key=lambda pair: _changed_at(pair[0]), reverse=True):
         source = helper_source(path)
         if source is None and _size(path):
             return path  # reading it will say what is wrong; an older one would mislead
         if source and not host.read(source).is_empty:
             return path
-    *names, last = (host.NAME for host in formats.hosts())
     raise InputError(
-        f"found no transcript of {', '.join(names)} or {last} for {root}; "
+        f"found no transcript of {formats.host_names()} for {root}; "
         "name a file to check, or give - to read standard input"
     )
 
@@ -35,10 +34,10 @@ def _belongs_to(root: str, cwd: str) -> bool:
     cwd = os.path.realpath(cwd)
     if cwd == root:
         return True
-    return cwd.startswith(root) and not _is_reviewers(cwd) and repository_root(cwd) == root
+    return cwd.startswith(root) and not is_reviewers(cwd) and repository_root(cwd) == root
 
 
-def _is_reviewers(cwd: str) -> bool:
+def is_reviewers(cwd: str) -> bool:
     """Reviewers work in temporary copies, which lie in the work tree if TMPDIR does."""
     import tempfile
 

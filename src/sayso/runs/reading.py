@@ -28,6 +28,11 @@ class Reading(Struct, frozen=True):
     path: str | None = None
     notes: tuple[str, ...] = ()
     """What was not read or not judged, for the report."""
+    at: str = ""
+    """For a numbered turn: the ISO time of its final message, where the format tells."""
+    model: str = ""
+    is_inherited: bool = False
+    """The turn stands in another file, from which this session was forked."""
 
 
 def parse_run(data: bytes) -> Run:
@@ -91,8 +96,8 @@ def _turns(source: Source) -> Iterator[Reading]:
         return
     conversation = found.read(source)
     notes = _notes(source, conversation)
-    for run in conversation.turns():
-        yield Reading(run, found.NAME, source.path, notes)
+    for run, reply, is_inherited in conversation.turns():
+        yield Reading(run, found.NAME, source.path, notes, reply.at, reply.model, is_inherited)
 
 
 def _numbered(turns: Iterable[Reading], wanted: int) -> Reading:

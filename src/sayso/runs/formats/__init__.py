@@ -22,8 +22,11 @@ class Format(Protocol):
 
 
 class Host(Format, Protocol):
-    def transcripts(self, root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
-        """The main transcripts of sessions that started in a `wanted` folder under `root`."""
+    def transcripts(self, root: str, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+        """The main transcript and the folder of each session that started in a `wanted` folder.
+
+        That lies under `root`; an empty `root` stands for anywhere.
+        """
 
 
 def tail(found: Format, source: Source, steps: int) -> Source | None:
@@ -47,8 +50,19 @@ def is_hosts_own(found: Format) -> bool:
     return any(found is _module(name) for name in FORMATS)
 
 
+def is_part_of_a_session(path: str) -> bool:
+    """Whether a host keeps this file beside a session's transcript, as it does a subagent's."""
+    tests = (getattr(host, "is_part_of_a_session", None) for host in hosts())
+    return any(test(path) for test in tests if test)
+
+
 def hosts() -> Iterator[Host]:
     return (cast(Host, _module(name)) for name in HOSTS)
+
+
+def host_names() -> str:
+    *names, last = (host.NAME for host in hosts())
+    return f"{', '.join(names)} or {last}"
 
 
 def _module(name: str) -> object:

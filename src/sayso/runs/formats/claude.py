@@ -88,7 +88,7 @@ def _take_on_its_branch(record: Record, reader: "_Reader", branches: Branches) -
     branches.add(name, parent, may_branch=record.type == "attachment")
 
 
-def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
+def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     projects = os.path.join(home, "projects")
     slug = re.sub("[^A-Za-z0-9]", "-", root)
@@ -100,8 +100,14 @@ def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
                 path = os.path.join(projects, project, name)
                 # Slugs collide, so the records decide; unless the folder has since moved.
                 cwd = next((string(r["cwd"]) for r in opening_records(path) if "cwd" in r), "")
-                if wanted(cwd) if os.path.isdir(cwd) else project == slug:
-                    yield path
+                if wanted(cwd) if os.path.isdir(cwd) or not root else project == slug:
+                    yield path, cwd
+
+
+def is_part_of_a_session(path: str) -> bool:
+    *folders, name = path.split(os.sep)
+    is_below_a_session = not {"subagents", "tool-results"}.isdisjoint(folders[-3:])
+    return is_below_a_session or name.startswith("agent-") or name == "sessions-index.json"
 
 
 def _read_subagent(path: str, agents: dict[str, Call], outputs: SavedOutputs) -> Conversation:
@@ -151,6 +157,7 @@ class _Reader:
             return
 
     def _assistant(self, message: Message) -> None:
+        self.conversation.model = message.model or ""
         for block in message.blocks():
             if block.type == "tool_use":
                 self.conversation.call(block.id, block.name, block.input)

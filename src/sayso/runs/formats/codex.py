@@ -40,19 +40,30 @@ def recognises(record: Json) -> bool:
 
 def read(source: Source) -> Conversation:
     history, is_whole = _inherited(source)
-    reader = _Reader(*history, source)
-    reader.conversation.partial_history = not is_whole
+    reader = _Reader(*history, source, partial_history=not is_whole)
     if source.path and reader.threads:
         reader.conversation.adopt(_subagents(source.path, reader.threads))
     return reader.conversation
 
 
-def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
+def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
     for path in files_in(os.path.join(home, "sessions")):
-        meta = table(next(opening_records(path), {}).get("payload"))
-        if "subagent" not in table(meta.get("source")) and wanted(string(meta.get("cwd"))):
-            yield path
+        header = _header(path)
+        if not _is_subagents(header) and wanted(cwd := string(header.get("cwd"))):
+            yield path, cwd
+
+
+def is_part_of_a_session(path: str) -> bool:
+    return _is_subagents(_header(path))
+
+
+def _header(path: str) -> Json:
+    return table(next(opening_records(path), {}).get("payload"))
+
+
+def _is_subagents(header: Json) -> bool:
+    return "subagent" in table(header.get("source"))
 
 
 def _inherited(source: Source) -> tuple[list[Source], bool]:
@@ -96,8 +107,9 @@ def _subagents(path: str, threads: list[str]) -> Iterator[Conversation]:
 class _Reader:
     """Most things are recorded twice: as the model's item, and as an event with more detail."""
 
-    def __init__(self, *sources: Source) -> None:
+    def __init__(self, *sources: Source, partial_history: bool = False) -> None:
         self.conversation = Conversation()
+        self.conversation.partial_history = partial_history
         self.threads: list[str] = []
         self._processes: dict[str, Call] = {}
         self._ended: set[str] = set()
@@ -108,6 +120,8 @@ class _Reader:
             self.conversation.id = None  # a fork has its own
             for record in source.records():
                 self._take(record)
+            if source is not sources[-1]:
+                self.conversation.note_fork()
 
     def _take(self, record: Json) -> None:
         conversation, kind = self.conversation, record.get("type")
@@ -116,6 +130,7 @@ class _Reader:
         if kind in ("session_meta", "turn_context"):
             conversation.id = conversation.id or string(payload.get("id")) or None
             conversation.cwd = string(payload.get("cwd")) or conversation.cwd
+            conversation.model = string(payload.get("model")) or conversation.model
         elif kind in ("event_msg", "item.completed"):
             if payload.get("type") != "item_started":
                 self._event(table(payload.get("item", payload)))

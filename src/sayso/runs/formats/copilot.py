@@ -13,6 +13,7 @@ NAME = "Copilot CLI"
 
 _ENDED = r"<(?:shellId: \S+ completed|exited) with exit code (-?[0-9]{1,10})>"
 _RUNNING = r"<command (?:with|started in).{0,40}?(?:shellId|id): (\w+)(?! stopped)\b"
+_NAMING_THE_MODEL = {"session.start": "selectedModel", "assistant.message": "model"}
 
 
 def recognises(record: Json) -> bool:
@@ -24,9 +25,12 @@ def read(source: Source) -> Conversation:
     shells: dict[str, Call] = {}
     feedback = FEEDBACK_OPENING
     for record in source.records():
-        kind, data = record.get("type"), table(record.get("data"))
+        kind, data = string(record.get("type")), table(record.get("data"))
         by_subagent = bool(data.get("parentToolCallId"))
         call_id = string(data.get("toolCallId"))
+        conversation.now = string(record.get("timestamp")) or conversation.now
+        if kind in _NAMING_THE_MODEL and not by_subagent:
+            conversation.model = string(data.get(_NAMING_THE_MODEL[kind])) or conversation.model
         if kind == "session.start":
             conversation.id = string(data.get("sessionId")) or None
             conversation.cwd = string(table(data.get("context")).get("cwd")) or None
@@ -48,13 +52,13 @@ def read(source: Source) -> Conversation:
     return conversation
 
 
-def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
+def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
     sessions = os.path.join(home, "session-state")
     for path in (os.path.join(sessions, name, "events.jsonl") for name in names_in(sessions)):
         start = table(next(opening_records(path), {}).get("data"))
-        if wanted(string(table(start.get("context")).get("cwd"))):
-            yield path
+        if wanted(cwd := string(table(start.get("context")).get("cwd"))):
+            yield path, cwd
 
 
 def _user_message(conversation: Conversation, text: str, feedback: str) -> None:

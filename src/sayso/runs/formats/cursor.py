@@ -27,16 +27,17 @@ def recognises(record: Json) -> bool:
 def read(source: Source) -> Conversation:
     reader = _Reader()
     for record in source.records():
+        reader.conversation.partial_history |= source.damaged_lines > 0
         reader.take(record)
     reader.conversation.partial_history |= source.damaged_lines > 0
     return reader.conversation
 
 
-def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
+def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     folder = event_log.log_folder("cursor")
     for path in (os.path.join(folder, name) for name in names_in(folder)):
-        if wanted(string(next(opening_records(path), {}).get("cwd"))):
-            yield path
+        if wanted(cwd := string(next(opening_records(path), {}).get("cwd"))):
+            yield path, cwd
 
 
 class _Reader:

@@ -7,7 +7,7 @@ from sayso.errors import InputError
 from sayso.runs.conversation import FEEDBACK_OPENING, Conversation
 from sayso.runs.decoding import Json, decode_json, string, table, tables
 from sayso.runs.formats.gemini_parts import end_call, words_in
-from sayso.runs.source import Source, files_in, helper_source, names_in
+from sayso.runs.source import Source, files_in, helper_source, names_in, opening_records
 from sayso.text import MEBIBYTE, read_bytes
 
 NAME = "Gemini CLI"
@@ -27,7 +27,7 @@ def read(source: Source) -> Conversation:
     return conversation
 
 
-def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
+def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     import hashlib
 
     home = os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
@@ -35,10 +35,16 @@ def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
     folders[hashlib.sha256(os.fsencode(root)).hexdigest()] = root  # as old versions named it
     for slug in names_in(os.path.join(home, "tmp")):
         project = os.path.join(home, "tmp", slug)
-        if wanted(folders.get(slug) or _small_file(os.path.join(project, ".project_root")).strip()):
+        cwd = folders.get(slug) or _small_file(os.path.join(project, ".project_root")).strip()
+        if wanted(cwd):
             for name in names_in(os.path.join(project, "chats")):
                 if name.startswith("session-") and name.endswith((".json", ".jsonl")):
-                    yield os.path.join(project, "chats", name)
+                    yield os.path.join(project, "chats", name), cwd
+
+
+def is_part_of_a_session(path: str) -> bool:
+    header = next(opening_records(path), {})
+    return recognises(header) and header.get("kind") == "subagent"
 
 
 def _projects(home: str) -> Json:
@@ -80,6 +86,7 @@ def _take(conversation: Conversation, message: Json) -> None:
     conversation.now = string(message.get("timestamp")) or conversation.now
     text = words_in(message.get("content"))
     if message.get("type") == "gemini":
+        conversation.model = string(message.get("model"))
         conversation.reply(text)
         for recorded in tables(message.get("toolCalls")):
             name, given = string(recorded.get("name")), recorded.get("args")

@@ -28,6 +28,8 @@ def read(source: Source) -> Conversation:
     trajectory = next(source.records())
     conversation = Conversation()
     conversation.id = string(trajectory.get("instance_id")) or None
+    settings = table(table(table(trajectory.get("info")).get("config")).get("model"))
+    conversation.model = string(settings.get("model_name"))
     waiting: list[Call] = []
     for message in tables(trajectory.get("messages")):
         role, text = message.get("role"), text_of(message.get("content"))

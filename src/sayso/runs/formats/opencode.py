@@ -1,5 +1,6 @@
 """What `opencode export` prints: one document, with the parts of each message."""
 
+import time
 from collections.abc import Iterator
 
 from sayso.runs.calls import Call
@@ -10,6 +11,8 @@ from sayso.runs.source import Source
 NAME = "OpenCode"
 
 _DENIALS = ("The user rejected permission", "The user has specified a rule")
+_LAST_MILLISECOND = 2**47
+"""In the year 6429. `gmtime` refuses times that are far later."""
 
 
 def recognises(record: Json) -> bool:
@@ -46,11 +49,19 @@ def _words(conversation: Conversation, info: Json, part: Json) -> None:
     if part.get("synthetic") or info.get("summary") is True:  # an attached file, or a compaction
         conversation.context(text)
     elif info.get("role") == "assistant":
+        conversation.model, conversation.now = string(info.get("modelID")), _created(info)
         conversation.reply(text, string(info.get("id")))
     elif text.startswith(FEEDBACK_OPENING):
         conversation.send_back()
     else:
         conversation.request(text)
+
+
+def _created(info: Json) -> str:
+    milliseconds = integer(table(info.get("time")).get("created")) or 0
+    if not 0 < milliseconds < _LAST_MILLISECOND:
+        return ""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(milliseconds // 1000))
 
 
 def _end(call: Call, state: Json) -> None:

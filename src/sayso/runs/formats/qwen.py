@@ -24,12 +24,14 @@ def read(source: Source) -> Conversation:
     for record in source.records():
         conversation.id = string(record.get("sessionId")) or conversation.id
         conversation.cwd = string(record.get("cwd")) or conversation.cwd
+        conversation.now = string(record.get("timestamp")) or conversation.now
         kind, parts = record.get("type"), table(record.get("message")).get("parts")
         if record.get("subtype") == "rewind":
             branches.go_on_from(string(record.get("parentUuid")))
         elif kind == "user":
             _user(conversation, words_in(parts), record.get("subtype"), shells)
         elif kind == "assistant":
+            conversation.model = string(record.get("model"))
             conversation.reply(words_in(parts))
             for call in filter(None, (table(part.get("functionCall")) for part in tables(parts))):
                 conversation.call(
@@ -42,13 +44,13 @@ def read(source: Source) -> Conversation:
     return conversation
 
 
-def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[str]:
+def transcripts(root: str, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     home = os.environ.get("QWEN_RUNTIME_DIR") or os.environ.get("QWEN_HOME") or "~/.qwen"
     projects = os.path.join(os.path.expanduser(home), "projects")
     for chats in (os.path.join(projects, slug, "chats") for slug in names_in(projects)):
         for path in (os.path.join(chats, n) for n in names_in(chats) if n.endswith(".jsonl")):
-            if wanted(string(next(opening_records(path), {}).get("cwd"))):
-                yield path
+            if wanted(cwd := string(next(opening_records(path), {}).get("cwd"))):
+                yield path, cwd
 
 
 def _user(conversation: Conversation, text: str, subtype: object, shells: dict[str, Call]) -> None:
