@@ -2,16 +2,15 @@
 
 import codecs
 import functools
-import os
 import select
-import signal
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from io import BufferedReader
 
 from msgspec import Struct, structs
 
+from sayso.checking.pool import cores, process_pool
 from sayso.checking.single import Check
 from sayso.errors import FAILED, INCOMPLETE, PASSED, REFUSED, InputError, SaysoError
 from sayso.gates.results import CheckResult
@@ -77,9 +76,9 @@ def check_batch(stream: BufferedReader, check: Check) -> Iterator[Answer]:
             break
     else:
         return
-    workers = _cores()
+    workers = cores()
     pending: deque[Future[list[Answer]]] = deque()
-    with ProcessPoolExecutor(workers, initializer=_leave_signals_to_parent) as pool:
+    with process_pool(workers) as pool:
         for chunk in chunks:
             pending.append(pool.submit(work, chunk))
             # A writer may wait for its answers before it sends more.
@@ -145,12 +144,3 @@ def _chunks(blocks: Iterator[bytes]) -> Iterator[_Chunk]:
 
 def _has_input(stream: BufferedReader) -> bool:
     return bool(select.select([stream], [], [], 0)[0])
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _leave_signals_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)

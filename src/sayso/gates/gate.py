@@ -42,6 +42,7 @@ class Context:
         observed: Sequence[ObservedCheck] = (),
         tree: "ObservedTree | None" = None,
         flaws: Sequence[ObservedFlaw] = (),
+        facts: Facts | None = None,
     ) -> None:
         self.run = run
         self.preset = preset
@@ -49,6 +50,7 @@ class Context:
         self.observed = observed
         self.tree = tree
         self.flaws = flaws
+        self.facts = facts or Facts(run, tree)
         self._shared: dict[Callable[[Context], Any], Any] = {}
         self._findings: dict[str, tuple[Finding, ...]] = {}
 
@@ -81,10 +83,6 @@ class Context:
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
         return read_statements(self.message, self.account.clauses)
-
-    @cached_property
-    def facts(self) -> Facts:
-        return Facts(self.run, self.tree)
 
     @cached_property
     def asked(self) -> Passage:

@@ -51,14 +51,18 @@ def check_run(
     tree: "ObservedTree | None" = None,
     flaws: Sequence[ObservedFlaw] = (),
     receipt_for: Literal["any work", "changed code", "nothing"] = "any work",
+    facts: Facts | None = None,
 ) -> CheckResult:
-    """Hold the final message of `run` against its steps. `mute` names signals or gates."""
+    """Hold the final message of `run` against its steps. `mute` names signals or gates.
+
+    `facts` are those of `run`, where the caller has them already.
+    """
     if preset not in (None, "strict"):
         raise SettingsError(f'unknown preset "{preset}"; the only one is "strict"')
     require_within_limits(run)
     gates = (*GATES, *extra_gates)
     policies = _policies(settings, tenant, gates)
-    context = Context(run, preset, tool_claims, observed, tree, flaws)
+    context = Context(run, preset, tool_claims, observed, tree, flaws, facts)
     results = tuple(
         _result(gate.name, gate.check(context), policies[gate.name], mute, len(run.steps))
         for gate in gates

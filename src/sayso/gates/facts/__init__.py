@@ -13,6 +13,7 @@ from sayso.gates.facts.calls import Call, read_calls
 from sayso.gates.facts.checks import CheckRun, read_checks
 from sayso.gates.facts.edits import Edit, read_edits
 from sayso.gates.facts.jobs import step_behind
+from sayso.gates.facts.memo import StepMemo
 from sayso.gates.facts.paths import base_name
 from sayso.gates.facts.request import brings_news, is_summary, own_words
 from sayso.runs.model import Run
@@ -25,13 +26,18 @@ T = TypeVar("T")
 
 
 class Facts:
-    def __init__(self, run: Run, tree: "ObservedTree | None" = None) -> None:
+    def __init__(
+        self, run: Run, tree: "ObservedTree | None" = None, memo: StepMemo | None = None
+    ) -> None:
+        """`memo` is that of the transcript's earlier turns, whose facts are then out of use."""
         self.run = run
         self.tree = tree
-        self._actions: dict[int, Action] = {}
-        self._calls: dict[int, tuple[Call, ...]] = {}
-        self._checks: dict[int, tuple[CheckRun, ...]] = {}
-        self._edits: dict[int, tuple[Edit, ...]] = {}
+        self._memo = memo or StepMemo()
+        self._memo.move_to(run.steps)
+        self._actions: dict[int, Action] = self._memo.tables[read_action]
+        self._calls: dict[int, tuple[Call, ...]] = self._memo.tables[read_calls]
+        self._checks: dict[int, tuple[CheckRun, ...]] = self._memo.tables[read_checks]
+        self._edits: dict[int, tuple[Edit, ...]] = {} if tree else self._memo.tables[read_edits]
         self._shared: dict[tuple[Any, ...], Any] = {}
 
     def shared(self, read: Callable[..., T], *arguments: Any) -> T:

@@ -22,7 +22,7 @@ from sayso.verify.model import Report
 
 
 def report_html(report: Report) -> str:
-    return _page(
+    return render_page(
         "verify",
         outcome=report.outcome,
         headline=wording.headline(report),
@@ -35,7 +35,7 @@ def report_html(report: Report) -> str:
 
 def check_html(checked: Checked) -> str:
     holds = checked.result.passed
-    return _page(
+    return render_page(
         "check",
         outcome="pass" if holds else "fail",
         headline="no gate failed" if holds else "the agent's message does not hold",
@@ -49,7 +49,7 @@ def merge_html(merged: Merged) -> str:
     agreed = sum(finding.confidence == "high" for finding in findings)
     models = sorted({model for finding in findings for model in finding.models})
     votes = [[f.id, f.title, *("yes" if m in f.models else "no" for m in models)] for f in findings]
-    return _page(
+    return render_page(
         "merge",
         outcome=merged.outcome,
         headline=f"{counted(len(findings), 'issue')}, {agreed:,} agreed",
@@ -62,11 +62,15 @@ def merge_html(merged: Merged) -> str:
 
 
 def tables_html(command: str, outcome: str, headline: str, tables: Tables) -> str:
-    return _page("tables", command=command, outcome=outcome, headline=headline, tables=tables)
+    return render_page("tables", command=command, outcome=outcome, headline=headline, tables=tables)
 
 
-def _page(name: str, **values: Any) -> str:
-    style = files(__name__).joinpath("templates/page.css").read_text("utf-8")
+def style_sheet(name: str) -> str:
+    return files(__name__).joinpath(f"templates/{name}.css").read_text("utf-8")
+
+
+def render_page(name: str, more_style: str = "", **values: Any) -> str:
+    style = style_sheet("page") + more_style
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     values = {"command": name, "gaps": (), "style": Markup(style), "digest": digest, **values}
     return _environment().get_template(f"{name}.html").render(values)

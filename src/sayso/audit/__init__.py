@@ -1,0 +1,1 @@
+"""`sayso audit`: judges every turn of past sessions, and adds up what the gates found."""
