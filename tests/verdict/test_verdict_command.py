@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import subprocess
 
@@ -19,6 +18,7 @@ from support.panel import (
     judges,
     raises,
 )
+from support.people import waive_at_terminal
 from support.secrets import github_token
 
 UPHOLDS = judges("ACTIONABLE")
@@ -41,22 +41,6 @@ def verdict(sayso):
         return ran.json
 
     return run
-
-
-def waive_at_terminal(repo, *args, **env):
-    ours, theirs = pty.openpty()
-    try:
-        return subprocess.run(
-            ["sayso", "waive", *args],
-            cwd=repo.path,
-            stdin=theirs,
-            env={**os.environ, **env},
-            capture_output=True,
-            text=True,
-        )
-    finally:
-        os.close(ours)
-        os.close(theirs)
 
 
 def test_a_verified_dismissal_is_on_record_and_passes(disputed, panel, verdict, verify, sayso):

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from sayso.change.base import leads_to
 from sayso.change.locating import Listing, Span, nearest, squeeze
 from sayso.change.model import Change, FileChange, Hunk, Line
+from sayso.change.skipping import WAIVERS_FILE
 from sayso.scan.dialects import dialect_of
 from sayso.scan.key_blocks import MASK_OPENING
 from sayso.scan.secrets import find_secrets, mask
@@ -53,6 +54,8 @@ class MaskedChange:
         """The same for two snapshots if the work differs in no more than blank space."""
         digest = hashlib.sha256()
         for file in self.change.files:
+            if file.path == WAIVERS_FILE:  # to share a waiver does not make it other work
+                continue
             lines = [line for hunk in file.hunks for line in hunk.lines if line.sign != " "]
             edits = [line.sign + line.text.rstrip() for line in lines if line.text.strip()]
             content = "\n".join(edits) if file.hunks else file.new_blob

@@ -35,7 +35,7 @@ class FileChange(Struct, frozen=True, kw_only=True):
     new_mode: str | None = None
     hunks: tuple[Hunk, ...] = ()
     skipped: str | None = None
-    """Why no reviewer needs to read it: "binary", "lock file", "generated" or "excluded".
+    """Why no reviewer reads it: "binary", "lock file", "generated", "waivers" or "excluded".
 
     Lock and generated files still have their hunks.
     """
@@ -70,6 +70,8 @@ class Scope(Struct, frozen=True, kw_only=True):
     exclude: tuple[str, ...] = ()
     trusted_exclude: tuple[str, ...] | None = None
     """`exclude` as it was before the change edited it, if it did."""
+    accept_waivers: bool = False
+    """The waivers that the change itself adds count too."""
 
     @property
     def has_usual_base(self) -> bool:

@@ -4,6 +4,9 @@ import re
 
 from sayso.change.model import FileChange
 
+WAIVERS_FILE = "sayso-waivers.toml"
+"""It holds conclusions, which no reviewer or judge is shown."""
+
 _LOCK_FILES = frozenset(
     {
         "bun.lockb",
@@ -31,6 +34,8 @@ _GENERATED_MARK = (
 
 
 def skip_reason(file: FileChange, old: str | None, new: str | None) -> str | None:
+    if file.path == WAIVERS_FILE:
+        return "waivers"
     *folders, name = file.path.lower().split("/")
     if name in _LOCK_FILES or name.endswith(".lock"):
         return "lock file"

@@ -51,6 +51,9 @@ def change_options(function: Command) -> Command:
     @click.option("--uncommitted", is_flag=True, help="Take only what is not yet committed.")
     @head_options
     @click.option(
+        "--accept-waivers", is_flag=True, help="Also count the waivers that the change itself adds."
+    )
+    @click.option(
         "--base-settings", is_flag=True, help="Read the repository's settings from the base commit."
     )
     @functools.wraps(function)
@@ -62,10 +65,17 @@ def change_options(function: Command) -> Command:
         uncommitted: bool,
         head: str | None,
         pr: int | None,
+        accept_waivers: bool,
         **rest: Any,
     ) -> int:
         scope = Scope(
-            base=base, staged=staged, uncommitted=uncommitted, head=head, pr=pr, paths=paths
+            base=base,
+            staged=staged,
+            uncommitted=uncommitted,
+            head=head,
+            pr=pr,
+            paths=paths,
+            accept_waivers=accept_waivers,
         )
         if "fix" in rest and (head is not None or pr is not None):
             if rest["fix"]:

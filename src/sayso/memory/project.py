@@ -25,6 +25,12 @@ class Identity(Struct, frozen=True):
     """Its remotes and its first commit; with neither, its place on disk."""
 
     @property
+    def name(self) -> str:
+        """Its remote's host and path, else its folder."""
+        remotes = (mark.removeprefix(_REMOTE) for mark in self.marks if mark.startswith(_REMOTE))
+        return next(remotes, self.folder)
+
+    @property
     def bare_names(self) -> set[str]:
         """What people and other tools call it."""
         names = (self.folder, *(remote.rpartition("/")[2] for remote in _remotes(self.marks)))

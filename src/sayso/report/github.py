@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sayso.change.skipping import WAIVERS_FILE
 from sayso.findings import Status
 from sayso.report import wording
 from sayso.report.issues import explanation, present_line
@@ -20,12 +21,18 @@ def annotations(report: Report) -> Iterator[str]:
     """Workflow commands, the weightiest first: GitHub shows only ten of each level."""
     for gap in report.incomplete:
         yield annotation("error", gap, title="sayso: not checked")
+    for waiver in report.waivers:
+        message = wording.added_waiver(waiver)
+        yield annotation("warning", message, title="sayso: waiver added", file=WAIVERS_FILE)
     for finding in report.findings:
         if finding.status in (Status.OPEN, Status.DEFERRED):
             lesser = "warning" if finding.status is Status.OPEN else "notice"
+            trail = (
+                f"{wording.sources(finding)} · id {finding.id}\n{wording.recourse_line(finding)}"
+            )
             yield annotation(
                 "error" if blocks(finding, report.fail_on) else lesser,
-                f"{explanation(finding)}\n\n{wording.sources(finding)} · id {finding.id}".strip(),
+                f"{explanation(finding)}\n\n{trail}".strip(),
                 title=one_line(f"{finding.severity} {finding.title}"),
                 file=finding.path,
                 line=present_line(finding, report.excerpts.get(finding.key, ())),

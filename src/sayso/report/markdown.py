@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from sayso.change.model import Line
 from sayso.findings import Finding, Status
 from sayso.report import wording
@@ -23,6 +25,9 @@ def _blocks(report: Report) -> Iterator[str]:
     if report.files:
         yield f"{escaped(wording.subject(report))}. {escaped(wording.spending(report))}."
     yield "\n".join(f"- **Not checked:** {escaped(gap, _PARAGRAPH)}" for gap in report.incomplete)
+    if report.waivers:  # before the findings, where no limit on length cuts them off
+        added = (f"- {escaped(wording.added_waiver(each), _PARAGRAPH)}" for each in report.waivers)
+        yield from (f"### {wording.ADDED_WAIVERS} ({len(report.waivers):,})", "\n".join(added))
     for heading, status, findings in wording.sections(report):
         yield f"### {heading} ({len(findings):,})"
         if status in (Status.OPEN, Status.UNANCHORED):
@@ -45,6 +50,11 @@ def _blocks(report: Report) -> Iterator[str]:
     yield _labelled(wording.remarks(report))
 
 
+def finding_markdown(finding: Finding) -> str:
+    """For a place where its code is in sight already."""
+    return "\n\n".join(filter(None, _in_full(replace(finding, quote=""), ())))
+
+
 def _labelled(remarks: Iterable[tuple[str, str]]) -> str:
     return "\n".join(f"- **{label}:** {escaped(text, _PARAGRAPH)}" for label, text in remarks)
 
@@ -61,6 +71,7 @@ def _in_full(finding: Finding, excerpt: tuple[Line, ...]) -> Iterator[str]:
     if finding.suggestion:
         yield f"**Fix:** {escaped(finding.suggestion, _PARAGRAPH)}"
     yield escaped(finding.note, _PARAGRAPH)
+    yield " · ".join(f"{way}: {inline_code(command)}" for way, command in wording.recourse(finding))
 
 
 def _in_brief(finding: Finding) -> str:

@@ -49,7 +49,8 @@ def firing_text(firing: Firing, *, color: bool = False) -> str:
 
 def finding_text(tracked: Tracked, history: Sequence[Entry], *, color: bool = False) -> str:
     finding = tracked.finding
-    about = f"{finding.status} · {wording.sources(finding)} · id {finding.id} · {finding.key}"
+    facts = (finding.status, wording.sources(finding), f"id {finding.id}", finding.key)
+    about = " · ".join(filter(None, facts))
     sections = {
         "Detail": finding.detail.splitlines(),
         "Code": (tracked.code or finding.quote).splitlines(),
@@ -58,6 +59,7 @@ def finding_text(tracked: Tracked, history: Sequence[Entry], *, color: bool = Fa
         "Reproducer": list(_reproducer(finding.reproducer)) if finding.reproducer else [],
         "It printed": tracked.reproduction.splitlines(),
         "Rulings": [entry.line for entry in history],
+        "Next": [f"{way}: {command}" for way, command in wording.recourse(finding)],
     }
     return "\n".join([finding_line(finding, color), printable(about), *_sections(sections, color)])
 

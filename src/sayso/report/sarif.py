@@ -33,7 +33,7 @@ _LONGEST_RULE = 255
 def report_sarif(report: Report) -> Json:
     # A fixed finding is left out, which is how code scanning learns to close its alert.
     results = [
-        _finding(finding, report.excerpts.get(finding.key, ()))
+        _finding(finding, report.excerpts.get(finding.key, ()), wording.recourse_line(finding))
         for finding in report.findings
         if finding.status not in (Status.FIXED, Status.UNANCHORED)
     ]
@@ -86,7 +86,7 @@ def _rule(name: str) -> Json:
     }
 
 
-def _finding(finding: Finding, excerpt: Sequence[Line]) -> Json:
+def _finding(finding: Finding, excerpt: Sequence[Line], recourse: str = "") -> Json:
     rule = one_line(finding.rule or "", _LONGEST_RULE) or _REVIEW_RULE
     code = finding.quote if finding.side == "new" else ""
     suppression = {
@@ -103,7 +103,8 @@ def _finding(finding: Finding, excerpt: Sequence[Line]) -> Json:
         # The code outlasts both a line number and the words that a model chose for it.
         "partialFingerprints": _fingerprint(rule, finding.path, finding.quote or finding.title),
         "suppressions": [suppression] if finding.status in _SUPPRESSED else [],
-        "properties": {fact: getattr(finding, fact) for fact in facts},
+        "properties": {fact: getattr(finding, fact) for fact in facts}
+        | ({"recourse": recourse} if recourse else {}),
     }
 
 
@@ -134,6 +135,7 @@ def _notes(report: Report) -> Iterator[str]:
     for finding in report.findings:
         if finding.status is Status.UNANCHORED:
             yield f"Unanchored: {finding.severity} {finding.title} ({wording.sources(finding)})"
+    yield from (f"Adds a waiver: {wording.added_waiver(each)}" for each in report.waivers)
     for name, standing, _, summary in check_rows(report.proof)[1:]:
         yield f"Check {name}: {standing}; {summary}"
     remarks = (*proof_remarks(report.proof, report.reproductions), *wording.remarks(report))

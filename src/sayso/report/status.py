@@ -7,6 +7,7 @@ import msgspec
 
 from sayso.findings import Status
 from sayso.report.style import dollars, finding_line, outcome_word, paint, text_table
+from sayso.report.wording import added_waiver, recourse_line
 from sayso.store.hook_activity import HookActivity
 from sayso.store.ledger.records import LensStats
 from sayso.text import counted, one_line
@@ -57,6 +58,10 @@ def _standing(standing: ChangeStatus, color: bool) -> Iterator[str]:
             yield f"{finding_line(finding, color)}\n    {paint(trail, 'dim', color)}"
             if finding.note and finding.status is Status.OPEN:
                 yield f"    {one_line(finding.note, 1_000)}"
+            if ways := recourse_line(finding):
+                yield f"    {paint(ways, 'dim', color)}"
+    for waiver in standing.waivers:
+        yield f"Adds a waiver: {one_line(added_waiver(waiver), 4_000)}"
     yield from (f"Note: {one_line(note, 1_000)}" for note in standing.notes)
 
 

@@ -47,8 +47,9 @@ def markdown_table(rows: Sequence[Sequence[str]]) -> str:
 def escaped(text: str, limit: int = LONGEST_LINE) -> str:
     """`text` as one line of Markdown that shows as it is."""
     line = re.sub(r"[\\`*_\[\]<>|~&#!$]|^[-+=]", r"\\\g<0>", one_line(text, limit))
-    # The entities keep GitHub from making a link or a mention of it.
-    return line.replace("@", "@&#8203;").replace("://", ":&#8203;//")
+    # GitHub makes mentions, references and links after escapes are undone; a space of no width
+    # breaks them up.
+    return re.sub(r"(?i)@|#(?=\d)|GH-(?=\d)|:(?=//)|www(?=\.)", r"\g<0>&#8203;", line)
 
 
 def inline_code(text: str) -> str:

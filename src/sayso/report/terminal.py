@@ -22,6 +22,7 @@ def report_text(report: Report, *, color: bool = False, width: int = 100) -> str
     blocks = [
         [paint(one_line(wording.subject(report)), "dim", color)],
         *page.findings(report),
+        page.labelled(("Adds a waiver", wording.added_waiver(each)) for each in report.waivers),
         page.table(wording.round_rows(report)),
         page.table(wording.agreement_rows(report)),
         page.table(check_rows(report.proof)),
@@ -78,6 +79,8 @@ class _Page:
         yield from self._wrapped(finding.note)
         trail = f"{wording.sources(finding)} · id {finding.id} · {finding.key}"
         yield _INDENT + paint(one_line(trail, LONGEST_LINE), "dim", self.color)
+        if ways := wording.recourse_line(finding):
+            yield _INDENT + paint(ways, "dim", self.color)
 
     def _in_brief(self, finding: Finding) -> Iterator[str]:
         sources = paint(one_line(wording.sources(finding)), "dim", self.color)

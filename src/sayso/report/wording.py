@@ -7,9 +7,12 @@ from sayso.findings import Finding, Severity, Status
 from sayso.lenses.model import Usage
 from sayso.report.style import dollars
 from sayso.review.model import Excluded, Intent, Unread
-from sayso.text import counted
+from sayso.text import counted, one_line
 from sayso.verify.model import Report
 from sayso.verify.outcome import blocks
+from sayso.verify.rulings import AddedWaiver
+
+ADDED_WAIVERS = "Waivers that this change adds"
 
 _MAX_LISTED = 20
 _SECTIONS = {
@@ -29,7 +32,42 @@ _LACKS = {
 
 def subject(report: Report) -> str:
     size = f"{counted(report.files, 'file')} (+{report.added:,} -{report.removed:,})"
-    return f"{size} since {report.base[:8]} ({report.base_label}); snapshot {report.tree[:8]}"
+    end = f"commit {report.head[:8]}" if report.head else f"snapshot {report.tree[:8]}"
+    return f"{size} since {report.base[:8]} ({report.base_label}); {end}"
+
+
+def about(report: Report) -> dict[str, str]:
+    """What a reader needs who was not there when it ran."""
+    facts = {
+        "Repository": report.repository,
+        "Branch": report.branch or "",
+        "Goal": one_line("; ".join(filter(None, report.goal.splitlines())), 300),
+        "Time": report.timestamp.replace("T", " ").replace("Z", " UTC"),
+    }
+    return {label: text for label, text in facts.items() if text}
+
+
+def recourse(finding: Finding) -> list[tuple[str, str]]:
+    """What can be done about it other than a fix: each way with its command."""
+    if finding.status is not Status.OPEN:
+        return []
+    dispute = [("To dispute it", f"sayso verdict {finding.id}")]
+    accept = ("To accept it, as a person", f'sayso waive {finding.id} --reason "..."')
+    return [*(dispute if finding.severity is Severity.P2 else ()), accept]
+
+
+def recourse_line(finding: Finding) -> str:
+    return " · ".join(f"{way}: {command}" for way, command in recourse(finding))
+
+
+def added_waiver(waiver: AddedWaiver) -> str:
+    standing = (
+        "It counts here."
+        if waiver.counts
+        else "It does not count until it is in the base, or with --accept-waivers."
+    )
+    what = f"{waiver.severity} {waiver.title} ({waiver.key})"
+    return f'{what}, by {waiver.by}: "{waiver.reason}". {standing}'
 
 
 def sections(report: Report) -> list[tuple[str, Status, list[Finding]]]:
@@ -139,6 +177,8 @@ def headline(report: Report) -> str:
         parts.append(f"{counted(len(lacks), 'requested item')} lacking")
     if lone := sum(f.status is Status.OPEN for f in report.findings) - len(blocking):
         parts.append(f"{counted(lone, 'open finding')} without agreement")
+    if report.waivers:
+        parts.append(f"{counted(len(report.waivers), 'waiver')} added")
     if report.reviewed_by:
         parts.append(f"reviewed by {', '.join(report.reviewed_by)}")
     elif report.files:

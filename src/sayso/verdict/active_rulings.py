@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from sayso.change.locating import Span, same_code
 from sayso.change.masked import MaskedChange
+from sayso.change.skipping import WAIVERS_FILE
 from sayso.findings import Status
 from sayso.matching import surely_same_issue
 from sayso.store.ledger.records import Result, Ruling, Tracked
@@ -66,7 +67,8 @@ def _ruled(tracked: Tracked, rulings: Sequence[Ruling], view: MaskedChange) -> T
 def summary(ruling: Ruling) -> str:
     day = ruling.timestamp[:10]
     if ruling.hearing is None:
-        return f"Waived by {ruling.person} on {day}: {ruling.reason}"
+        where = f" in {WAIVERS_FILE}" if ruling.shared else ""
+        return f"Waived by {ruling.person} on {day}{where}: {ruling.reason}"
     evidence = f" ({', '.join(ruling.evidence)})" if ruling.evidence else ""
     return f"{ruling.result} by {ruling.hearing.judge.model} on {day}{evidence}."
 

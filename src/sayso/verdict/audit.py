@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from sayso.findings import MAX_KEY_LENGTH
 from sayso.scan.secrets import mask
 from sayso.store.ledger.records import Ruling
@@ -35,6 +37,10 @@ def warnings(ruling: Ruling) -> list[str]:
 
 def waiver_line(ruling: Ruling) -> str:
     return _line("WAIVED", ruling, by=f"person ({ruling.person})", reason=ruling.reason)
+
+
+def withdrawal_line(waiver: Ruling, person: str, timestamp: str) -> str:
+    return _line("UNWAIVED", replace(waiver, timestamp=timestamp), by=person)
 
 
 def _line(tag: str, ruling: Ruling, **fields: str) -> str:

@@ -14,7 +14,7 @@ from sayso.store.ledger.records import Tracked, Verification
 from sayso.text import counted
 from sayso.verify.on_record import on_record
 from sayso.verify.outcome import Outcome, decide, likeliest_first
-from sayso.verify.rulings import excuse
+from sayso.verify.rulings import AddedWaiver, added_waivers, excuse
 from sayso.verify.ways_out import with_ways_out
 
 
@@ -24,6 +24,7 @@ class Assessment(Struct, frozen=True, kw_only=True):
     tracked: tuple[Tracked, ...]
     """In the order of a report."""
     gaps: tuple[str, ...] = ()
+    waivers: tuple[AddedWaiver, ...] = ()
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -39,8 +40,9 @@ def assess(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]) -> 
     tracked = on_record(view, ledger, made) if change.files else []
     tracked = excuse([*tracked, *_in_history(view, made, tracked)], view, ledger)
     tracked = sorted(with_ways_out(tracked, view), key=lambda each: likeliest_first(each.finding))
+    waivers = added_waivers(change, ledger)
     if change.files and not made:
-        return Assessment(outcome=None, tracked=tuple(tracked))
+        return Assessment(outcome=None, tracked=tuple(tracked), waivers=waivers)
     gaps = tuple(dict.fromkeys(_gaps(view, made))) if change.files else ()
     outcome = decide(
         (each.finding for each in tracked),
@@ -50,7 +52,7 @@ def assess(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]) -> 
     )
     if outcome == "pass" and not change.files:
         outcome = "nothing-to-verify"
-    return Assessment(outcome=outcome, tracked=tuple(tracked), gaps=gaps)
+    return Assessment(outcome=outcome, tracked=tuple(tracked), gaps=gaps, waivers=waivers)
 
 
 def covering(view: MaskedChange, made: Sequence[Verification]) -> list[Verification]:

@@ -28,6 +28,7 @@ from sayso.verdict.hearing import hear
 from sayso.verdict.judges import choose_judge
 from sayso.verify.rulings import excuse, rulings_about
 from sayso.verify.subjects import Subject
+from sayso.verify.waivers import share_waiver
 
 MAX_REBUTTAL_CHARACTERS = 20_000
 
@@ -96,15 +97,19 @@ def seek_verdict(
     return Verdict(finding, ruling)
 
 
-def waive(subject: Subject, ledger: Ledger, reason: str, person: str) -> Ruling:
+def waive(
+    subject: Subject, ledger: Ledger, reason: str, person: str, *, share: bool = False
+) -> Ruling:
     """Record a person's decision. The caller has made sure that it is a person's."""
     if not reason.strip():
         raise InputError("a waiver needs a reason")
     view = MaskedChange(subject.project.change)
     ruling = replace(_blank(subject, Result.WAIVED, one_line(mask(reason), 2_000)), person=person)
     ruling = replace(ruling, audit=audit.waiver_line(ruling))
-    with ledger.transaction():
+    with ledger.transaction():  # one that cannot be shared is not made
         _store(subject, view, ledger, ruling)
+        if share:
+            share_waiver(ruling, view)
     _note_in_memory(subject, view, ledger, ruling)
     return ruling
 

@@ -18,6 +18,7 @@ from sayso.store.ledger.records import Tracked
 from sayso.text import encodable
 from sayso.verify.outcome import EXIT_CODES, Outcome
 from sayso.verify.project import Project
+from sayso.verify.rulings import AddedWaiver
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -90,9 +91,17 @@ class Report(Struct, frozen=True, kw_only=True):
     base: str
     base_label: str
     tree: str
+    repository: str = ""
+    branch: str | None = None
+    head: str | None = None
+    """The commit, if it is not the working files that were verified."""
+    goal: str = ""
+    timestamp: str = ""
     reviewed_by: tuple[str, ...] = ()
     rounds: tuple[Round, ...] = ()
     findings: tuple[Finding, ...] = ()
+    waivers: tuple[AddedWaiver, ...] = ()
+    """Those that the change itself adds."""
     excluded: tuple[Excluded, ...] = ()
     unreviewed: tuple[Unread, ...] = ()
     skipped: tuple[Unread, ...] = ()

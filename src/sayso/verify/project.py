@@ -12,11 +12,13 @@ from sayso import trust
 from sayso.change import Base, Change, Git, Scope, choose_base
 from sayso.change.heads import pin_head
 from sayso.change.reading import compare
+from sayso.change.skipping import WAIVERS_FILE
 from sayso.change.snapshot import take_snapshot
 from sayso.config import Loaded, Settings
 from sayso.errors import InputError
 from sayso.store.ledger import Ledger
 from sayso.text import listed
+from sayso.verdict.shared_waivers import shared_waivers
 from sayso.verify.held_base import held_base
 
 
@@ -77,7 +79,7 @@ def read_project(
         return Project(
             change=change,
             settings=loaded.settings,
-            notes=(*loaded.notes, *_attribute_notes(change)),
+            notes=(*loaded.notes, *_attribute_notes(change), *_waiver_notes(change)),
             accepted=accepted,
             base_settings=trust.reviews_alike(loaded.settings, trust.trusted_files(git, base).get),
         )
@@ -98,6 +100,14 @@ def _attribute_notes(change: Change) -> Iterator[str]:
             f"This change marks {listed(marked)} as linguist-generated, and a change does not take "
             "its own files out of review: the attribute was ignored."
         )
+
+
+def _waiver_notes(change: Change) -> Iterator[str]:
+    """A change may not break the file; a file that was broken before only excuses nothing."""
+    if fault := shared_waivers(change).fault:
+        if any(file.path == WAIVERS_FILE for file in change.files):
+            raise InputError(fault)
+        yield f"No shared waiver counts until this is mended: {fault}"
 
 
 def _from_root(git: Git, folder: Path, paths: Iterable[str]) -> tuple[str, ...]:

@@ -7,9 +7,12 @@ from sayso.change.masked import MaskedChange
 from sayso.change.model import Line
 from sayso.findings import Status
 from sayso.lenses.model import Usage
+from sayso.memory.project import identify
+from sayso.review.briefing import MAX_GOAL_CHARACTERS
+from sayso.review.commits import commits_of
 from sayso.review.model import Intent, Round, Unread
 from sayso.review.sightings import place_of
-from sayso.store.ledger.records import Tracked
+from sayso.store.ledger.records import Tracked, now
 from sayso.verify import caveats
 from sayso.verify.assessment import Assessment
 from sayso.verify.model import Evidence, Report
@@ -34,9 +37,15 @@ def build_report(evidence: Evidence, assessment: Assessment, *, seconds: float) 
         base=change.base.commit,
         base_label=change.base.label,
         tree=change.tree,
+        repository=identify(change.git).name,
+        branch=view.branch,
+        head=change.scope.head,
+        goal=_goal(evidence),
+        timestamp=now(),
         reviewed_by=review.reviewed_by,
         rounds=tuple(replace(r, fixed=len(fixed.intersection(r.keys))) for r in review.rounds),
         findings=tuple(each.finding for each in tracked),
+        waivers=assessment.waivers,
         excluded=review.excluded,
         unreviewed=review.unread,
         skipped=skipped_files(change),
@@ -65,6 +74,12 @@ def build_report(evidence: Evidence, assessment: Assessment, *, seconds: float) 
 
 def skipped_files(change: Change) -> tuple[Unread, ...]:
     return tuple(Unread(file.path, file.skipped) for file in change.files if file.skipped)
+
+
+def _goal(evidence: Evidence) -> str:
+    view = evidence.view
+    goal = evidence.options.stated_goal or "\n".join(c.subject for c in commits_of(view.change))
+    return view.conceal(goal)[:MAX_GOAL_CHARACTERS]
 
 
 def _is_news(tracked: Tracked) -> bool:

@@ -14,6 +14,7 @@ from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Verification
 from sayso.verify.assessment import assess, covering
 from sayso.verify.outcome import EXIT_CODES, Outcome
+from sayso.verify.rulings import AddedWaiver
 
 
 class ChangeStatus(Struct, frozen=True, kw_only=True):
@@ -29,6 +30,7 @@ class ChangeStatus(Struct, frozen=True, kw_only=True):
     base_settings: bool = False
     """Models have reviewed all of it under the settings of the base commit."""
     findings: tuple[Finding, ...] = ()
+    waivers: tuple[AddedWaiver, ...] = ()
     incomplete: tuple[str, ...] = ()
     claims_hold: bool = True
     proof: msgspec.Raw = msgspec.Raw(b"null")
@@ -55,6 +57,7 @@ def status_of(change: Change, ledger: Ledger, notes: tuple[str, ...] = ()) -> Ch
         tree=change.tree,
         head=change.scope.head,
         findings=tuple(f for f in assessment.findings if f.status is not Status.FIXED),
+        waivers=assessment.waivers,
         incomplete=assessment.gaps,
         needs_proof=any(each.is_proven for each in still_open),
         notes=notes,

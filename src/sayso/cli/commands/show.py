@@ -39,16 +39,17 @@ def _finding(name: str, common: Common) -> tuple[dict[str, object], str]:
     from sayso.change import Git
     from sayso.report.records import finding_text
     from sayso.store.ledger import Ledger
+    from sayso.verify.subjects import likeliest_meant
+    from sayso.verify.waivers import waived_findings
 
     try:
         git = Git.discover()
     except GitError as error:
         raise InputError(f"no firing here has the id {name!r}, and {error}") from error
     with Ledger.open(git.common_dir, create=False) as ledger:
-        found = ledger.findings_named(name)
+        found = ledger.findings_named(name) or waived_findings(git, name)
         _require_one(name, sorted({tracked.finding.key for tracked in found}))
-        branch = git.branch()
-        tracked = next((each for each in found if each.branch == branch), found[0])
+        tracked = likeliest_meant(found, git)
         history = ledger.log(None, tracked.finding.key)
     record = {"finding": tracked.finding, "code": tracked.code, "entries": history}
     return record, finding_text(tracked, history, color=_in_color(common))

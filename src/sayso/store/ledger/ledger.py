@@ -1,6 +1,6 @@
 """The ledger's reads and writes. Each write is one transaction, audit entry included."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self, TypeVar
@@ -17,10 +17,12 @@ from sayso.store.ledger.records import (
     Ruling,
     Tracked,
     Verification,
+    now,
 )
 from sayso.text import printable
 
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
+_STANDS = "number NOT IN withdrawals"
 _RECENT_FINDINGS = 200
 """After a rebase, nothing else leads to a finding in a file that the change does not edit."""
 _Record = TypeVar("_Record")
@@ -133,8 +135,24 @@ class Ledger:
 
     def rulings(self, paths: Iterable[str | None]) -> list[Ruling]:
         """Those about findings in any of `paths`, the latest first."""
-        sql = f"SELECT record FROM rulings WHERE path {_IN_LIST} ORDER BY number DESC"
+        sql = f"SELECT record FROM rulings WHERE path {_IN_LIST} AND {_STANDS} ORDER BY number DESC"
         return self._records(Ruling, sql, [_json([path or "" for path in paths])])
+
+    def waivers(self) -> dict[int, Ruling]:
+        """Those that were not withdrawn, by number."""
+        source = f"FROM rulings WHERE result = ? AND {_STANDS} ORDER BY number"
+        with self.transaction():
+            numbers = self._db.execute(f"SELECT number {source}", [Result.WAIVED])
+            records = self._records(Ruling, f"SELECT record {source}", [Result.WAIVED])
+        return {number: ruling for (number,), ruling in zip(numbers, records, strict=True)}
+
+    def withdraw(self, numbers: Iterable[int], audit: Mapping[str, str]) -> None:
+        """Take these waivers back. `audit` has a line for each finding's key."""
+        with self.transaction():
+            for number in numbers:
+                self._db.execute("INSERT OR IGNORE INTO withdrawals VALUES (?)", [number])
+            for key, line in audit.items():
+                self._append(now(), "withdrawal", key, line)
 
     def recent_results(self) -> list[tuple[Result, bool]]:
         """Each ruling since the last that ends a streak for good, and whether it was external."""

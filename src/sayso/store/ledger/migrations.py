@@ -32,4 +32,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             for action in ("UPDATE", "DELETE")
         ),
     ),
+    (  # 2: waivers that were taken back
+        "CREATE TABLE withdrawals (ruling INTEGER PRIMARY KEY REFERENCES rulings)",
+    ),
 )

@@ -134,6 +134,8 @@ class Ruling(Struct, frozen=True, kw_only=True):
     hearing: Hearing | None = None
     person: str = ""
     """The login of whoever waived it."""
+    shared: bool = False
+    """It was read from the committed file, and not from the ledger."""
 
 
 class Verification(Struct, frozen=True, kw_only=True):
