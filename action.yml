@@ -12,6 +12,11 @@ inputs:
   prove:
     description: Also run the project's checks. This runs the change's code.
     default: "false"
+  accept-waivers:
+    description: Also count the waivers that the change itself adds to sayso-waivers.toml.
+    default: "false"
+  comment-token:
+    description: A token that may write to pull requests, to keep a summary comment and put findings on their lines.
   extras:
     description: Set it to `api` if the settings have a lens with `via = "api"`.
   python:
@@ -61,5 +66,9 @@ runs:
         INPUT_GOAL: ${{ inputs.goal }}
         INPUT_ROUNDS: ${{ inputs.rounds }}
         INPUT_PROVE: ${{ inputs.prove }}
+        INPUT_ACCEPT_WAIVERS: ${{ inputs.accept-waivers }}
+        INPUT_COMMENT_TOKEN: ${{ inputs.comment-token }}
+      # The token leaves the environment, which lenses and checks inherit.
       run: |
-        "$RUNNER_TEMP/sayso-venv/bin/python" -I -m sayso action
+        exec env -u INPUT_COMMENT_TOKEN "$RUNNER_TEMP/sayso-venv/bin/python" -I -m sayso action \
+          --token-on-stdin <<<"$INPUT_COMMENT_TOKEN"

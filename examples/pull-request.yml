@@ -5,7 +5,13 @@ on: pull_request
 
 permissions:
   contents: read
+  pull-requests: write # only for comments
   security-events: write # only for the upload to code scanning
+
+# Two jobs at once could each make the same comment.
+concurrency:
+  group: sayso-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
 
 jobs:
   verify:
@@ -18,6 +24,8 @@ jobs:
 
       - id: sayso
         uses: OWNER/sayso@COMMIT
+        with:
+          comment-token: ${{ github.token }}
 
       # Optional: annotations and the job summary need neither of these.
       - if: ${{ !cancelled() && steps.sayso.outputs.complete == 'true' }}

@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from sayso.findings import Finding
 from sayso.report.github import annotation, job_summary
 from sayso.verify.model import Report
+from support.mock_github import MockGitHub
 from support.pages import plant
 from support.panel import BROKEN, CART, FLAWED_CART, OTHER_ISSUE, finding, raises
 from support.repos import Repo
@@ -103,7 +104,7 @@ def origin(repo):
 
 @pytest.fixture
 def job(origin, runner_temp, tmp_path):
-    def run(ref="merge", depth=2, event="pull_request", payload=None, **inputs):
+    def run(ref="merge", depth=2, event="pull_request", payload=None, api="", **inputs):
         head, base = origin.commit(), origin.git("rev-parse", "main")
         origin.git("switch", "-q", "main")
         origin.commit({"theirs.txt": CONFLICT}, "Somebody else's, since the event")
@@ -115,11 +116,13 @@ def job(origin, runner_temp, tmp_path):
         workspace.git("fetch", "-q", *history, origin.path.as_uri(), wanted)
         workspace.git("switch", "-qd", origin.git("rev-parse", ref))
         workspace.write({"built.txt": CONFLICT})
-        pull = {"head": {"sha": head}, "base": {"sha": base, "ref": "main"}}
+        origin.git("update-ref", "refs/pull/7/head", head)
+        pull = {"number": 7, "head": {"sha": head}, "base": {"sha": base, "ref": "main"}}
         files = {name: tmp_path / name for name in ("EVENT_PATH", "OUTPUT", "STEP_SUMMARY")}
         files["EVENT_PATH"].write_text(json.dumps(payload or {"pull_request": pull}))
         env = {f"GITHUB_{name}": str(file) for name, file in files.items()}
         env |= {**os.environ, "GITHUB_EVENT_NAME": event}
+        env |= {"GITHUB_API_URL": api, "GITHUB_REPOSITORY": "team/shop"}
         ran = run_step(VERIFY, workspace.path, runner_temp, env, **inputs)
         assert ran.stderr == ""
         assert workspace.git("status", "--porcelain") == "?? built.txt"
@@ -145,6 +148,15 @@ def test_one_verification_gives_annotations_a_summary_and_files(job, panel):
     assert done.outputs.keys() == ACTION["outputs"].keys()
     for kind in ("sarif", "html", "json"):
         assert "Discount applied twice" in Path(done.outputs[kind]).read_text()
+
+
+def test_the_token_reaches_no_lens_and_one_that_may_not_write_only_warns(origin, job, panel):
+    blind = "! env | grep -q read-only-token && echo NO ISSUES FOUND"
+    panel.set(lenses=[{"model": "one", "cmd": ["sh", "-c", blind]}])
+    with MockGitHub(origin) as github:
+        done = job(api=github.url, **{"comment-token": "read-only-token"})
+    ((level, _, message),) = done.commands
+    assert (done.exit_code, level, "pull-requests: write" in message) == (0, "warning", True)
 
 
 def forced(branch):

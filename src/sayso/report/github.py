@@ -12,7 +12,7 @@ from sayso.verify.model import Report
 from sayso.verify.outcome import blocks
 
 _LONGEST_MESSAGE = 4_000
-_CUT = "**This summary is cut short at the limit that GitHub sets. The log has all of it.**"
+_CUT = "**This is cut short at the limit that GitHub sets. The log has all of it.**"
 _IN_MESSAGES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTIES = {**_IN_MESSAGES, **str.maketrans({":": "%3A", ",": "%2C"})}
 
@@ -51,9 +51,13 @@ def annotation(level: str, message: str, **properties: str | int | None) -> str:
 
 def job_summary(report: Report, limit: int = MEBIBYTE) -> str:
     """GitHub drops a summary of more than `limit` bytes whole."""
-    summary = (report_markdown(report) + "\n").encode()
+    return cut_to(report_markdown(report) + "\n", limit)
+
+
+def cut_to(markdown: str, limit: int) -> str:
+    summary = markdown.encode()
     if len(summary) <= limit:
-        return summary.decode()
+        return markdown
     kept = summary[: limit - len(_CUT) - 3].rpartition(b"\n")[0].decode()
     # Before the text, since the cut may fall inside a block of code.
     return f"{_CUT}\n\n{kept}\n"

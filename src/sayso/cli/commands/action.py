@@ -1,6 +1,7 @@
 """`sayso action`: the GitHub Action's one step."""
 
 import os
+import sys
 
 import click
 
@@ -13,10 +14,24 @@ from sayso.config.settings import MAX_ROUNDS
 @click.option("--goal", envvar="INPUT_GOAL", default="")
 @click.option("--rounds", envvar="INPUT_ROUNDS", type=click.IntRange(0, MAX_ROUNDS))
 @click.option("--prove", envvar="INPUT_PROVE", type=bool, default=False)
-def command(base: str, goal: str, rounds: int | None, prove: bool) -> int:
+@click.option("--accept-waivers", envvar="INPUT_ACCEPT_WAIVERS", type=bool, default=False)
+@click.option("--token-on-stdin", is_flag=True, help="Comment on the pull request with it.")
+def command(
+    base: str,
+    goal: str,
+    rounds: int | None,
+    prove: bool,
+    accept_waivers: bool,
+    token_on_stdin: bool,
+) -> int:
     """Verify a GitHub Actions job's change, and write annotations, a summary and SARIF."""
-    from sayso.hosts.github import run_job
+    from sayso.hosts.github.job import Inputs, run_job
     from sayso.verify.model import Options
 
-    options = Options(goal=goal, rounds=rounds, prove=prove, fix=False)
-    return run_job(os.environ, base, options, click.echo)
+    inputs = Inputs(
+        options=Options(goal=goal, rounds=rounds, prove=prove, fix=False),
+        base=base,
+        accept_waivers=accept_waivers,
+        comment_token=sys.stdin.read().strip() if token_on_stdin else "",
+    )
+    return run_job(os.environ, inputs, click.echo)

@@ -27,39 +27,71 @@ _VARIABLES = ("GITHUB_EVENT_PATH", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "RUNN
 _DEEPEN = "give actions/checkout `fetch-depth: 0`"
 
 
-def run_job(env: Mapping[str, str], base: str, options: Options, log: Log) -> int:
+class Inputs(msgspec.Struct, frozen=True, kw_only=True):
+    options: Options
+    base: str = ""
+    accept_waivers: bool = False
+    comment_token: str = ""
+
+
+def run_job(env: Mapping[str, str], inputs: Inputs, log: Log) -> int:
     if missing := [name for name in _VARIABLES if not env.get(name)]:
         raise InputError(f"{missing[0]} is not set; outside GitHub Actions, run `sayso verify`")
     # Until the runner sees this token again, it takes nothing in the log for a command.
     token = secrets.token_hex(16)
     log(f"::stop-commands::{token}")
+    event: Json = {}
     try:
-        report = _verify(env, base, options, log)
+        text = decode(read_bytes(env["GITHUB_EVENT_PATH"], limit=_MAX_EVENT_BYTES))
+        event = table(decode_json(text))
+        report = _verify(env, event, inputs, log)
     except SaysoError as error:
         log(f"::{token}::\n{annotation('error', str(error), title='sayso could not verify')}")
         summary = f"## sayso: could not verify\n\n{escaped(str(error), 4_000)}\n"
         _hand_over(env, summary, {"outcome": "error", "complete": "false"})
+        _comment(env, event, inputs, log, summary)  # or an earlier pass would stand
         return error.exit_code
     log("\n".join([report_text(report), f"::{token}::", *annotations(report)]))
     outputs = {"outcome": report.outcome, "complete": "false" if report.incomplete else "true"}
-    _hand_over(env, job_summary(report), outputs | _write_files(report, env["RUNNER_TEMP"]))
+    summary = job_summary(report)
+    _hand_over(env, summary, outputs | _write_files(report, env["RUNNER_TEMP"]))
+    _comment(env, event, inputs, log, summary, report)
     return report.exit_code
 
 
-def _verify(env: Mapping[str, str], base: str, options: Options, log: Log) -> Report:
-    if options.prove and env.get("GITHUB_EVENT_NAME") == "pull_request_target":
+def _verify(env: Mapping[str, str], event: Json, inputs: Inputs, log: Log) -> Report:
+    if inputs.options.prove and env.get("GITHUB_EVENT_NAME") == "pull_request_target":
         raise InputError(
             "`prove` runs the change's code, and pull_request_target would hand that code this "
             "repository's secrets; use the pull_request event"
         )
-    event = table(decode_json(decode(read_bytes(env["GITHUB_EVENT_PATH"], limit=_MAX_EVENT_BYTES))))
-    git = Git.discover()
+    git, base = Git.discover(), inputs.base
     pull = table(event.get("pull_request"))
     fork_point = _pull_request_base(git, pull) if pull else base or _pushed_base(git, event)
-    # The commit, not the folder: what earlier steps built there is no part of the change.
-    scope = Scope(base=_reachable(git, base or fork_point), head="HEAD")
+    scope = Scope(
+        base=_reachable(git, base or fork_point),
+        head="HEAD",  # not the folder: what earlier steps built there is no part of the change
+        branch=string(table(pull.get("head")).get("ref")) or env.get("GITHUB_REF_NAME"),
+        accept_waivers=inputs.accept_waivers,
+    )
     project = open_project(".", scope, base_settings=True)
-    return verify(project, options, progress=lambda message: log(one_line(message, 400)))
+    return verify(project, inputs.options, progress=lambda message: log(one_line(message, 400)))
+
+
+def _comment(
+    env: Mapping[str, str],
+    event: Json,
+    inputs: Inputs,
+    log: Log,
+    summary: str,
+    report: Report | None = None,
+) -> None:
+    """Comments that cannot be made are a warning, and never change the outcome."""
+    if inputs.comment_token and (pull := table(event.get("pull_request"))):
+        from sayso.hosts.github.comments import publish
+
+        if trouble := publish(env, pull, inputs.comment_token, summary, report):
+            log(annotation("warning", trouble, title="sayso could not comment"))
 
 
 def _pull_request_base(git: Git, pull: Json) -> str:
