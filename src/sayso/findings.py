@@ -25,6 +25,11 @@ class Severity(StrEnum):
         """0 for the most severe."""
         return list(Severity).index(self)
 
+    def reaches(self, fail_on: str) -> bool:
+        """Whether it is grave enough to fail under that setting."""
+        mildest = Severity.P2 if fail_on in ("any", "agreed") else Severity(fail_on)
+        return self.rank <= mildest.rank
+
 
 class Status(StrEnum):
     OPEN = "open"
@@ -71,6 +76,11 @@ class Finding(Struct, frozen=True, kw_only=True):
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}" if self.path and self.line else self.path or ""
+
+    @property
+    def is_mere_nit(self) -> bool:
+        """A Nit is open only under `fail_on = "Nit"`."""
+        return self.severity is Severity.NIT and self.status is not Status.OPEN
 
     @property
     def is_builtin(self) -> bool:

@@ -12,6 +12,7 @@ from sayso.errors import SettingsError
 
 _IsLooser = Callable[[Any, Any], bool]
 """Takes the edited value, then the trusted one."""
+_STRICTNESS = {"P0": 0, "P1": 1, "P2": 2, "any": 2, "agreed": 2, "Nit": 3}
 
 
 def _excludes_more(edited: tuple[str, ...], trusted: tuple[str, ...]) -> bool:
@@ -20,10 +21,16 @@ def _excludes_more(edited: tuple[str, ...], trusted: tuple[str, ...]) -> bool:
     return edited != trusted if has_negation else not set(edited) <= set(trusted)
 
 
+def _fails_less(edited: str, trusted: str) -> bool:
+    needs_agreement = edited == "agreed" and trusted != "agreed"
+    return needs_agreement or _STRICTNESS[edited] < _STRICTNESS[trusted]
+
+
 # These never hold: each picks a judge, or decides what fails.
 _REFUSED: dict[tuple[str, str], _IsLooser] = {
     **dict.fromkeys(PROGRAM_KEYS, lambda edited, trusted: edited != trusted),
-    ("verify", "fail_on"): lambda edited, trusted: edited not in (trusted, "any"),
+    ("verify", "fail_on"): _fails_less,
+    ("verify", "judge_lone"): lambda edited, trusted: edited and not trusted,
     ("hook", "require"): lambda edited, trusted: not set(edited) >= set(trusted),
     ("proof", "retries"): lambda edited, trusted: edited > trusted,
 }

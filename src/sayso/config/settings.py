@@ -19,7 +19,8 @@ class VerifySettings(Section, frozen=True):
     rounds: Annotated[int, Meta(ge=0, le=MAX_ROUNDS)] = 3
     stop_when_clean: bool = True
     auto_fix: bool = False
-    fail_on: Literal["any", "agreed"] = "any"
+    fail_on: Literal["any", "agreed", "P0", "P1", "P2", "Nit"] = "any"
+    judge_lone: bool = False
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 600
     budget: Annotated[int, Meta(gt=0)] = 5_000_000
     """Tokens, in and out, for one verification."""

@@ -19,6 +19,7 @@ from sayso.runs.latest import latest_transcript
 from sayso.runs.source import Source
 from sayso.store.ledger import Ledger
 from sayso.store.memory import open_memory
+from sayso.verify.authors import family_named
 from sayso.verify.disputes import seek_verdict
 from sayso.verify.model import Options
 from sayso.verify.status import status_of
@@ -71,7 +72,7 @@ class Tools:
 
         def job(progress: Progress, cancel: threading.Event) -> results.Verified:
             project = self._workspace.project(folder, base)
-            options = Options(goal=goal, author=self._author(author), fix=False)
+            options = Options(goal=goal, author=self._author(author, context), fix=False)
             report = verify(project, options, progress=progress, cancel=cancel)
             return results.verified(report, report.notes)
 
@@ -113,7 +114,7 @@ class Tools:
                 verdict = seek_verdict(
                     replace(subject, project=project),
                     ledger,
-                    author=self._author(author),
+                    author=self._author(author, context),
                     thread=thread or None,
                     rebuttal=rebuttal or None,
                     cancel=cancel,
@@ -158,8 +159,10 @@ class Tools:
 
         return await run_job(context, job)
 
-    def _author(self, claimed: str) -> str | None:
-        return self._workspace.author or claimed or None
+    def _author(self, claimed: str, context: Context[Any, Any]) -> str | None:
+        client = context.session.client_params
+        by_client = family_named(client.client_info.name) if client else None
+        return self._workspace.author or claimed or by_client
 
 
 def _own_transcript(folder: Path) -> str:

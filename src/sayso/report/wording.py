@@ -176,7 +176,8 @@ def headline(report: Report) -> str:
     if lacks := report.intent and report.intent.failing(report.fail_on):
         parts.append(f"{counted(len(lacks), 'requested item')} lacking")
     if lone := sum(f.status is Status.OPEN for f in report.findings) - len(blocking):
-        parts.append(f"{counted(lone, 'open finding')} without agreement")
+        why = "without agreement" if report.fail_on == "agreed" else f"below {report.fail_on}"
+        parts.append(f"{counted(lone, 'open finding')} {why}")
     if report.waivers:
         parts.append(f"{counted(len(report.waivers), 'waiver')} added")
     if report.reviewed_by:

@@ -8,7 +8,7 @@ from sayso.change.base import leads_to
 from sayso.change.locating import squeeze
 from sayso.change.masked import MaskedChange
 from sayso.change.reading import within
-from sayso.findings import Severity, Status
+from sayso.findings import Status
 from sayso.review.bearing import is_undone
 from sayso.review.sightings import place_of
 from sayso.review.tracking import amended
@@ -84,7 +84,7 @@ def _has_gained(path: str, tracked: Tracked, view: MaskedChange) -> bool:
 
 def _may_stay_open(tracked: Tracked, view: MaskedChange) -> bool:
     finding, path = tracked.finding, tracked.finding.path or ""
-    if finding.severity is Severity.NIT or finding.status is Status.UNANCHORED:
+    if finding.is_mere_nit or finding.status is Status.UNANCHORED:
         return False
     if not is_in_scope(tracked, view.change.scope.paths):
         return False

@@ -1,5 +1,7 @@
 """Which lenses take part, and in which order."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -23,6 +25,12 @@ class Lineup(Struct, frozen=True):
         """The lens of round `number`, then those that stand in for it."""
         first = (number - 1) % len(self.lenses)
         return self.lenses[first:] + self.lenses[:first]
+
+    def not_left_to(self, authors: Collection[str], rounds: int) -> "Lineup":
+        """Where `rounds` would end before another family's turn, that family goes first."""
+        turns = (n for n, lens in enumerate(self.lenses, 1) if lens.model not in authors)
+        first = next(turns, 0)
+        return replace(self, lenses=self.turn(first)) if first > rounds else self
 
 
 def line_up(settings: VerifySettings, change: Change, *, accepted: bool) -> Lineup:

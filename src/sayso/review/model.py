@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from sayso.findings import Severity
 from sayso.lenses.model import Usage
 from sayso.store.ledger.records import Tracked
 
@@ -23,6 +25,11 @@ class Reading(Struct, frozen=True, kw_only=True):
     made_at: float = 0.0
     """In seconds since the epoch."""
     reused: bool = False
+    carried: tuple[str, ...] = ()
+    """The files that it was not shown, since its review of an earlier snapshot holds for them."""
+
+    def as_reused(self) -> "Reading":
+        return replace(self, usage=Usage(), seconds=0.0, reused=True)
 
 
 class Round(Struct, frozen=True, kw_only=True):
@@ -42,6 +49,7 @@ class Round(Struct, frozen=True, kw_only=True):
     usage: Usage = Usage()
     seconds: float = 0.0
     reused: bool = False
+    carried_over: tuple[str, ...] = ()
 
 
 class Excluded(Struct, frozen=True):
@@ -94,8 +102,9 @@ class Intent(Struct, frozen=True, kw_only=True):
     reused: bool = False
 
     def failing(self, fail_on: str) -> list[Lack]:
-        """None where a failure takes two families, since this is one model's word."""
-        return [each for each in self.lacks if each.status == "lacking" and fail_on == "any"]
+        """Each weighs as a P1 on one model's word."""
+        counts = fail_on != "agreed" and Severity.P1.reaches(fail_on)
+        return [each for each in self.lacks if each.status == "lacking" and counts]
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -117,6 +126,10 @@ class Review(Struct, frozen=True, kw_only=True):
     @property
     def reviewed_by(self) -> tuple[str, ...]:
         return families(self.rounds)
+
+    @property
+    def carried_over(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(path for each in self.rounds for path in each.carried_over))
 
 
 def families(rounds: Iterable[Round]) -> tuple[str, ...]:

@@ -11,7 +11,6 @@ from sayso.change.copies import workspace
 from sayso.change.masked import MaskedChange
 from sayso.config import Lens
 from sayso.findings import Severity, Status
-from sayso.lenses.model import Usage
 from sayso.review.anchoring import anchor
 from sayso.review.calls import Caller
 from sayso.review.model import Reading
@@ -80,8 +79,7 @@ class Reader(msgspec.Struct, frozen=True):
         stored = None if self.fresh else self.caller.ledger.get(key)
         if stored is None:
             return None
-        reading = msgspec.json.decode(stored, type=Reading)
-        return replace(reading, usage=Usage(), seconds=0.0, reused=True)
+        return msgspec.json.decode(stored, type=Reading).as_reused()
 
 
 def is_grave_and_unanchored(tracked: Tracked) -> bool:

@@ -1,7 +1,7 @@
 """The loop: review, fix, review again."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,7 +26,7 @@ class Rounds:
     read: Read
     fixer: Fixer | None
     panel: bool
-    author: str | None
+    authors: Collection[str]
     cancel: threading.Event
     progress: Callable[[str], None]
     checkpoint: Callable[[], None]
@@ -122,9 +122,18 @@ class Rounds:
         unread |= {file.path for file in self._portions.unread}
         for lens, reading in readings:
             if not reading.error and not reading.malformed:
-                self.tracker.settle(reading, raised, lens.model, unread)
+                self.tracker.settle(reading, raised, lens.model, unread | self._unshown(reading))
         self._rounds += tries
         return [each for each in tries if each.status != "error"]
+
+    def _unshown(self, reading: Reading) -> set[str]:
+        """A lens that was shown only some files says nothing by its silence on any other."""
+        if not reading.carried:
+            return set()
+        outside = {t.finding.path or "" for t in self.tracker.tracked} - set(
+            self.tracker.view.files
+        )
+        return {*reading.carried, *outside}
 
     def _fix(self, number: int) -> bool:
         """Whether the snapshot changed."""
@@ -163,14 +172,22 @@ class Rounds:
         return sorted(self.lineup.turn(number), key=lambda lens: -self.tracker.awaiting(lens.model))
 
     def _may_stop(self, last: Round) -> bool:
-        if not self.settings.stop_when_clean or last.status != "clean":
+        if not self.settings.stop_when_clean or not self._is_clean(last):
             return False
         others = {lens.model for lens in self.lineup.lenses if lens not in self._failed}
         others.discard(last.model)
-        lacks_second = self.settings.fail_on == "agreed" and len(families(self._rounds)) < 2
-        if others and (last.model == self.author or lacks_second):
+        is_author = last.model in self.authors
+        if is_author and others.difference(self.authors):
+            return False
+        needs_second = is_author or self.settings.fail_on == "agreed"
+        if others and needs_second and len(families(self._rounds)) < 2:
             return False
         return not any(map(self.tracker.awaiting, others))
+
+    def _is_clean(self, last: Round) -> bool:
+        is_garbled = any(each.model == last.model for each in self._malformed)
+        is_settled = not is_garbled and self.tracker.are_settled(last.keys, self.settings.fail_on)
+        return last.status == "clean" or is_settled
 
 
 def _as_round(number: int, lens: Lens, reading: Reading, keys: list[str], tree: str) -> Round:
@@ -189,6 +206,7 @@ def _as_round(number: int, lens: Lens, reading: Reading, keys: list[str], tree: 
         usage=reading.usage,
         seconds=round(reading.seconds, 2),
         reused=reading.reused,
+        carried_over=reading.carried,
     )
 
 

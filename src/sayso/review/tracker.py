@@ -69,6 +69,9 @@ class FindingTracker:
     def reopen(self, tracked: Tracked) -> None:
         """It was shown to stand on this very snapshot, unless a ruling excuses it."""
         self.update(tracking.amended(tracked, status=Status.OPEN))
+        self.apply_rulings()
+
+    def apply_rulings(self) -> None:
         self._tracked = self._excuse(self._tracked, self.view)
 
     def take_in(self, reading: Reading, model: str) -> list[str]:
@@ -92,6 +95,27 @@ class FindingTracker:
         return sum(
             tracked.finding.status is Status.OPEN and self._can_settle(tracked, model)
             for tracked in self._tracked
+        )
+
+    def open_paths(self, others: Iterable[Tracked] = (), awaiting: str | None = None) -> set[str]:
+        """The files in which a model's finding is open, here or among `others`.
+
+        With `awaiting`, only findings count that a round by this model could show to be fixed.
+        """
+        return {
+            tracked.finding.path or ""
+            for tracked in (*self._tracked, *self._excuse(list(others), self.view))
+            if tracked.finding.status is Status.OPEN
+            and not tracked.finding.is_builtin
+            and (awaiting is None or self._can_settle(tracked, awaiting))
+        }
+
+    def are_settled(self, keys: Collection[str], fail_on: str) -> bool:
+        """Whether each of these findings is ruled on, or too mild to fail."""
+        raised = (each.finding for each in self._tracked if each.finding.key in keys)
+        return not any(
+            finding.status in (Status.OPEN, Status.UNANCHORED) and finding.severity.reaches(fail_on)
+            for finding in raised
         )
 
     def move_to(self, fixed: Change) -> None:
@@ -138,7 +162,7 @@ class FindingTracker:
             entry = tracking.named(tracking.stamped(tracked, self.view), taken, alike[identity])
             taken.add(entry.finding.key)
             self._tracked.append(entry)
-        self._tracked = self._excuse(self._tracked, self.view)
+        self.apply_rulings()
 
 
 def _identity(finding: Finding) -> tuple[str | None, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sayso.change.masked import MaskedChange
-from sayso.findings import Finding, Status, finding_key, short_id
+from sayso.findings import Finding, Severity, Status, finding_key, short_id
 from sayso.matching import same_issue
 from sayso.review.anchoring import pin
 from sayso.review.sightings import same_issues, seen_again, unsettled, with_code_of
@@ -18,6 +18,16 @@ _MAX_WORK = 50
 def amended(tracked: Tracked, **fields: Any) -> Tracked:
     """`tracked` with these fields of its finding replaced."""
     return replace(tracked, finding=replace(tracked.finding, **fields))
+
+
+def with_nits_weighed(findings: Iterable[Tracked], fail_on: str) -> list[Tracked]:
+    """An unsettled Nit is open where Nits fail, and deferred elsewhere."""
+    status = Status.OPEN if Severity.NIT.reaches(fail_on) else Status.DEFERRED
+
+    def is_unsettled_nit(finding: Finding) -> bool:
+        return finding.severity is Severity.NIT and finding.status in (Status.OPEN, Status.DEFERRED)
+
+    return [amended(t, status=status) if is_unsettled_nit(t.finding) else t for t in findings]
 
 
 def absorb(

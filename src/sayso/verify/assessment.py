@@ -38,7 +38,9 @@ def assess(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]) -> 
     """
     change = view.change
     tracked = on_record(view, ledger, made) if change.files else []
-    tracked = excuse([*tracked, *_in_history(view, made, tracked)], view, ledger)
+    fail_on = made[0].fail_on if made else "any"
+    tracked = [*tracked, *_in_history(view, made, tracked)]
+    tracked = excuse(tracking.with_nits_weighed(tracked, fail_on), view, ledger)
     tracked = sorted(with_ways_out(tracked, view), key=lambda each: likeliest_first(each.finding))
     waivers = added_waivers(change, ledger)
     if change.files and not made:
@@ -47,7 +49,7 @@ def assess(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]) -> 
     outcome = decide(
         (each.finding for each in tracked),
         gaps,
-        made[0].fail_on if made else "any",
+        fail_on,
         claims_hold=not made or made[0].claims_hold,
     )
     if outcome == "pass" and not change.files:

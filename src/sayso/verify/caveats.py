@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from sayso.change.applying import differing_paths
 from sayso.change.reading import within
 from sayso.change.snapshot import take_snapshot
-from sayso.config.lens import model_family
 from sayso.errors import SaysoError
 from sayso.findings import Status
 from sayso.review.builtin import is_failed_check
+from sayso.review.model import families
 from sayso.review.reader import is_grave_and_unanchored
 from sayso.review.replies import is_harmless
 from sayso.text import counted, listed
@@ -62,15 +62,23 @@ def notes(evidence: Evidence) -> Iterator[str]:
 
 
 def _on_reviewers(evidence: Evidence) -> Iterator[str]:
-    review, author = evidence.review, evidence.options.author
+    review = evidence.review
     if not evidence.settings.rounds:
         yield "No model reviewed this change (0 rounds): only the built-in checks ran."
     elif not review.has_lenses:
         yield f"No model reviewed this change: only the built-in checks ran. {HOW_TO_ADD_A_MODEL}"
     elif not review.is_wanted and not review.unread:
         yield "No model was called: every changed file is of a kind that is skipped."
-    if author and review.reviewed_by == (model_family(author),):
-        yield f"Only the author's own family, {model_family(author)}, reviewed this change."
+    if review.reviewed_by and set(review.reviewed_by) <= set(evidence.authors):
+        yield f"Only the author's own family, {listed(review.reviewed_by)}, reviewed this change."
+    if carried := review.carried_over:
+        models = families(each for each in review.rounds if each.carried_over)
+        yield (
+            f"Carried over from an earlier review by {listed(models)}, as the patch is the same: "
+            f"{listed(carried)}. `--fresh` reads all."
+        )
+    if evidence.judged.failure:
+        yield evidence.judged.failure
 
 
 def _on_fixes(evidence: Evidence) -> Iterator[str]:

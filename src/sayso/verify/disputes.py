@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sayso import memory
 from sayso.change.masked import MaskedChange
 from sayso.config import Lens
-from sayso.config.lens import DEFAULT_LENSES, model_family
+from sayso.config.lens import DEFAULT_LENSES
 from sayso.config.pasted_keys import masked_lens, named_lenses
 from sayso.errors import FAILED, INCOMPLETE, PASSED, IncompleteError, InputError
 from sayso.findings import Finding, Severity
@@ -26,6 +26,7 @@ from sayso.verdict.case import first_prompt, package, rebuttal_prompt
 from sayso.verdict.evidence import check_evidence
 from sayso.verdict.hearing import hear
 from sayso.verdict.judges import choose_judge
+from sayso.verify.authors import authors_of
 from sayso.verify.rulings import excuse, rulings_about
 from sayso.verify.subjects import Subject
 from sayso.verify.waivers import share_waiver
@@ -52,6 +53,7 @@ def seek_verdict(
     ledger: Ledger,
     *,
     author: str | None = None,
+    transcript: str | None = None,
     thread: str | None = None,
     rebuttal: str | None = None,
     cancel: threading.Event | None = None,
@@ -74,8 +76,9 @@ def seek_verdict(
             return Verdict(finding, earlier, recorded=True)
         if rebuttal is None:
             previous, prompt = None, first_prompt(package(subject.tracked, view))
-            judge = _judge(subject, author and model_family(author))
-            same_family = judge.model == model_family(author or "")
+            authors = authors_of(view.change, author, transcript)
+            judge = _judge(subject, authors)
+            same_family = judge.model in authors
         else:
             previous = _open_to_rebuttal(earlier, rebuttal)
             prompt = rebuttal_prompt(view.conceal(rebuttal))
@@ -146,11 +149,11 @@ def _open_to_rebuttal(earlier: Ruling | None, rebuttal: str) -> Hearing:
     return earlier.hearing
 
 
-def _judge(subject: Subject, author: str | None) -> Lens:
+def _judge(subject: Subject, authors: tuple[str, ...]) -> Lens:
     settings = subject.project.settings
     named = settings.verdict.judge
     candidates = [named] if named else [*(settings.verify.lenses or ()), *DEFAULT_LENSES]
-    return choose_judge(_usable(candidates, subject), author, subject.tracked.finding.models)
+    return choose_judge(_usable(candidates, subject), authors, subject.tracked.finding.models)
 
 
 def _same_judge(hearing: Hearing, subject: Subject) -> Lens:

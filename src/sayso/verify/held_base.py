@@ -12,7 +12,7 @@ import msgspec
 from sayso.change import Base, Change, Git
 from sayso.change.base import leads_to, since
 from sayso.change.masked import MaskedChange
-from sayso.findings import Severity, Status
+from sayso.findings import Status
 from sayso.review.builtin.secret_history import SECRET_RULES
 from sayso.review.carrying import is_unfixed, relocated
 from sayso.review.sightings import place_of
@@ -83,7 +83,7 @@ def _uids(stored: str) -> set[str]:
 def _may_hold(tracked: Tracked, usual: Base) -> bool:
     """What an older sayso recorded has no `work`, and may have been committed long ago."""
     finding = tracked.finding
-    can_block = finding.severity is not Severity.NIT and finding.status is not Status.UNANCHORED
+    can_block = not finding.is_mere_nit and finding.status is not Status.UNANCHORED
     return can_block and bool(tracked.work) and tracked.base != usual.commit
 
 
@@ -143,7 +143,7 @@ def _has_open(change: Change, fail_on: str, suspects: list[Tracked], ledger: Led
     """Whether one of `suspects` fails `change`, or a secret that it left in the commits does."""
     view = MaskedChange(change)
     made = ledger.verifications(change.tree, change.base.commit)
-    found = [*new_tracker(view, ledger, made).tracked, *assess(view, ledger, made).tracked]
+    found = [*new_tracker(view, ledger, made, fail_on).tracked, *assess(view, ledger, made).tracked]
     keys = {each.finding.key for each in suspects}
     secrets = {each.finding.path for each in suspects if each.finding.rule in SECRET_RULES}
     return any(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sayso.config.lens import Lens, model_family
+from sayso.config.lens import Lens
 from sayso.gates.facts import Facts
 from sayso.review.calls import Caller
 from sayso.review.intent import IntentReviewer
@@ -33,10 +33,10 @@ def review_intent(
 
 def _able_lenses(evidence: Evidence, lineup: Lineup) -> list[Lens]:
     """One of each family that has not failed, and the author's last."""
-    rounds, author = evidence.review.rounds, model_family(evidence.options.author or "")
+    rounds = evidence.review.rounds
     failed = {each.model for each in rounds if each.error} - set(evidence.review.reviewed_by)
     by_family: dict[str, Lens] = {}
     for lens in lineup.lenses:
         by_family.setdefault(lens.model, lens)
     able = (lens for family, lens in by_family.items() if family not in failed)
-    return sorted(able, key=lambda lens: lens.model == author)
+    return sorted(able, key=lambda lens: lens.model in evidence.authors)

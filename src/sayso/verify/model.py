@@ -27,12 +27,15 @@ class Options(Struct, frozen=True, kw_only=True):
     goal: str = ""
     run: Run | None = None
     """What the agent did and said, for the five gates and the review for intent."""
+    transcript: str | None = None
+    """The file that `run` was read from."""
     author: str | None = None
     rounds: int | None = None
     lens: Lens | None = None
     """The one lens to use, in place of those in the settings."""
     panel: bool = False
     fix: bool | None = None
+    judge: bool | None = None
     prove: bool = False
     budget: int | None = None
     fresh: bool = False
@@ -47,6 +50,7 @@ class Options(Struct, frozen=True, kw_only=True):
         flags = {
             "rounds": self.rounds,
             "auto_fix": self.fix,
+            "judge_lone": self.judge,
             "budget": self.budget,
             "lenses": self.lens and (self.lens,),
         }
@@ -61,6 +65,13 @@ class Proven(Struct, frozen=True):
     """By the finding's key."""
 
 
+class Judged(Struct, frozen=True):
+    """What judging the lone findings cost, and why it ended early, if it did."""
+
+    usage: Usage = Usage()
+    failure: str | None = None
+
+
 class Evidence(Struct, frozen=True, kw_only=True):
     """All that one verification gathered, before an outcome is decided."""
 
@@ -69,7 +80,9 @@ class Evidence(Struct, frozen=True, kw_only=True):
     view: MaskedChange
     """The last snapshot, which is the project's unless a fix was applied."""
     tracked: tuple[Tracked, ...] = ()
+    authors: tuple[str, ...] = ()
     review: Review = Review()
+    judged: Judged = Judged()
     proven: Proven | None = None
     check: CheckResult | None = None
     intent: Intent | None = None
@@ -98,7 +111,11 @@ class Report(Struct, frozen=True, kw_only=True):
     goal: str = ""
     timestamp: str = ""
     reviewed_by: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    """The families that wrote the change, as far as is known."""
     rounds: tuple[Round, ...] = ()
+    carried_over: tuple[str, ...] = ()
+    """The files for which a lens's review of an earlier snapshot stands."""
     findings: tuple[Finding, ...] = ()
     waivers: tuple[AddedWaiver, ...] = ()
     """Those that the change itself adds."""

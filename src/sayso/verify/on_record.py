@@ -1,7 +1,6 @@
 """The findings that the ledger holds against a change, before any ruling on them."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from sayso.change import Change
 from sayso.change.masked import MaskedChange
@@ -9,6 +8,7 @@ from sayso.findings import Finding, Status
 from sayso.review.builtin.secret_history import RULE as IN_HISTORY
 from sayso.review.carrying import carry_over, is_in_scope
 from sayso.review.tracker import FindingTracker
+from sayso.review.tracking import with_nits_weighed
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Tracked, Verification
 from sayso.verify.rulings import excuse
@@ -19,7 +19,9 @@ def on_record(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]) 
     return list({**_recorded(view, made), **_carried(view, ledger, made)}.values())
 
 
-def new_tracker(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]) -> FindingTracker:
+def new_tracker(
+    view: MaskedChange, ledger: Ledger, made: Sequence[Verification], fail_on: str
+) -> FindingTracker:
     """It starts from all on record that a verification would not find again by itself."""
     recorded = {
         key: tracked
@@ -27,7 +29,11 @@ def new_tracker(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]
         if tracked.finding.status is Status.OPEN and not _is_found_anew(tracked.finding)
     }
     earlier = {**recorded, **_carried(view, ledger, made)}
-    return FindingTracker(view, earlier.values(), partial(excuse, ledger=ledger))
+
+    def weigh(findings: list[Tracked], present: MaskedChange) -> list[Tracked]:
+        return excuse(with_nits_weighed(findings, fail_on), present, ledger)
+
+    return FindingTracker(view, earlier.values(), weigh)
 
 
 def _recorded(view: MaskedChange, made: Sequence[Verification]) -> dict[str, Tracked]:

@@ -22,7 +22,8 @@ _STATUS_ORDER = (
 
 
 def blocks(finding: Finding, fail_on: str) -> bool:
-    return finding.status is Status.OPEN and (fail_on == "any" or is_corroborated(finding))
+    is_believed = fail_on != "agreed" or is_corroborated(finding)
+    return finding.status is Status.OPEN and finding.severity.reaches(fail_on) and is_believed
 
 
 def is_corroborated(finding: Finding) -> bool:

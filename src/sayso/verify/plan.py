@@ -13,6 +13,7 @@ from sayso.config.pasted_keys import without_keys
 from sayso.proof.planning import plan_checks
 from sayso.review.lineup import choose_fixer, line_up
 from sayso.review.parts import portion
+from sayso.verify.authors import authors_of
 from sayso.verify.model import Options
 from sayso.verify.project import Project
 from sayso.verify.reporting import skipped_files
@@ -23,6 +24,7 @@ def plan(project: Project, options: Options) -> dict[str, Any]:
     change = project.change
     settings = options.applied_to(project.settings.verify)
     lineup = line_up(settings, change, accepted=project.accepted)
+    lineup = lineup.not_left_to(authors_of(change, options.author), settings.rounds)
     portions = portion(MaskedChange(change), settings.part_bytes)
     numbers = range(1, settings.rounds + 1) if lineup.lenses and portions.parts else range(0)
     if options.panel:

@@ -6,7 +6,6 @@ from sayso.change import Change
 from sayso.change.masked import MaskedChange
 from sayso.change.model import Line
 from sayso.findings import Status
-from sayso.lenses.model import Usage
 from sayso.memory.project import identify
 from sayso.review.briefing import MAX_GOAL_CHARACTERS
 from sayso.review.commits import commits_of
@@ -43,6 +42,8 @@ def build_report(evidence: Evidence, assessment: Assessment, *, seconds: float) 
         goal=_goal(evidence),
         timestamp=now(),
         reviewed_by=review.reviewed_by,
+        authors=evidence.authors,
+        carried_over=review.carried_over,
         rounds=tuple(replace(r, fixed=len(fixed.intersection(r.keys))) for r in review.rounds),
         findings=tuple(each.finding for each in tracked),
         waivers=assessment.waivers,
@@ -57,7 +58,7 @@ def build_report(evidence: Evidence, assessment: Assessment, *, seconds: float) 
         files=len(change.files),
         added=sum(len(file.added) for file in change.files),
         removed=sum(len(file.removed) for file in change.files),
-        usage=sum(spent, Usage()),
+        usage=sum(spent, evidence.judged.usage),
         seconds=round(seconds, 2),
         reused=bool(calls) and all(each.reused for each in calls),
         check=evidence.check,

@@ -42,9 +42,14 @@ def recorded_subject(
     if tracked.finding.status in (Status.FIXED, Status.UNANCHORED):
         raise InputError(f"{tracked.finding.key} is {tracked.finding.status}, and needs no ruling")
     project = named or open_project(git.root, scope_of(tracked, git, ledger), config=config)
-    view = MaskedChange(project.change)
+    return subject_of(project, tracked, MaskedChange(project.change), ledger)
+
+
+def subject_of(project: Project, tracked: Tracked, view: MaskedChange, ledger: Ledger) -> Subject:
+    """`tracked` as it stands in `view`, which after a fix is not the project's own snapshot."""
     beside = _titles_beside(tracked, ledger)
     tracked = relocated(tracked, view)
+    project = replace(project, change=view.change)
     return Subject(project, tracked, _grounds(tracked, view), other_titles=beside)
 
 

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from sayso import memory
 from sayso.change.masked import MaskedChange
-from sayso.config.lens import model_family
 from sayso.config.settings import VerifySettings
 from sayso.gates.results import CheckResult
 from sayso.review.briefing import brief_on
@@ -22,12 +21,14 @@ from sayso.review.lineup import Lineup, choose_fixer, line_up
 from sayso.review.model import Review
 from sayso.review.prompt import Brief
 from sayso.review.reader import Read, Reader
+from sayso.review.reuse import ReusingReader
 from sayso.review.rounds import Rounds
 from sayso.review.tracker import FindingTracker
 from sayso.review.tracking import amended
 from sayso.store.ledger import Ledger
 from sayso.verify.assessment import assess
-from sayso.verify.model import Evidence, Options, Proven, Report
+from sayso.verify.authors import authors_of
+from sayso.verify.model import Evidence, Judged, Options, Proven, Report
 from sayso.verify.on_record import new_tracker
 from sayso.verify.project import Project
 from sayso.verify.recording import as_record, record
@@ -94,17 +95,23 @@ class _Job(msgspec.Struct, frozen=True):
         if not change.files:
             return replace(evidence, check=self._check_claims(None))
         made = self.ledger.verifications(change.tree, change.base.commit)
-        tracker = new_tracker(view, self.ledger, made)
+        tracker = new_tracker(view, self.ledger, made, self.settings.fail_on)
+        authors = authors_of(change, self.options.author, self.options.transcript)
         lineup = reviewers.lineup if reviewers else self._line_up()
+        lineup = lineup.not_left_to(authors, self.settings.rounds)
         budget = Budget(self.settings.budget)
         caller = Caller(self.settings.timeout, budget, self.ledger, self.cancel)
-        review = self._review(tracker, lineup, caller, reviewers)
+        review = self._review(tracker, lineup, authors, caller, reviewers)
         proven = self._prove(tracker) if self.options.prove else None
+        # A sweep's calls are made by its workers, and it keeps no ledger for a ruling.
+        judged = self._judge(tracker, caller) if not reviewers else Judged()
         evidence = replace(
             evidence,
             view=tracker.view,
             tracked=tracker.tracked,
+            authors=authors,
             review=review,
+            judged=judged,
             proven=proven,
             check=self._check_claims(proven),
         )
@@ -118,23 +125,28 @@ class _Job(msgspec.Struct, frozen=True):
         return line_up(self.settings, self.project.change, accepted=self.project.accepted)
 
     def _review(
-        self, tracker: FindingTracker, lineup: Lineup, caller: Caller, reviewers: Reviewers | None
+        self,
+        tracker: FindingTracker,
+        lineup: Lineup,
+        authors: tuple[str, ...],
+        caller: Caller,
+        reviewers: Reviewers | None,
     ) -> Review:
         project, settings, options = self.project, self.settings, self.options
         calls_models = bool(settings.rounds and lineup.lenses)
         hints = self._recall(tracker) if calls_models else ()
         brief = self._brief(tracker.view, hints) if calls_models and not reviewers else Brief()
+        reader = Reader(caller, brief, _digest(settings), options.fresh)
+        read = reviewers.read if reviewers else ReusingReader(reader, tracker, settings.part_bytes)
         fixer = choose_fixer(settings) if settings.auto_fix else None
         review = Rounds(
             settings=settings,
             lineup=lineup,
             tracker=tracker,
-            read=reviewers.read
-            if reviewers
-            else Reader(caller, brief, _digest(settings), options.fresh),
+            read=read,
             fixer=Fixer(caller, fixer, options.stated_goal, project.accepted) if fixer else None,
             panel=options.panel,
-            author=options.author and model_family(options.author),
+            authors=authors,
             cancel=self.cancel,
             progress=self.progress,
             checkpoint=lambda: self.ledger.save_findings(tracker.tracked),
@@ -167,6 +179,13 @@ class _Job(msgspec.Struct, frozen=True):
             progress=self.progress,
         ).run(self.options.stated_goal)
 
+    def _judge(self, tracker: FindingTracker, caller: Caller) -> Judged:
+        if not self.settings.judge_lone:
+            return Judged()
+        from sayso.verify.lone_findings import judge_lone
+
+        return judge_lone(self.project, self.options, tracker, caller, self.progress)
+
     def _check_claims(self, proven: Proven | None) -> CheckResult | None:
         if self.options.run is None:
             return None
@@ -184,4 +203,5 @@ class _Job(msgspec.Struct, frozen=True):
 def _digest(settings: VerifySettings) -> str:
     # A run that ran out of budget or time goes on from where it stopped when given more.
     bearing = replace(settings, budget=0, timeout=0, auto_fix=False, fixer=None)
+    bearing = replace(bearing, fail_on="any", judge_lone=False)  # these weigh what was found
     return hashlib.sha256(msgspec.json.encode(bearing)).hexdigest()

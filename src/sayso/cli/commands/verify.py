@@ -16,6 +16,9 @@ from sayso.cli.common import Common, common_options
 @options.rounds_option
 @options.panel_option
 @options.fix_option
+@click.option(
+    "--judge/--no-judge", default=None, help="Send each P2 of one model alone to the blind judge."
+)
 @click.option("--prove", is_flag=True, help="Also run the project's checks on the snapshot.")
 @options.budget_option
 @options.fresh_option
@@ -36,6 +39,6 @@ def command(
     if run is not None:
         from sayso.runs import load_run
 
-        flags["run"] = load_run(run)
+        flags.update(run=load_run(run), transcript=run)
     project = open_project(".", scope, config=common.config, base_settings=base_settings)
     return run_and_report(common, project, Options(**flags))

@@ -74,6 +74,13 @@ class Ledger:
         sql = "SELECT key, value FROM results WHERE key >= ? AND key < ? ORDER BY key"
         return self._db.execute(sql, (prefix, prefix + "\U0010ffff"))
 
+    def latest(self, prefix: str, limit: int) -> list[str]:
+        """The values that were last put under keys that start this way, the latest first."""
+        sql = """SELECT value FROM results WHERE rowid IN (
+            SELECT rowid FROM results WHERE key >= ? AND key < ? ORDER BY rowid DESC LIMIT ?)
+            ORDER BY rowid DESC"""
+        return [row[0] for row in self._db.execute(sql, (prefix, prefix + "\U0010ffff", limit))]
+
     # Verifications and findings
 
     def record_verification(self, verification: Verification, audit: str) -> None:
