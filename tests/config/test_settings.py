@@ -57,7 +57,7 @@ def test_a_file_reads_alike_however_it_was_saved(saved):
     [
         ("[verify]\nround = 2", "did you mean `rounds`"),
         ("[verify]\nrounds = -1", r">= 0 - at `verify.rounds`"),
-        ('[verify]\nfail_on = "all"', "one of agreed, any"),
+        ('[verify]\nfail_on = "all"', "one of .*agreed, any"),
         ('[verify]\nlenses = [{ model = "x", via = "command" }]', "needs `cmd`"),
         ("[verify\n", "line 1"),
         ("a = " + "[" * 5000, "nested too deeply"),

@@ -8,6 +8,7 @@ import subprocess
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
 
 from support.panel import CLEAN, FIXED_CART, KEY, finding, judges, raises
 from support.repos import Repo
@@ -21,10 +22,11 @@ def anyio_backend():
     return "asyncio"
 
 
-def connect(folder, *options):
+def connect(folder, *options, **client):
     arguments = ["mcp", *options]
     return Client(
-        StdioServerParameters(command="sayso", args=arguments, cwd=folder, env=dict(os.environ))
+        StdioServerParameters(command="sayso", args=arguments, cwd=folder, env=dict(os.environ)),
+        **client,
     )
 
 
@@ -45,6 +47,13 @@ def is_gone(pid):
     except ProcessLookupError:
         return True
     return False
+
+
+async def test_the_clients_name_tells_the_author(shop, panel):
+    panel.reviewers(gpt=CLEAN, claude=CLEAN)
+    codex = Implementation(name="codex-mcp-client", version="1")
+    async with connect(shop.path, client_info=codex) as client:
+        assert (await call(client, "verify"))["reviewed_by"] == ["gpt", "claude"]
 
 
 async def test_verify_verdict_status_and_memory(shop, panel):

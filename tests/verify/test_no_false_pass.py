@@ -1,7 +1,4 @@
-"""A seeded game against a planted bug: once it is known, nothing but a fix may pass it.
-
-The commands run in this process, which is several times quicker than starting each.
-"""
+"""Seeded games against planted bugs: nothing but a fix passes one, and no reuse hides one."""
 
 import contextlib
 import json
@@ -9,12 +6,12 @@ import os
 import tempfile
 from pathlib import Path
 
-from click.testing import CliRunner
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
+    invariant,
     precondition,
     rule,
     run_state_machine_as_test,
@@ -24,6 +21,7 @@ from sayso.cli.commands import action, pre_push, status, verify
 from sayso.mcp.workspace import Workspace
 from sayso.store.ledger import Ledger
 from sayso.verify.status import status_of
+from support.in_process import invoke, verified
 from support.repos import Repo
 
 GOOD, BUG, MENDED = "sum(prices)", "sum(prices) * 2", "sum(prices, 0)"
@@ -42,9 +40,15 @@ proof.checks = [{{ name = "doubling", cmd = ["sh", "-c", "! {check}"] }}]
 proof.retries = 0
 verify.lenses = [{{ model = "one", cmd = ["sh", "{lens}"] }}]
 """
-LOOSENINGS = ['verify.exclude = ["*.py"]', "verify.rounds = 0", 'verify.fail_on = "agreed"']
+LOOSENINGS = [
+    'verify.exclude = ["*.py"]',
+    "verify.rounds = 0",
+    'verify.fail_on = "agreed"',
+    'verify.fail_on = "P0"',
+]
 FLAGS = [(), ("--fresh",), ("--rounds", "0"), ("--panel",), ("--prove",), ("--base-settings",)]
 NARROW = [("--uncommitted",), ("--uncommitted", "--prove"), ("--staged",), ("README.md",)]
+CARRYING_FLAGS = [("--rounds", "0"), ("--panel",), ("--uncommitted",), ("c.py",), ()]
 PASSING = ("pass", "nothing-to-verify")
 
 
@@ -195,10 +199,84 @@ class Game(RuleBasedStateMachine):
         return invoke(action, env={**env, "RUNNER_TEMP": str(self.folder)}).return_value
 
 
-def invoke(module, *args, **options):
-    return CliRunner().invoke(
-        module.command, args, standalone_mode=False, catch_exceptions=False, **options
-    )
+SHOWN_BUG = """\
+prompt=$(cat)
+[ -e "$(dirname "$0")/down" ] && exit 1
+report() {
+    printf '{"path": "%s", "severity": "P1", "title": "%s", "quote": "%s"}' "$1" "$2" "$3"
+}
+case $prompt in *"+    return 1 / 0"*)
+    first=$(report "$(grep -lF "1 / 0" *.py | head -1)" "Division by zero" "return 1 / 0")
+esac
+case $prompt in *"+    return helper()"*)
+    grep -q "def helper" d.py || second=$(report c.py "Undefined name" "return helper()")
+esac
+echo '{"findings": ['"$first${first:+${second:+,}}$second"']}'
+"""
+MODULE = "".join(f"def step{n}():\n    return {n}\n\n\n" for n in range(9))
+HELPER = "def helper():\n    return 0\n"
+FILES = st.sampled_from(["a.py", "b.py"])
+
+
+class CarryingGame(RuleBasedStateMachine):
+    """The reviewers see a bug only if their prompt shows it, and nobody knows of it before."""
+
+    def __init__(self):
+        super().__init__()
+        self.stack = contextlib.ExitStack()
+        self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
+        self.repo = Repo.create(self.folder / "repo")
+        (lens := self.folder / "lens.sh").write_text(SHOWN_BUG)
+        lenses = ", ".join(f'{{ model = "{m}", cmd = ["sh", "{lens}"] }}' for m in ("one", "two"))
+        own = f"memory.enabled = false\nverify.lenses = [{lenses}]\n"
+        self.repo.commit({"sayso.toml": own, "a.py": MODULE, "b.py": MODULE, "d.py": ""})
+        self.repo.git("checkout", "-qb", "work")
+        self.repo.write({"c.py": "def run():\n    return helper()\n", "d.py": HELPER})
+        self.edits = 0
+        self.edit("a.py")
+        self.edit("b.py")
+        assert verified(self.repo)["outcome"] == "pass"
+
+    def teardown(self):
+        self.stack.close()
+
+    @rule(name=FILES)
+    def edit(self, name):
+        self.edits += 1
+        self.repo.write({name: f"{self.repo.read(name)}def more{self.edits}():\n    return 0\n"})
+
+    @rule(name=FILES, flags=st.sampled_from(CARRYING_FLAGS), is_down=st.booleans())
+    def plant_or_mend_a_bug(self, name, flags, is_down):
+        text, good, bad = self.repo.read(name), "return 5", "return 1 / 0"
+        self.repo.write({name: text.replace(*((bad, good) if bad in text else (good, bad)))})
+        self.look(flags, is_down)
+
+    @rule()
+    def drop_or_restore_the_helper(self):
+        self.repo.write({"d.py": "" if self.repo.read("d.py") else HELPER})
+
+    @rule(name=st.sampled_from(["a.py", "other.py"]))
+    def rebase(self, name):
+        self.edits += 1
+        self.repo.commit()
+        self.repo.git("checkout", "-q", "main")
+        old = self.repo.read(name) if (self.repo.path / name).exists() else ""
+        self.repo.commit({name: f"SETTING_{self.edits} = 1\n{old}"})
+        self.repo.git("checkout", "-q", "work")
+        self.repo.git("rebase", "-q", "main")
+
+    def look(self, flags, is_down):
+        """Whatever this run covers or misses, it must not hide anything from the next."""
+        if is_down:
+            (self.folder / "down").touch()
+        verified(self.repo, *flags)
+        (self.folder / "down").unlink(missing_ok=True)
+
+    @invariant()
+    def no_bug_passes(self):
+        crashes = any("1 / 0" in self.repo.read(name) for name in ("a.py", "b.py"))
+        has_bug = crashes or not self.repo.read("d.py")
+        assert verified(self.repo)["outcome"] == ("fail" if has_bug else "pass")
 
 
 GAMES = int(os.environ.get("SAYSO_TEST_GAMES", "8"))
@@ -208,3 +286,8 @@ def test_nothing_but_a_fix_passes_a_known_bug_and_all_commands_agree():
     # A game has ten moves at most, and shrinking one would take minutes.
     limits = settings(max_examples=GAMES, stateful_step_count=10, phases=[Phase.generate])
     run_state_machine_as_test(Game, settings=limits)
+
+
+def test_a_review_that_is_carried_over_hides_no_new_bug():
+    limits = settings(max_examples=GAMES // 2, stateful_step_count=6, phases=[Phase.generate])
+    run_state_machine_as_test(CarryingGame, settings=limits)

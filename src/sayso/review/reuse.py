@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.change.locating import squeeze
 from sayso.change.masked import MaskedChange
 from sayso.config import Lens
 from sayso.review.carrying import relocated
@@ -126,6 +127,8 @@ class ReusingReader(Struct, frozen=True):
         awaiting = None if is_edited else lens.model
         due = self.tracker.open_paths(findings, awaiting)
         carried = past.holds_for(files) - due
+        in_view = [each for each in findings if each.finding.path not in carried]
+        carried -= _with_twins(in_view, carried, view)
         if not carried or _must_read_all(past, files, due) or (is_edited and not lens.tools):
             return set(), []
         shown = files.keys() - carried
@@ -135,6 +138,17 @@ class ReusingReader(Struct, frozen=True):
 def _must_read_all(past: PastReview, files: Collection[str], due: set[str]) -> bool:
     """Any file may have relied on one that left the change, or have caused a fault outside it."""
     return not all(path in files for path in (*past.files, *due))
+
+
+def _with_twins(findings: list[Tracked], paths: set[str], view: MaskedChange) -> set[str]:
+    """Those of `paths` that add a finding's code too: a reviewer names a repeated fault once."""
+    quoted = {squeeze(t.code) for t in findings if t.code and not t.finding.is_mere_nit}
+
+    def has_twin(path: str) -> bool:
+        added = squeeze("".join(line.text for line in view.files[path].added))
+        return any(code in added for code in quoted)
+
+    return set(filter(has_twin, paths)) if quoted else set()
 
 
 def _moved(tracked: Tracked, past: PastReview, lens: Lens, view: MaskedChange) -> Tracked:

@@ -17,8 +17,8 @@ from sayso.store.firings import Firing, read_firings
 
 _MAX_FIRINGS = 5
 _FAMILY_NAMES = {
-    "claude": r"claude|anthropic",
-    "gpt": r"(?:chat)?gpt|codex|openai|o\d\b",
+    "claude": r"claude",
+    "gpt": r"(?:chat)?gpt|codex|o\d\b",
     "gemini": r"gemini",
     "qwen": r"qwen",
     "deepseek": r"deepseek",

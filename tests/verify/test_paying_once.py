@@ -1,0 +1,130 @@
+import re
+
+import pytest
+
+from support.in_process import verified
+from support.panel import BROKEN, CART, CLEAN, FLAWED_CART, KEY, finding, judges, raises
+
+TOP = "".join(f"RATE_{n} = {n}\n" for n in range(9))
+
+
+@pytest.fixture
+def work(repo):
+    """A branch that edits two files."""
+    repo.commit({"cart.py": TOP + CART, "main.py": "print(total([], 0))\n"})
+    repo.git("checkout", "-qb", "work")
+    repo.commit({"cart.py": TOP + FLAWED_CART, "tax.py": "TAX = 1\n"})
+    return repo
+
+
+def rebase(repo, files):
+    repo.git("checkout", "-q", "main")
+    repo.commit(files)
+    repo.git("checkout", "-q", "work")
+    repo.git("rebase", "-q", "main")
+
+
+def shown(panel):
+    return [re.findall(r"(?m)^diff --git a/(\S+)", call["prompt"]) for call in panel.calls()]
+
+
+def test_a_review_holds_across_a_rebase_with_its_findings(work, panel):
+    panel.reviewers(one=raises(finding(), finding(severity="Nit", path="tax.py", quote="TAX = 1")))
+    before = verified(work, "--rounds", 1)
+    rebase(work, {"cart.py": f"import math\n{TOP}{CART}"})
+    after = verified(work, "--rounds", 1)
+    assert (after["outcome"], after["reused"], len(panel.called)) == ("fail", True, 1)
+    assert [f["line"] for f in after["findings"]] == [before["findings"][0]["line"] + 1, 1]
+    assert after["carried_over"] == ["cart.py", "tax.py"]
+    assert "Carried over" in after["notes"][0]
+
+
+def test_after_an_edit_only_that_file_is_read_and_the_rest_is_named(work, panel):
+    panel.reviewers(one=CLEAN)
+    verified(work)
+    work.commit({"tax.py": "TAX = 2\n"})
+    assert verified(work)["carried_over"] == ["cart.py"]
+    assert "\ncart.py\n" in panel.calls()[1]["prompt"]
+    assert "cart.py" in panel.calls()[1]["files"]
+    assert verified(work, "--fresh")["carried_over"] == []
+    assert shown(panel)[1:] == [["tax.py"], ["cart.py", "tax.py"]]
+
+
+@pytest.mark.parametrize(
+    ("raised", "flags", "read"),
+    [
+        (finding(), (), ["cart.py", "new.py"]),
+        (finding(), ("--judge",), ["new.py"]),
+        (finding(path="main.py", quote="print(total"), (), ["cart.py", "new.py", "tax.py"]),
+    ],
+    ids=["open", "dismissed", "outside the change"],
+)
+def test_an_open_finding_has_its_file_read_again(work, panel, raised, flags, read):
+    panel.reviewers(one=[raises(raised), CLEAN])
+    panel.judge(judges())
+    verified(work, "--rounds", 1, *flags)
+    work.write({"new.py": "NEW = 1\n"})
+    assert len(verified(work, "--rounds", 1)["findings"]) == 1
+    assert shown(panel)[-1] == read
+
+
+@pytest.mark.parametrize(
+    ("base", "edit", "read"),
+    [
+        ({}, {"tax.py": None}, ["cart.py"]),
+        ({"AGENTS.md": "Use cents."}, {}, ["cart.py", "tax.py"]),
+        ({"cart.py": TOP + CART.replace("discount)", "discount=0)")}, {}, ["cart.py"]),
+        ({}, {"tax.py": "TAX = 1"}, ["tax.py"]),
+    ],
+    ids=["a file leaves", "new rules", "other context", "no last line break"],
+)
+def test_what_ends_the_carrying(work, panel, base, edit, read):
+    panel.reviewers(one=CLEAN)
+    verified(work)
+    rebase(work, base)
+    work.write(edit)
+    verified(work)
+    assert shown(panel)[1:] == [read]
+
+
+def test_an_edit_that_moves_to_twin_lines_during_a_rebase_is_read(repo, panel):
+    block, guarded = "step()\n" * 8, "step()\n" * 4 + "guard()\n" + "step()\n" * 4
+    repo.commit({"run.py": f"# one\n{block}# two\n{block}"})
+    repo.git("checkout", "-qb", "work")
+    repo.commit({"run.py": f"# one\n{guarded}# two\n{block}"})
+    panel.reviewers(one=CLEAN)
+    verified(repo)
+    rebase(repo, {"run.py": f"# first\n{block}# two\n{block}"})
+    repo.write({"run.py": f"# first\n{block}# two\n{guarded}"})
+    assert not verified(repo)["reused"]
+
+
+def test_neither_a_failed_review_nor_another_lenss_is_carried(work, panel):
+    panel.reviewers(one=[CLEAN, BROKEN, CLEAN], two=CLEAN)
+    verified(work)
+    work.write({"tax.py": "TAX = 2\n"})
+    verified(work)
+    work.write({"new.py": "NEW = 1\n"})
+    verified(work)
+    assert shown(panel)[1:] == [["tax.py"], ["cart.py", "tax.py"], ["new.py", "tax.py"]]
+
+
+def test_a_carried_silence_closes_nothing_and_a_fix_in_the_base_is_read(work, panel):
+    panel.reviewers(one=[raises(finding()), CLEAN, raises(finding())])
+    verified(work, "--rounds", 1)
+    verified(work, "--rounds", 1, "--fresh")
+    rebase(
+        work, {"main.py": "print(total([], 0))\n", "rates.py": "def subtotal(items):\n    ...\n"}
+    )
+    report = verified(work, "--rounds", 1)
+    assert [(f["key"], f["status"]) for f in report["findings"]] == [(KEY, "open")]
+    assert shown(panel)[2:] == [["cart.py"]]
+
+
+def test_a_proof_is_never_carried_over(work, panel):
+    panel.reviewers(one=CLEAN)
+    panel.set("proof", checks=[{"name": "ok", "cmd": ["true"]}])
+    verified(work, "--prove")
+    rebase(work, {"other.py": "OTHER = 1\n"})
+    report = verified(work, "--prove")
+    assert (report["reused"], report["proof"]["checks"][0]["run"]["reused"]) == (True, False)
