@@ -109,8 +109,8 @@ def main(folder):
         page.set_content(as_html(in_a_terminal()))
         page.locator("pre").screenshot(path=folder / "terminal.png")
         page.set_content(in_a_terminal("--format", "html"))
-        first = page.locator(".finding").first.bounding_box()
-        top = {"x": 0, "y": 0, "width": 1040, "height": first["y"] + first["height"] + 12}
+        last = page.locator("#claims").bounding_box()
+        top = {"x": 0, "y": 0, "width": 1040, "height": last["y"] + last["height"] + 12}
         page.screenshot(path=folder / "page.png", full_page=True, clip=top)
 
 

@@ -106,6 +106,17 @@ def test_both_schemes_have_the_contrast_that_wcag_aa_asks(full_page):
     assert luminance(backgrounds[0]) > 0.5 > luminance(backgrounds[1])
 
 
+def test_the_page_says_what_it_is_about_and_findings_come_first(shop, panel, show):
+    shop.git("remote", "add", "origin", "https://person:password@example.com/team/shop.git")
+    panel.reviewers(one=raises(finding()))
+    page = show("verify", "--goal", MARKUP, "--rounds", "1")
+    repository, branch, goal, time = texts(page, ".about dd")
+    assert (repository, branch, goal) == ("example.com/team/shop", "main", MARKUP)
+    assert time.endswith(" UTC")
+    assert page.locator("main section").first.get_attribute("id") == "open"
+    assert [text.split()[1] for text in texts(page, ".recourse code")] == ["verdict", "waive"]
+
+
 def test_the_policy_stops_a_script_that_got_in(shop, show):
     page = show("verify")
     page.evaluate(

@@ -1,7 +1,7 @@
 """Fetches a branch, a commit or a pull request, and leaves the user's own refs as they are."""
 
+import hashlib
 import re
-from urllib.parse import quote
 
 from msgspec import Struct
 
@@ -77,7 +77,7 @@ class _Remote:
     def fetch(self, ref: str, name: str, trial_merge: str | None = None) -> Fetched:
         git, default = self._git, self._default
         wanted = filter(None, (ref, default, trial_merge))
-        kept = {each: f"{FETCHED}/{quote(f'{self.name}/{each}', safe='')}" for each in wanted}
+        kept = {each: self._kept_as(each) for each in wanted}
         # Without these, git would also move the remote-tracking branches and FETCH_HEAD.
         aside = ("--refmap=", "--no-write-fetch-head", "--no-prune", "--no-recurse-submodules")
         git.fetch(self.name, [f"+{theirs}:{ours}" for theirs, ours in kept.items()], options=aside)
@@ -92,6 +92,10 @@ class _Remote:
             default_tip=default and git.commit(kept[default]),
             target_tip=git.commit(f"{merge}^1") if is_current else None,
         )
+
+    def _kept_as(self, ref: str) -> str:
+        """Under their own names, a branch `a/b` would clash with an `a` that is long gone."""
+        return f"{FETCHED}/{hashlib.sha256(f'{self.name} {ref}'.encode()).hexdigest()[:16]}"
 
 
 def _remotes(git: Git) -> list[str]:

@@ -15,6 +15,7 @@ from sayso.change.base import leads_to, since
 from sayso.change.masked import MaskedChange
 from sayso.errors import FAILED, INCOMPLETE, PASSED, InputError, SettingsError
 from sayso.findings import Status
+from sayso.report.wording import added_waiver
 from sayso.review.builtin import secrets
 from sayso.review.builtin.edits import read_edits
 from sayso.review.builtin.secret_history import SECRET_RULES
@@ -47,7 +48,7 @@ class PushedRef(Struct, frozen=True, kw_only=True):
     """What they build on."""
     needs_proof: bool = False
     notes: tuple[str, ...] = ()
-    """The secrets in them, and what they do to their own settings."""
+    """The secrets in them, their own waivers, and what they do to their own settings."""
 
 
 def read_updates() -> list[Update]:
@@ -120,6 +121,7 @@ def _look_up(git: Git, ledger: Ledger, ref: str, commits: list[str]) -> PushedRe
             )
         status = status_of(change, ledger)
         notes += status.notes
+        notes += (f"Adds a waiver: {added_waiver(each)}" for each in status.waivers)
         if status.outcome != "pass":
             outcome = "unverified" if status.outcome == "nothing-to-verify" else status.outcome
             return PushedRef(

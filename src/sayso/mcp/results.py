@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from sayso.findings import Finding, Status
 from sayso.gates.results import CheckResult
 from sayso.report.rulings import verdict_json
+from sayso.report.wording import added_waiver
 from sayso.scan.secrets import mask
 from sayso.store.memory import Graph
 from sayso.text import one_line
@@ -107,7 +108,7 @@ def verified(result: Report | ChangeStatus, notes: Sequence[str]) -> Verified:
         findings=[_issue(finding) for finding in findings[:MAX_LISTED]],
         more_findings=len(findings[MAX_LISTED:]),
         not_checked=_few(result.incomplete),
-        notes=_few(notes),
+        notes=_few([*(f"Adds a waiver: {added_waiver(w)}" for w in result.waivers), *notes]),
     )
 
 

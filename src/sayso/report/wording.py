@@ -61,13 +61,14 @@ def recourse_line(finding: Finding) -> str:
 
 
 def added_waiver(waiver: AddedWaiver) -> str:
-    standing = (
-        "It counts here."
-        if waiver.counts
-        else "It does not count until it is in the base, or with --accept-waivers."
-    )
-    what = f"{waiver.severity} {waiver.title} ({waiver.key})"
-    return f'{what}, by {waiver.by}: "{waiver.reason}". {standing}'
+    what = f"{waiver.severity} {waiver.title}" + (f" in {waiver.path}" if waiver.path else "")
+    return f'{what}, by {waiver.by}: "{waiver.reason}". {waiver_standing(waiver)}'
+
+
+def waiver_standing(waiver: AddedWaiver) -> str:
+    if waiver.counts:
+        return "It counts here."
+    return "It does not count without --accept-waivers until it is in the base."
 
 
 def sections(report: Report) -> list[tuple[str, Status, list[Finding]]]:

@@ -16,6 +16,7 @@ class AddedWaiver(Struct, frozen=True, kw_only=True):
     """One that the change itself puts into the committed file."""
 
     key: str
+    path: str | None
     severity: Severity
     title: str
     reason: str
@@ -42,6 +43,7 @@ def added_waivers(change: Change, ledger: Ledger) -> tuple[AddedWaiver, ...]:
     return tuple(
         AddedWaiver(
             key=mask(ruling.finding.key),
+            path=ruling.finding.path and mask(ruling.finding.path),
             severity=ruling.finding.severity,
             title=ruling.finding.title,
             reason=ruling.reason,
