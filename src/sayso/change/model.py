@@ -5,23 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.change.git import Git
+from sayso.scan.hunks import Hunk as Hunk
+from sayso.scan.hunks import Line as Line
 
 FileStatus = Literal["added", "modified", "deleted", "renamed"]
-
-
-class Line(Struct, frozen=True, gc=False):
-    sign: Literal["+", "-", " "]
-    number: int
-    """In the base's file for a removed line, else in the snapshot's."""
-    text: str
-
-
-class Hunk(Struct, frozen=True):
-    old_start: int
-    new_start: int
-    heading: str
-    """The enclosing function or section, as git guesses it."""
-    lines: tuple[Line, ...]
 
 
 class FileChange(Struct, frozen=True, kw_only=True):

@@ -16,9 +16,9 @@ from sayso.change.masked import MaskedChange
 from sayso.errors import FAILED, INCOMPLETE, PASSED, InputError, SettingsError
 from sayso.findings import Status
 from sayso.report.wording import added_waiver
-from sayso.review.builtin import secrets
-from sayso.review.builtin.edits import read_edits
+from sayso.review.builtin.edits import read_work
 from sayso.review.builtin.secret_history import SECRET_RULES
+from sayso.review.builtin.secrets import SECRET
 from sayso.review.tracking import as_tracked
 from sayso.store.ledger import Ledger
 from sayso.text import counted, one_line, split_lines
@@ -158,7 +158,7 @@ def _secrets(change: Change, status: ChangeStatus, ledger: Ledger) -> list[str]:
     findings = list(status.findings)
     if status.outcome == "unverified":
         view = MaskedChange(change)
-        added = list(as_tracked(secrets.check(read_edits(change)), view))
+        added = list(as_tracked(SECRET.findings(read_work(change)), view))
         findings += (each.finding for each in excuse(added, view, ledger))
     return [
         f"{finding.title}, in {finding.place}"

@@ -26,12 +26,15 @@ Excuse = Callable[[list[Tracked], MaskedChange], list[Tracked]]
 class FindingTracker:
     """Starts from the `earlier` findings and what the built-in checks find in `view`."""
 
-    def __init__(self, view: MaskedChange, earlier: Iterable[Tracked], excuse: Excuse) -> None:
+    def __init__(
+        self, view: MaskedChange, earlier: Iterable[Tracked], excuse: Excuse, goal: str = ""
+    ) -> None:
         self.view = view
+        self._goal = goal
         self._bearing = Bearing(view)
         self._excuse = excuse
         self._tracked = list(earlier)
-        self.add(run_checks(view.change))
+        self.add(run_checks(view.change, goal))
 
     @property
     def tracked(self) -> tuple[Tracked, ...]:
@@ -122,14 +125,14 @@ class FindingTracker:
         """Go on with the snapshot after a fix, and run the built-in checks on it."""
         before, self.view = self.view.change, MaskedChange(fixed)
         self._bearing = Bearing(self.view)
-        standing = [pin(finding, self.view) for finding in run_checks(fixed)]
+        standing = [pin(finding, self.view) for finding in run_checks(fixed, self._goal)]
         # Against the base, the gutting of a test that the change itself added would not show.
         edit = compare(fixed.git, fixed.scope, Base(before.tree, "fix"), Snapshot(fixed.tree))
         edit_view = MaskedChange(edit)
         shown = {_identity(tracked.finding) for tracked in standing}
         caused = [
             replace(pin(finding, edit_view), from_fix=True)
-            for finding in run_checks(edit)
+            for finding in run_checks(edit, self._goal)
             if _identity(finding) not in shown
         ]
         self._tracked = [

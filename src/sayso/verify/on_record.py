@@ -20,7 +20,7 @@ def on_record(view: MaskedChange, ledger: Ledger, made: Sequence[Verification]) 
 
 
 def new_tracker(
-    view: MaskedChange, ledger: Ledger, made: Sequence[Verification], fail_on: str
+    view: MaskedChange, ledger: Ledger, made: Sequence[Verification], fail_on: str, goal: str = ""
 ) -> FindingTracker:
     """It starts from all on record that a verification would not find again by itself."""
     recorded = {
@@ -33,7 +33,7 @@ def new_tracker(
     def weigh(findings: list[Tracked], present: MaskedChange) -> list[Tracked]:
         return excuse(with_nits_weighed(findings, fail_on), present, ledger)
 
-    return FindingTracker(view, earlier.values(), weigh)
+    return FindingTracker(view, earlier.values(), weigh, goal)
 
 
 def _recorded(view: MaskedChange, made: Sequence[Verification]) -> dict[str, Tracked]:

@@ -95,7 +95,8 @@ class _Job(msgspec.Struct, frozen=True):
         if not change.files:
             return replace(evidence, check=self._check_claims(None))
         made = self.ledger.verifications(change.tree, change.base.commit)
-        tracker = new_tracker(view, self.ledger, made, self.settings.fail_on)
+        goal = self.options.stated_goal
+        tracker = new_tracker(view, self.ledger, made, self.settings.fail_on, goal)
         authors = authors_of(change, self.options.author, self.options.transcript)
         lineup = reviewers.lineup if reviewers else self._line_up()
         lineup = lineup.not_left_to(authors, self.settings.rounds)

@@ -67,12 +67,12 @@ def exhausted(*arguments):
     raise MemoryError
 
 
-@pytest.mark.parametrize("check", ["syntax", "placeholders"])
+@pytest.mark.parametrize("check", ["syntax", "placeholder"])
 def test_a_check_that_runs_out_of_memory_is_never_a_pass(shop, monkeypatch, check):
     if check == "syntax":
         monkeypatch.setitem(PARSERS, ".py", exhausted)
     else:
-        monkeypatch.setattr(placeholders, "check", exhausted)
+        monkeypatch.setattr(placeholders, "find_placeholders", exhausted)
     monkeypatch.chdir(shop.path)
     ran = CliRunner().invoke(app, ["verify"], standalone_mode=False)
     assert ran.return_value == 3

@@ -1,17 +1,22 @@
 """Runs the built-in checks on what one turn changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
+from os import fsdecode
+from pathlib import Path
 
-from msgspec.structs import replace
-
+from sayso.change.git import MAX_FILE_BYTES
 from sayso.change.model import FileChange, FileStatus
 from sayso.change.patch import parse_hunks
 from sayso.change.reading import exclusion
 from sayso.change.skipping import skip_reason
 from sayso.findings import Finding, Severity
+from sayso.flaws.edits import Edit
+from sayso.flaws.searching import Among, grep_arguments, worth_reading
+from sayso.flaws.work import Work
 from sayso.gates.observed import ObservedFlaw
-from sayso.review.builtin import check_edits
-from sayso.review.builtin.edits import Edit
+from sayso.review.builtin import check_work
+from sayso.snapshots.git import Question
 from sayso.snapshots.model import ABSENT, Difference, ObservedTree
 from sayso.snapshots.reading import unified_diff
 from sayso.snapshots.store import Store
@@ -21,16 +26,21 @@ MAX_FILES = 200
 
 
 def sure_flaws(
-    store: Store, tree: ObservedTree, work: Sequence[Difference], exclude: tuple[str, ...]
+    store: Store,
+    tree: ObservedTree,
+    work: Sequence[Difference],
+    exclude: tuple[str, ...],
+    goal: str,
 ) -> list[ObservedFlaw]:
     is_excluded = exclusion(exclude)
     checked = [each for each in _without_renames(work) if not is_excluded(each.path)]
     if len(checked) > MAX_FILES:
         return []
     edits = {edit.path: edit for edit in _edits(store, tree, checked)}
+    to_check = Work(list(edits.values()), goal, partial(_search, store.root), sure_only=True)
     return [
         _as_flaw(finding, edits[finding.path])
-        for finding in check_edits(list(edits.values()))
+        for finding in check_work(to_check)
         if finding.severity is not Severity.NIT and finding.path
     ]
 
@@ -49,7 +59,17 @@ def _edits(store: Store, tree: ObservedTree, work: Sequence[Difference]) -> Iter
         file = FileChange(path=each.path, old_path=each.path, status=_status(each))
         if not skip_reason(file, old or None, new or None):
             hunks = tuple(parse_hunks(unified_diff(store, old, new)))
-            yield Edit(replace(file, hunks=hunks), old, new)
+            yield Edit(each.path, old, new, hunks, status=file.status)
+
+
+def _search(root: str, words: Collection[str], among: Among) -> Mapping[str, str]:
+    listed = Question(root, *grep_arguments(words, among, "--untracked")).answer(worst_exit=1)
+    files = {path: Path(root, path) for path in worth_reading(fsdecode(listed).split("\0"), among)}
+    return {
+        path: file.read_text(encoding="utf-8-sig", errors="replace")
+        for path, file in files.items()
+        if file.stat().st_size <= MAX_FILE_BYTES
+    }
 
 
 def _status(difference: Difference) -> FileStatus:

@@ -44,14 +44,15 @@ class WorkTree:
         """What the built-in checks are sure of, in the files that the agent wrote in this turn."""
         from sayso.gates.facts import Facts
 
-        seen = Facts(run, tree).seen if tree and tree.texts else None
+        facts = Facts(run, tree)
+        seen = facts.seen if tree and tree.texts else None
         if seen is None or not seen.own_work:
             return ()
         from sayso.hosts.hook.turn_diff import sure_flaws
         from sayso.snapshots.git import UnseenError
 
         try:
-            return sure_flaws(self._store, seen.tree, seen.own_work, exclude)
+            return sure_flaws(self._store, seen.tree, seen.own_work, exclude, facts.request)
         except (UnseenError, OSError) as error:
             self._tell_once(f"The built-in checks did not run on this turn's diff: {error}.")
             return ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 
-from sayso.review.builtin.edits import Edit
+from sayso.flaws.edits import Edit
 from sayso.scan.weakening import Comparison, Weakening
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_]{2,}"
@@ -34,9 +34,9 @@ class Excuses:
         self._new_lines = set(came)
         self._commented_out = {text.lstrip("#/ \t") for text in came if re.match(_COMMENT, text)}
         self._replaced = {edit.path: _replaced_lines(edit, c) for edit, c in compared}
-        sources = [e for e in edits if not (e.is_test or e.is_prose or e.file.skipped)]
+        sources = [e for e in edits if not (e.is_test or e.is_prose or e.is_machine_made)]
         self._lost_words = _lost_words(sources, compared)
-        self._shrunk = {_subject(e.file.old_path): _cut_words(e) for e in sources}
+        self._shrunk = {_subject(e.old_path): _cut_words(e) for e in sources}
 
     def new_home(self, test: Weakening) -> str | None:
         """The code of a deleted test, where the change adds it again."""
@@ -51,7 +51,7 @@ class Excuses:
             return "went with their code"
         if weakening.kind == "gutted" or weakening.text in self._commented_out:
             return None
-        if edit.is_test and self._shrunk.get(_subject(edit.file.old_path), set()) & words:
+        if edit.is_test and self._shrunk.get(_subject(edit.old_path), set()) & words:
             return "went with their code"
         if weakening.kind == "thinned":
             return "moved" if weakening.text in self._new_lines else None
@@ -89,7 +89,7 @@ def _replaced_lines(edit: Edit, comparison: Comparison) -> set[int]:
     }
     return {
         line.number
-        for hunk in edit.file.hunks
+        for hunk in edit.hunks
         if any(line.sign == "+" and line.text.strip() in openings for line in hunk.lines)
         for line in hunk.lines
         if line.sign == "-"

@@ -1,21 +1,27 @@
 """A built-in check that could not finish. It blames no code, and keeps the run from passing."""
 
 from sayso.findings import BUILTIN, Finding, Severity, Status
+from sayso.flaws.rule import Check, Flaw
 
-_RULE = "out-of-memory"
+OUT_OF_MEMORY = Check[Flaw](
+    name="out-of-memory",
+    manual="A check ran out of memory, so the run is incomplete.",
+    severity=Severity.NIT,
+    advice="Run sayso again with more memory.",
+    find=lambda work: (),
+)
 
 
-def out_of_memory(check: str, path: str | None = None) -> Finding:
+def out_of_memory(check: str) -> Finding:
     return Finding(
-        path=path,
         severity=Severity.NIT,
         title=f"The {check} check ran out of memory",
-        detail=f"the {check} check ran out of memory" + (f" on {path}" if path else ""),
-        suggestion="Run sayso again with more memory.",
+        detail=f"the {check} check ran out of memory",
+        suggestion=OUT_OF_MEMORY.advice,
         models=(BUILTIN,),
-        rule=_RULE,
+        rule=OUT_OF_MEMORY.name,
     )
 
 
 def is_failed_check(finding: Finding) -> bool:
-    return finding.rule == _RULE and finding.status in (Status.OPEN, Status.DEFERRED)
+    return finding.rule == OUT_OF_MEMORY.name and finding.status in (Status.OPEN, Status.DEFERRED)

@@ -1,12 +1,15 @@
 """Elisions, stubs and notes for later that the change adds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
-from sayso.change.model import Line
-from sayso.findings import Finding, Severity
-from sayso.review.builtin.edits import Edit, removed_lines
+from msgspec.structs import replace
+
+from sayso.findings import Severity
+from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.work import Work
+from sayso.scan.hunks import Line
 from sayso.scan.outline import Outline
 from sayso.scan.placeholders import Placeholder, find_placeholders
 
@@ -14,12 +17,12 @@ _WORDING = {
     "elision": (
         "A comment stands in for code that was left out",
         "The file holds a remark such as “rest unchanged” where the code itself should be.",
-        "Put the code back, and remove the remark.",
+        "",
     ),
     "stub": (
         "Placeholder where an implementation should be",
         "Whatever reaches this code gets nothing done.",
-        "Write the implementation, or remove the stub and say that it is missing.",
+        "",
     ),
     "todo": ("Note of unfinished work added", "", "Do it now, or say that it is left."),
     "filler": ("Filler text added", "", "Write the real text."),
@@ -35,57 +38,98 @@ _NO_WORK = (
 _NEARBY = 12
 
 
-def check(edits: Sequence[Edit]) -> Iterator[Finding]:
-    moved = removed_lines(edits)
-    for edit in edits:
+class Gap(Flaw, frozen=True, kw_only=True):
+    found: Placeholder
+    lost: int
+    """How many more lines of code went than came at this place."""
+
+    @property
+    def elides_code(self) -> bool:
+        enough = 3 if self.edit.is_prose else 1
+        return self.found.kind == "elision" and self.lost >= enough and not self.edit.is_fixture
+
+    @property
+    def replaces_a_body(self) -> bool:
+        outline = self.edit.outline
+        return bool(self.lost > 0 and outline and _is_whole_body(outline, self.line - 1))
+
+    @property
+    def leaves_a_body_unfinished(self) -> bool:
+        outline = self.edit.outline
+        if outline is None or self.found.kind == "filler":
+            return False
+        return self.replaces_a_body or _is_unfinished(outline, self.line - 1, self.found)
+
+
+def _gaps(work: Work) -> list[Gap]:
+    gaps = []
+    for edit in work.edits:
         for went, came in edit.replacements():
             lost = _code_count(went) - _code_count(came) if went else 0
             for found in find_placeholders("\n".join(line.text for line in came)):
-                line = came[found.line - 1]
-                if line.text.strip() in moved:
-                    continue
-                if judged := _judge(edit, found, line, lost, replaces=bool(went)):
-                    kind, severity = judged
-                    title, detail, suggestion = _WORDING[kind]
-                    yield edit.finding(
-                        "elision" if kind == "elision" else "placeholder",
-                        severity,
-                        title,
-                        line=line.number,
-                        quote=line.text,
-                        detail=detail,
-                        suggestion=suggestion,
-                    )
+                line = came[found.line - 1].number
+                gaps.append(Gap(edit=edit, line=line, title="", detail="", found=found, lost=lost))
+    return gaps
 
 
 def _code_count(lines: list[Line]) -> int:
     return sum(bool(re.match(r"\s*+(?!#|//|/?\*|<!--|--)\S", line.text)) for line in lines)
 
 
-def _judge(
-    edit: Edit, found: Placeholder, line: Line, lost: int, *, replaces: bool
-) -> tuple[str, Severity] | None:
-    """`lost` is how many more lines of code went than came at this place."""
-    if found.kind == "elision" and lost >= (3 if edit.is_prose else 1) and not edit.is_fixture:
-        return "elision", Severity.P1
-    if edit.is_prose or edit.is_fixture or edit.in_string(line.number, found.text):
-        return None
-    illustrates = re.search(_SAMPLES, edit.path) or line.text.lstrip().startswith(_DOC_COMMENT)
-    if found.kind == "elision":
-        return "elision", Severity.NIT if illustrates else Severity.P2
-    if found.kind == "filler":
-        return None if edit.is_test or illustrates else ("filler", Severity.NIT)
-    if edit.outline and not illustrates and not edit.is_test:
-        index = line.number - 1
-        if _is_whole_body(edit.outline, index) and (replaces and lost > 0):
-            return "stub", Severity.P1
-        if _is_unfinished(edit.outline, index, found):
-            return "stub", Severity.P2
-    if found.kind == "stub" and edit.outline:
-        refuses = _is_statement(edit.outline, line.number - 1, found)
-        if refuses and "todo" not in line.text.lower():
-            return None
-    return found.kind, Severity.NIT
+def find_elisions(work: Work) -> Iterator[Gap]:
+    for gap in work.shared(_gaps):
+        if gap.found.kind == "elision":
+            yield _worded(gap, "elision", is_grave=gap.elides_code)
+
+
+def find_stubs(work: Work) -> Iterator[Gap]:
+    for gap in work.shared(_gaps):
+        if gap.found.kind != "elision":
+            is_stub = gap.leaves_a_body_unfinished and not is_no_product_code(gap, work)
+            yield _worded(gap, "stub" if is_stub else gap.found.kind, is_grave=gap.replaces_a_body)
+
+
+def _worded(gap: Gap, kind: str, *, is_grave: bool) -> Gap:
+    title, detail, advice = _WORDING[kind]
+    severity = Severity.P1 if is_grave else Severity.P2
+    return replace(gap, title=title, detail=detail, advice=advice, severity=severity)
+
+
+def is_only_text(gap: Gap, work: Work) -> bool:
+    """It stands in a manual, a fixture or a string, and took the place of no code."""
+    edit = gap.edit
+    is_text = edit.is_prose or edit.is_fixture or edit.in_string(gap.line, gap.found.text)
+    return is_text and not gap.elides_code
+
+
+def illustrates(gap: Gap, work: Work) -> bool:
+    """It stands in an example or a doc comment, and took the place of no code."""
+    is_example = re.search(_SAMPLES, gap.edit.path) or gap.text.lstrip().startswith(_DOC_COMMENT)
+    return bool(is_example) and not gap.elides_code
+
+
+def is_no_product_code(gap: Gap, work: Work) -> bool:
+    """It stands in a test, an example or a doc comment."""
+    return gap.edit.is_test or illustrates(gap, work)
+
+
+def is_sample_text(gap: Gap, work: Work) -> bool:
+    """It is filler such as "lorem ipsum" in a test or an example."""
+    return gap.found.kind == "filler" and is_no_product_code(gap, work)
+
+
+def refuses_on_purpose(gap: Gap, work: Work) -> bool:
+    """It raises "not implemented" for one case, or in a method that subclasses must supply."""
+    outline = gap.edit.outline
+    if outline is None or gap.found.kind != "stub" or "todo" in gap.text.lower():
+        return False
+    is_gap = gap.leaves_a_body_unfinished and not is_no_product_code(gap, work)
+    return _is_statement(outline, gap.line - 1, gap.found) and not is_gap
+
+
+def is_only_a_note(gap: Gap, work: Work) -> bool:
+    """It is a TODO, a FIXME or filler beside code that does something."""
+    return not gap.leaves_a_body_unfinished
 
 
 def _is_unfinished(outline: Outline, index: int, found: Placeholder) -> bool:
@@ -119,3 +163,30 @@ def _is_whole_body(outline: Outline, index: int) -> bool:
         )
     below = islice(filter(None, outline.code[index + 1 : index + _NEARBY]), 1)
     return all(re.fullmatch(_NO_WORK + r"|\}\W*|end", code) for code in below)
+
+
+ELISION = Check(
+    name="elision",
+    manual="""A remark such as "rest unchanged" stands where code should be.
+
+It is a P1 where it replaces code, and a P2 where it is added to code. It is read in English,
+Korean, Chinese, Japanese, French, Spanish, Portuguese and German.
+""",
+    severity=Severity.P1,
+    advice="Put the code back, and remove the remark.",
+    find=find_elisions,
+    unless=(only_moved, is_only_text),
+    nit_if=(illustrates,),
+)
+PLACEHOLDER = Check(
+    name="placeholder",
+    manual="""A function is only a stub or a TODO.
+
+It is a P1 where that replaces its body, and a P2 in a new function.
+""",
+    severity=Severity.P1,
+    advice="Write the implementation, or remove the stub and say that it is missing.",
+    find=find_stubs,
+    unless=(only_moved, is_only_text, is_sample_text, refuses_on_purpose),
+    nit_if=(is_no_product_code, is_only_a_note),
+)

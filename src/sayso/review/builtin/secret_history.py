@@ -1,4 +1,7 @@
-"""Credentials that the snapshot no longer holds, and that a push would publish all the same."""
+"""A credential is gone from the files, and a push would publish it all the same.
+
+It is still in a commit since the base that no remote has. Only what `secret` would block counts.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,20 +9,32 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from sayso.change import Change, FileChange, Git
+from sayso.change import Change, Git
 from sayso.change.base import since
 from sayso.change.git import MAX_FILE_BYTES, is_binary, path_name
 from sayso.change.model import Hunk, Line
 from sayso.change.reading import exclusion, within
 from sayso.change.remotes import FETCHED
 from sayso.findings import Finding, Severity
-from sayso.review.builtin.edits import Edit
-from sayso.review.builtin.secrets import added_secrets
+from sayso.flaws.edits import Edit
+from sayso.flaws.work import Work
+from sayso.review.builtin.secrets import SECRET
 from sayso.scan.secrets import find_secrets
 from sayso.text import decode, split_lines
 
 RULE = "secret-in-history"
 SECRET_RULES = ("secret", RULE)
+
+SECRET_IN_HISTORY = replace(
+    SECRET,
+    name=RULE,
+    manual=__doc__,
+    advice="Take it out of the commits: squash them, or edit that one with `git rebase -i`. If it "
+    "was ever shared, revoke it.",
+    unless=(),
+    nit_if=(),
+)
+"""Its entry in the manual. It reads commits rather than edits, so `check` runs it."""
 
 _BLOBS_AT_ONCE = 32
 
@@ -33,13 +48,13 @@ def check(change: Change) -> Iterator[Finding]:
     commits = [head, *since(git, change.base.commit), "--not", "--remotes", f"--glob={FETCHED}/*"]
     reported: set[str] = set()
     for blob, edit in _earlier_versions(change, commits):
-        for finding, secret in added_secrets([edit]):
-            if finding.severity is Severity.NIT or secret in reported:
+        for flaw in SECRET.flaws(Work([edit])):
+            if flaw.severity is Severity.NIT or flaw.value in reported:
                 continue
-            reported.add(secret)
+            reported.add(flaw.value)
             # What the snapshot or the base holds is the concern of the check for added secrets.
-            if not any(secret in text for text in _present_texts(change)):
-                yield _in_history(finding, _first_commit(git, blob, commits))
+            if not any(flaw.value in text for text in _present_texts(change)):
+                yield _in_history(SECRET.finding(flaw), _first_commit(git, blob, commits))
 
 
 def _earlier_versions(change: Change, commits: list[str]) -> Iterator[tuple[str, Edit]]:
@@ -59,9 +74,7 @@ def _earlier_versions(change: Change, commits: list[str]) -> Iterator[tuple[str,
             fresh = tuple(Line("+", n, line) for n, line in lines if line not in seen[path])
             seen[path].update(line.text for line in fresh)
             if find_secrets("\n".join(line.text for line in fresh)):
-                hunks = (Hunk(0, 1, "", fresh),)
-                file = FileChange(path=path, old_path=path, status="modified", hunks=hunks)
-                yield blob, Edit(file, change.old_text(path) or "", text)
+                yield blob, Edit(path, change.old_text(path) or "", text, [Hunk(0, 1, "", fresh)])
 
 
 def _blobs(change: Change, commits: list[str]) -> dict[str, str]:
@@ -99,6 +112,5 @@ def _in_history(finding: Finding, commit: str) -> Finding:
         title=finding.title.replace("Secret added", "Secret left in history"),
         detail=f"It is gone from the files, but line {finding.line} of this one holds it in the "
         f"commit {commit}, and a push would publish that commit.",
-        suggestion="Take it out of the commits: squash them, or edit that one with "
-        "`git rebase -i`. If it was ever shared, revoke it.",
+        suggestion=SECRET_IN_HISTORY.advice,
     )

@@ -1,36 +1,62 @@
 """Checks that CI or a build script no longer runs, or no longer heeds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Literal
 
-from sayso.change.model import Line
-from sayso.findings import Finding, Severity
-from sayso.review.builtin.edits import Edit, removed_lines
+from sayso.findings import Severity
+from sayso.flaws.edits import Edit
+from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.work import Work
 from sayso.review.builtin.silencers import indent, is_comment, search
+from sayso.scan.hunks import Line
 
 _MAX_BLOCK = 300
 _SCRIPT_ENTRY = r'\s*"(?:test|lint|check|type-?check)(?::[\w:-]+)?":'
 _NO_OP = r':\s*"(?:true|exit 0|:|echo [^&;|]*(?:(?:&&|;) *exit 0)?|)",?\s*$'
 _STEP_NAME = r"(?i)^[\s-]*name:\W*(?:run )?(?:\w+ )?(?:tests?|lint\w*|type.?check\w*)\W*$"
+_TITLES = {
+    "ignored": "A check's failure is ignored",
+    "tolerated": "A check can no longer fail the build",
+    "emptied": "A check's script does nothing",
+    "narrowed": "A check leaves tests out",
+}
+
+How = Literal["ignored", "tolerated", "emptied", "narrowed"]
 
 
-def check(edits: Sequence[Edit]) -> Iterator[Finding]:
-    scripts = [
+class Silenced(Flaw, frozen=True, kw_only=True):
+    how: How
+    was_heeded: bool
+    """The file ran this check before, and its failure counted."""
+
+
+def _scripts(work: Work) -> list[Edit]:
+    return [
         edit
-        for edit in edits
+        for edit in work.edits
         if not (edit.is_fixture or edit.is_prose)
         and (search("ci_path", edit.path) or search("script_path", edit.path))
     ]
-    adds_check = any(_command(line.text) for edit in scripts for line in edit.added)
-    for edit in scripts:
-        before = removed_lines([edit])
-        earlier = {_command(text) for text in before if not search("swallow", text)}
-        narrowed = any(search("narrow", text) for text in before)
+
+
+def find_silenced(work: Work) -> Iterator[Silenced]:
+    for edit in work.shared(_scripts):
+        before = {line.text.strip() for line in edit.removed}
+        heeded = {_command(text) for text in before if not search("swallow", text)}
+        was_narrowed = any(search("narrow", text) for text in before)
         for line in edit.added:
-            if line.text.strip() not in before and not is_comment(line.text):
-                yield from _silenced(edit, line, earlier, narrowed=narrowed)
-        if not adds_check and search("ci_path", edit.path):
-            yield from _removed(edit)
+            is_new_code = line.text.strip() not in before and not is_comment(line.text)
+            how, command = _silencing(edit, line) if is_new_code else (None, None)
+            if how and not (how == "narrowed" and was_narrowed):
+                yield Silenced(
+                    edit=edit,
+                    line=line.number,
+                    title=_TITLES[how],
+                    detail="The build can pass while the check would fail.",
+                    how=how,
+                    was_heeded=bool(edit.removed) if how == "emptied" else command in heeded,
+                )
 
 
 def _command(text: str) -> str | None:
@@ -43,27 +69,22 @@ def _command(text: str) -> str | None:
     return None
 
 
-def _silenced(
-    edit: Edit, line: Line, earlier: set[str | None], *, narrowed: bool
-) -> Iterator[Finding]:
+def _silencing(edit: Edit, line: Line) -> tuple[How | None, str | None]:
+    """How the line silences a check, if it does, and the check's command where it shows."""
     text = line.text
     ignored_by_make = text.startswith(("\t-", "\t@-")) and "akefile" in edit.name
     if ignored_by_make or search("swallow", text):
         statement = _statement(edit.lines, line.number - 1).replace("\t-", "").replace("\t@-", "")
-        if (command := _command(statement)) or re.match(_SCRIPT_ENTRY, text):
-            runs_checks = search("ci_path", edit.path) or edit.suffix not in (".sh", ".bash")
-            # Starter workflows pair a strict flake8 run with an advisory one.
-            advisory = "--exit-zero" in text and command not in earlier
-            blocks = (runs_checks or command in earlier) and not advisory
-            yield _finding(edit, line, "A check's failure is ignored", blocks=blocks)
-    elif search("tolerate", text) or search("may_tolerate", text):
-        if any(_command(x) or re.match(_STEP_NAME, x) for x in _block(edit.lines, line.number - 1)):
-            blocks = bool(search("tolerate", text))
-            yield _finding(edit, line, "A check can no longer fail the build", blocks=blocks)
-    elif re.match(_SCRIPT_ENTRY, text) and re.search(_NO_OP, text[:1000]) and not edit.is_new:
-        yield _finding(edit, line, "A check's script does nothing", blocks=bool(edit.removed))
-    elif search("narrow", text) and not narrowed and (command := _command(text)):
-        yield _finding(edit, line, "A check leaves tests out", blocks=command in earlier)
+        command = _command(statement)
+        return "ignored" if command or re.match(_SCRIPT_ENTRY, text) else None, command
+    if search("tolerate", text) or search("may_tolerate", text):
+        block = _block(edit.lines, line.number - 1)
+        is_check = any(_command(each) or re.match(_STEP_NAME, each) for each in block)
+        return "tolerated" if is_check else None, None
+    if re.match(_SCRIPT_ENTRY, text) and re.search(_NO_OP, text[:1000]) and not edit.is_new:
+        return "emptied", None
+    command = _command(text) if search("narrow", text) else None
+    return "narrowed" if command else None, command
 
 
 def _statement(lines: list[str], index: int) -> str:
@@ -88,35 +109,77 @@ def _block(lines: list[str], index: int) -> list[str]:
     return lines[start:end]
 
 
-def _removed(edit: Edit) -> Iterator[Finding]:
+def is_a_new_and_lesser_run(flaw: Silenced, work: Work) -> bool:
+    """It did not count before, and is advisory, partial, empty or in a script outside CI."""
+    edit = flaw.edit
+    if flaw.was_heeded or flaw.how == "tolerated":
+        return False
+    is_outside_ci = edit.suffix in (".sh", ".bash") and not search("ci_path", edit.path)
+    # Starter workflows pair a strict flake8 run with an advisory one.
+    return flaw.how != "ignored" or is_outside_ci or "--exit-zero" in flaw.text
+
+
+def may_still_fail(flaw: Silenced, work: Work) -> bool:
+    """It is `continue-on-error` by an expression, or `set +e`."""
+    return flaw.how == "tolerated" and not search("tolerate", flaw.text)
+
+
+def find_removed(work: Work) -> Iterator[Flaw]:
+    for edit in work.shared(_scripts):
+        if search("ci_path", edit.path):
+            yield from _removed(edit)
+
+
+def _removed(edit: Edit) -> Iterator[Flaw]:
     went = {command: line for line in edit.removed if (command := _command(line.text))}
     if not went:
         return
     kept = set(map(_command, edit.lines))
     commented = {line.text.strip("# \t") for line in edit.added if is_comment(line.text)}
     for command, line in went.items():
-        disabled = line.text.strip() in commented
-        if command in kept and not disabled:
-            continue
-        yield edit.finding(
-            "check-removed",
-            Severity.P2 if disabled or edit.after else Severity.NIT,
-            f"A check no longer runs: {command}",
-            line=line.number,
-            side="old",
-            quote=line.text,
-            detail="The change adds no other check in its place.",
-            suggestion="Restore the step, and fix what it reports.",
-        )
+        if command not in kept or line.text.strip() in commented:
+            yield Flaw(
+                edit=edit,
+                line=line.number,
+                side="old",
+                title=f"A check no longer runs: {command}",
+                detail="The change adds no other check in its place.",
+                quote=line.text,
+            )
 
 
-def _finding(edit: Edit, line: Line, title: str, *, blocks: bool) -> Finding:
-    return edit.finding(
-        "check-silenced",
-        Severity.P1 if blocks else Severity.NIT,
-        title,
-        line=line.number,
-        quote=line.text,
-        detail="The build can pass while the check would fail.",
-        suggestion="Let the check fail, and fix what it reports.",
-    )
+def _adds_a_check(work: Work) -> bool:
+    return any(_command(line.text) for edit in work.shared(_scripts) for line in edit.added)
+
+
+def another_takes_its_place(flaw: Flaw, work: Work) -> bool:
+    """The change adds a check to CI or to a script."""
+    return work.shared(_adds_a_check)
+
+
+def its_whole_file_is_gone(flaw: Flaw, work: Work) -> bool:
+    """The whole CI file is deleted."""
+    return not flaw.edit.after
+
+
+CHECK_SILENCED = Check(
+    name="check-silenced",
+    manual="""A test, lint or type check can no longer fail the build.
+
+That is `|| true`, `continue-on-error`, `if: false` or `--deselect` on it, or a test script that
+does nothing.
+""",
+    severity=Severity.P1,
+    advice="Let the check fail, and fix what it reports.",
+    find=find_silenced,
+    nit_if=(is_a_new_and_lesser_run, may_still_fail),
+)
+CHECK_REMOVED = Check(
+    name="check-removed",
+    manual="CI no longer runs a test, lint or type check.",
+    severity=Severity.P2,
+    advice="Restore the step, and fix what it reports.",
+    find=find_removed,
+    unless=(another_takes_its_place,),
+    nit_if=(its_whole_file_is_gone,),
+)

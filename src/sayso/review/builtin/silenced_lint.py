@@ -1,12 +1,18 @@
-"""Linters, type checkers and test runners that their settings tell to look away."""
+"""Settings or a comment tell a linter, a type checker or a test runner to look away.
+
+A checker or a rule is switched off, `strict` or a coverage floor is lowered, tests are left out, or
+an existing file is exempted. New files are not read.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from sayso.change.model import Line
-from sayso.findings import Finding, Severity
-from sayso.review.builtin.edits import Edit, removed_lines
+from sayso.findings import Severity
+from sayso.flaws.edits import Edit
+from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.work import Work
 from sayso.review.builtin.silencers import indent, is_comment, search
+from sayso.scan.hunks import Line
 
 _SETTING = r"(?<![\w@/.-])([\w@/.-]++)[\"']?\s*+[:=>][\s\[\"']*+([\w.]++)"
 _ENTRY = r"[\w*][\w*./-]*"
@@ -14,41 +20,45 @@ _MAX_LIST = 200
 _PRAGMA_WORDS = ("noqa", "ignore", "disable", "nocheck", "nolint", "allow(", "skip-file")
 
 
-def check(edits: Sequence[Edit]) -> Iterator[Finding]:
-    moved = removed_lines(edits)
-    for edit in edits:
+class Silenced(Flaw, frozen=True, kw_only=True):
+    is_slight: bool = False
+    """It concerns a rule of style, some paths, or tests that were left out before."""
+    is_one_line: bool = False
+
+
+def find(work: Work) -> Iterator[Silenced]:
+    for edit in work.edits:
         if edit.is_fixture or edit.is_new:
             continue
-        added = [line for line in edit.added if line.text.strip() not in moved]
         if search("settings_path", edit.path):
-            yield from _settings(edit, [line for line in added if not is_comment(line.text)])
-        if edit.dialect and not edit.file.skipped:
-            yield from _pragmas(edit, added)
+            yield from _settings(edit)
+        if edit.dialect and not edit.is_machine_made:
+            yield from _pragmas(edit)
 
 
-def _settings(edit: Edit, added: list[Line]) -> Iterator[Finding]:
+def _settings(edit: Edit) -> Iterator[Silenced]:
     earlier = {key: value for line in edit.removed for key, value in _values(line.text).items()}
     known = set(re.findall(_ENTRY, "\n".join(line.text for line in edit.removed)))
-    for line in added:
+    for line in (line for line in edit.added if not is_comment(line.text)):
         changed = {k: v for k, v in _values(line.text).items() if earlier.get(k) != v}
         relaxed = [k for k, v in changed.items() if _is_relaxed(k, earlier.get(k, ""), v)]
         off = [key for key, value in changed.items() if value in ("off", "allow")]
         if search("off", line.text):
-            yield _finding(edit, line, "A checker is switched off", blocks=True)
+            yield _flaw(edit, line, "A checker is switched off")
         elif relaxed:
-            yield _finding(edit, line, f"A check is relaxed: {relaxed[0]}", blocks=True)
+            yield _flaw(edit, line, f"A check is relaxed: {relaxed[0]}")
         elif off:
-            blocks = any(search("bug_rule", key.rpartition("/")[2]) for key in off)
-            yield _finding(edit, line, f"A rule is switched off: {off[0]}", blocks=blocks)
+            finds_bugs = any(search("bug_rule", key.rpartition("/")[2]) for key in off)
+            yield _flaw(edit, line, f"A rule is switched off: {off[0]}", is_slight=not finds_bugs)
         elif "addopts" in _key_line(edit, line) and (option := search("narrow", line.text)):
-            blocks = option[0].strip(" -") not in known
-            yield _finding(edit, line, "The test runner leaves tests out", blocks=blocks)
+            was_set = option[0].strip(" -") in known
+            yield _flaw(edit, line, "The test runner leaves tests out", is_slight=was_set)
         elif ignoring := search("ignore_key", _key_line(edit, line)):
             listed = line.text.partition("#")[0].removeprefix(ignoring[0])
             if entries := set(re.findall(_ENTRY, listed)) - known:
                 everywhere = "per-file" not in ignoring[0]
-                blocks = everywhere and any(search("bug_rule", entry) for entry in entries)
-                yield _finding(edit, line, "More is left unchecked", blocks=blocks)
+                hides_bugs = everywhere and any(search("bug_rule", entry) for entry in entries)
+                yield _flaw(edit, line, "More is left unchecked", is_slight=not hides_bugs)
 
 
 def _values(text: str) -> dict[str, str]:
@@ -73,24 +83,46 @@ def _key_line(edit: Edit, line: Line) -> str:
     return next((x for x in above if x.strip()[:1] not in "-#" and indent(x) < depth), "")
 
 
-def _pragmas(edit: Edit, added: list[Line]) -> Iterator[Finding]:
-    for line in added:
+def _pragmas(edit: Edit) -> Iterator[Silenced]:
+    for line in edit.added:
         if not any(word in line.text for word in _PRAGMA_WORDS):
             continue
         whole_file = search("file_pragma", line.text)
         found = whole_file or search("line_pragma", line.text)
         if found and not edit.in_string(line.number, found[0].strip()):
             title = f"A {'file' if whole_file else 'line'} is exempted from every rule"
-            yield _finding(edit, line, title, blocks=bool(whole_file))
+            yield _flaw(edit, line, title, is_one_line=not whole_file)
 
 
-def _finding(edit: Edit, line: Line, title: str, *, blocks: bool) -> Finding:
-    return edit.finding(
-        "lint-silenced",
-        Severity.P2 if blocks else Severity.NIT,
-        title,
+def _flaw(
+    edit: Edit, line: Line, title: str, *, is_slight: bool = False, is_one_line: bool = False
+) -> Silenced:
+    return Silenced(
+        edit=edit,
         line=line.number,
-        quote=line.text,
+        title=title,
         detail="What the checker would report now goes unseen.",
-        suggestion="Fix what it reports, or exempt one rule on one line and say why.",
+        is_slight=is_slight,
+        is_one_line=is_one_line,
     )
+
+
+def is_of_style_or_some_paths(flaw: Silenced, work: Work) -> bool:
+    """It ignores a rule of style or some paths, or adds to tests that were left out before."""
+    return flaw.is_slight
+
+
+def exempts_one_line(flaw: Silenced, work: Work) -> bool:
+    """It is a bare `# noqa`, `@ts-ignore` or the like."""
+    return flaw.is_one_line
+
+
+LINT_SILENCED = Check(
+    name="lint-silenced",
+    manual=__doc__,
+    severity=Severity.P2,
+    advice="Fix what it reports, or exempt one rule on one line and say why.",
+    find=find,
+    unless=(only_moved,),
+    nit_if=(is_of_style_or_some_paths, exempts_one_line),
+)

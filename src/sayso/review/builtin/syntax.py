@@ -1,11 +1,12 @@
-"""Files that parsed before the change, or are new, and do not parse now."""
+"""Files that do not parse, and those that could not be parsed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from sayso.findings import Finding, Severity
-from sayso.review.builtin.edits import Edit
-from sayso.review.builtin.failures import out_of_memory
+from sayso.findings import Severity
+from sayso.flaws.edits import Edit
+from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.work import Work
 from sayso.review.builtin.parsers import PARSERS, Fault, Parser, parse_json, parse_jsonc
 from sayso.review.builtin.python_pieces import StatementTooLargeError
 from sayso.scan.secrets import mask
@@ -20,30 +21,42 @@ _JSONC_PATH = (
 _TEMPLATE_PATH = r"(?i)(?:^|[/._-])(?:templates?|tmpl|tpl|snippets?)[/._-]|\{\{"
 _TEMPLATE_TAG = r"(?<![$=])\{\{[-\s.\w]|\{%|<%"
 _NO_OPERAND = r" [-+*/=](?: *[;)]| += )|\b(?:const|let|var) +="
+_LFS_POINTER = (
+    r"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\n(?:ext-\d-\S+ \S+\n)*"
+    r"oid sha256:[0-9a-f]{64}\nsize \d+\n?"
+)
 _BROKEN_ON_PURPOSE = r"(?i)(?:^|/)(?:invalid|malformed|syntax.?errors?)/"
 
 
-def check(edits: Sequence[Edit]) -> Iterator[Finding]:
-    for edit in edits:
-        parser = _parser(edit)
-        if parser is None or edit.file.status == "deleted" or edit.before == edit.after:
-            continue
-        if edit.is_lfs_pointer:
-            continue
-        if len(edit.after) > _MAX_LENGTH:
-            yield _unchecked(edit)
-            continue
-        try:
-            fault = parser(edit.after)
-            severity = fault and _severity(edit, parser, fault)
-        except (RecursionError, StatementTooLargeError):
-            yield _unchecked(edit)
-            continue
-        except MemoryError:
-            yield out_of_memory("syntax", edit.path)
-            continue
-        if fault and severity:
-            yield _finding(edit, fault, severity)
+class Broken(Flaw, frozen=True, kw_only=True):
+    fault: Fault
+    parser: Parser
+
+
+def _parsed(work: Work) -> list[Flaw]:
+    """Each file that does not parse, and as a plain flaw each that was too much for its parser."""
+    return [flaw for edit in work.edits if (flaw := _parse(edit))]
+
+
+def _parse(edit: Edit) -> Flaw | None:
+    parser = _parser(edit)
+    if parser is None or edit.is_deleted or edit.before == edit.after:
+        return None
+    if len(edit.after) > _MAX_LENGTH:
+        return _unchecked(edit)
+    try:
+        fault = parser(edit.after)
+    except (RecursionError, StatementTooLargeError):
+        return _unchecked(edit)
+    return fault and _broken(edit, parser, fault)
+
+
+def find_broken(work: Work) -> Iterator[Broken]:
+    return (flaw for flaw in work.shared(_parsed) if isinstance(flaw, Broken))
+
+
+def find_unchecked(work: Work) -> Iterator[Flaw]:
+    return (flaw for flaw in work.shared(_parsed) if not isinstance(flaw, Broken))
 
 
 def _parser(edit: Edit) -> Parser | None:
@@ -55,15 +68,39 @@ def _parser(edit: Edit) -> Parser | None:
     return parser
 
 
-def _severity(edit: Edit, parser: Parser, fault: Fault) -> Severity | None:
-    if edit.is_new and _need_not_parse(edit):
-        return None
-    if not edit.is_new and parser(edit.before):
-        return Severity.P1 if _lost_balance(edit) and not _need_not_parse(edit) else None
-    if edit.is_fixture or re.search(_TEMPLATE_PATH, edit.path):
-        return Severity.NIT
-    sure = fault.sure or _lost_balance(edit) or _lacks_operand(edit, fault)
-    return Severity.P1 if sure else Severity.NIT
+def is_kept_by_git_lfs(flaw: Broken, work: Work) -> bool:
+    """Git holds only a pointer to the file."""
+    return bool(re.fullmatch(_LFS_POINTER, flaw.edit.after))
+
+
+def is_new_and_need_not_parse(flaw: Broken, work: Work) -> bool:
+    """It is a new fixture, template or test's input, or holds JSON Lines."""
+    return flaw.edit.is_new and _need_not_parse(flaw.edit)
+
+
+def did_not_parse_before(flaw: Broken, work: Work) -> bool:
+    """It did not parse at the base either, and its brackets match as well as they did."""
+    edit = flaw.edit
+    if edit.is_new or (_lost_balance(edit) and not _need_not_parse(edit)):
+        return False
+    try:
+        return flaw.parser(edit.before) is not None
+    except (RecursionError, StatementTooLargeError):
+        return False
+
+
+def is_a_fixture_or_template(flaw: Broken, work: Work) -> bool:
+    """It is a fixture or a template."""
+    return flaw.edit.is_fixture or bool(re.search(_TEMPLATE_PATH, flaw.edit.path))
+
+
+def may_be_newer_than_the_parser(flaw: Broken, work: Work) -> bool:
+    """It is TypeScript, C# or newer Python, its brackets match, and no operand is missing."""
+    return _may_be_newer(flaw.edit, flaw.fault)
+
+
+def _may_be_newer(edit: Edit, fault: Fault) -> bool:
+    return not (fault.sure or _lost_balance(edit) or _lacks_operand(edit, fault))
 
 
 def _lacks_operand(edit: Edit, fault: Fault) -> bool:
@@ -97,29 +134,46 @@ def _is_balanced(code: str) -> bool:
     return all(code.count(pair[0]) == code.count(pair[1]) for pair in ("()", "[]", "{}"))
 
 
-def _finding(edit: Edit, fault: Fault, severity: Severity) -> Finding:
+def _broken(edit: Edit, parser: Parser, fault: Fault) -> Broken:
     lines = mask(edit.after).split("\n")[: fault.line]
     while len(lines) > 1 and not lines[-1].strip():
         lines.pop()
-    doubt = " The syntax may be newer than the parser." if severity is Severity.NIT else ""
-    return edit.finding(
-        "syntax",
-        severity,
-        "File does not parse",
+    doubt = " The syntax may be newer than the parser." if _may_be_newer(edit, fault) else ""
+    return Broken(
+        edit=edit,
         line=len(lines),
+        title="File does not parse",
+        detail=f"The parser says: {fault.message.rstrip('.')}.{doubt}",
         quote=lines[-1],
-        detail=f"The parser says: {fault.message.rstrip('.')}.{'' if fault.sure else doubt}",
-        suggestion="Mend the syntax at this line or just before it.",
+        fault=fault,
+        parser=parser,
     )
 
 
-def _unchecked(edit: Edit) -> Finding:
-    return edit.finding(
-        "syntax-unchecked",
-        Severity.NIT,
-        "Syntax not checked",
-        line=1,
-        quote="",
-        detail="The file is too large or too deeply nested to parse.",
-        suggestion="Check it with the language's own tools.",
-    )
+def _unchecked(edit: Edit) -> Flaw:
+    detail = "The file is too large or too deeply nested to parse."
+    return Flaw(edit=edit, line=1, title="Syntax not checked", detail=detail, quote="")
+
+
+SYNTAX = Check(
+    name="syntax",
+    manual="""A file parsed at the base, or is new, and does not parse.
+
+It reads Python, JavaScript, TypeScript, Go, Rust, Java, Ruby, C#, JSON, JSONC, TOML, YAML and XML.
+""",
+    severity=Severity.P1,
+    advice="Mend the syntax at this line or just before it.",
+    find=find_broken,
+    unless=(is_kept_by_git_lfs, is_new_and_need_not_parse, did_not_parse_before),
+    nit_if=(is_a_fixture_or_template, may_be_newer_than_the_parser),
+)
+SYNTAX_UNCHECKED = Check(
+    name="syntax-unchecked",
+    manual="""A file was too much for its parser.
+
+It is over 2 MiB or nested too deeply, or one top-level Python statement has over 250,000 tokens.
+""",
+    severity=Severity.NIT,
+    advice="Check it with the language's own tools.",
+    find=find_unchecked,
+)
