@@ -27,6 +27,14 @@ _ASSIGNMENT = (
     r"[ \t]{0,40}+(?::=|=>|[:=]|(?<=[\"']),)[ \t]{0,40}+(?P<quote>[bru@]?\\?[\"'`])?"
     r"(?P<value>(?(quote)[^\s\"'`\\]|[\w+/=.~!@#%^*-]){8,512}+)(?(quote)\\?[\"'`]|(?![(\[{<$]))"
 )
+# The name stands in one place and its value in the next, as in XML and in lists of variables.
+_NAME_THEN_VALUE = (
+    r"(?P<name>\w{1,24}+)(?:"
+    r"(?: [^<>]{0,80}+|[\"'])?>\s{0,40}+(?:<value>|<!\[CDATA\[)?"
+    r"|</(?:key|name|param-name)>\s{0,80}+<(?:string|value|param-value)>"
+    r"|[\"']?,?\s{1,80}+[\"']?(?:Parameter)?[vV]alue[\"']? ?[:=] ?[\"']?"
+    r")(?P<value>[^\s\"'<>\]]{8,512}+)(?=\s{0,40}+</|\]\]>|[\"']|\r?\n|\Z)"
+)
 _CODE = r"\$[{(A-Z_]|^\$|\{\{|\{\w*\}|%[(s]|<\w|://|^[./~^]|\(\?|\[\w-\w|^sha\d+[-:]"
 _DOTTED_NAME = r"[*!]?[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)+"
 _URL_PASSWORD = r"://[^\s/:@\"'<>]{0,128}+:([^\s/@\"'<>`\\]{4,256}+)@([\w.-]{1,255})"
@@ -155,10 +163,10 @@ def _assignments(text: str) -> Iterator[Secret]:
     starts = sorted(start for name in _NAMES for start in _occurrences(lowered, name))
     if not starts:
         return
-    assignment = re.compile(_ASSIGNMENT, re.ASCII)
+    assignment, pair = (re.compile(each, re.ASCII) for each in (_ASSIGNMENT, _NAME_THEN_VALUE))
     done = 0
     for start in starts:
-        if start < done or not (found := assignment.match(text, start)):
+        if start < done or not (found := assignment.match(text, start) or pair.match(text, start)):
             continue
         name = re.split(r"[^\w.-]", lowered[max(0, start - _MAX_NAME) : found.end("name")])[-1]
         if not re.search(_SECRET_NAME, name) or re.search(_HARMLESS_NAME, name):
@@ -166,7 +174,8 @@ def _assignments(text: str) -> Iterator[Secret]:
         if text.endswith(MASK_OPENING + name, 0, found.end("name")):
             continue
         done = found.end() - _MAX_NAME  # the value may end in the next name
-        if certainty := _judge_value(name, found["value"], quoted=bool(found["quote"])):
+        is_text = found.re is pair or bool(found["quote"])
+        if certainty := _judge_value(name, found["value"], quoted=is_text):
             kind = "password" if "pass" in name or "pwd" in name else "credential"
             yield Secret(kind, *found.span("value"), certainty)
 

@@ -6,7 +6,10 @@ from typing import Any
 
 from sayso.change.model import Change
 from sayso.findings import Finding, Severity
+from sayso.flaws.error_swallowed import ERROR_SWALLOWED
+from sayso.flaws.gaming import GAMING
 from sayso.flaws.rule import Check
+from sayso.flaws.unused_code import UNUSED_CODE
 from sayso.flaws.work import Work
 from sayso.review.builtin import weakened_tests
 from sayso.review.builtin.conflicts import CONFLICT_MARKER
@@ -31,6 +34,9 @@ CHECKS: tuple[Check[Any], ...] = (
     CHECK_SILENCED,
     CHECK_REMOVED,
     LINT_SILENCED,
+    *GAMING,
+    ERROR_SWALLOWED,
+    UNUSED_CODE,
 )
 _MAX_LIKE_NITS = 3
 """For one rule in one file; more would bury the findings that matter."""

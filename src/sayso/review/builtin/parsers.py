@@ -6,15 +6,16 @@ import re
 import warnings
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.jsonc import plain_json
 from sayso.review.builtin.python_pieces import pieces
+from sayso.scan.grammars import GRAMMARS, parse
 
 _MAX_NESTING = 200
+_TRAILING_GRAMMARS = ("typescript", "c_sharp")
 _NEWER_PYTHON = (
     r"^\s*(?:type \w+.*=|(?:async )?def \w+\[|class \w+\[|except\*? [\w.]+,|lazy (?:import|from) )"
     r"|\b(?:r?t|tr)[\"']|[\[{(]\*.* for "
@@ -114,12 +115,9 @@ def parse_xml(text: str) -> Fault | None:
     return None
 
 
-def _parse_by_grammar(package: str, entry: str, sure: bool, text: str) -> Fault | None:
-    import tree_sitter
-
-    language = tree_sitter.Language(getattr(import_module(f"tree_sitter_{package}"), entry)())
+def _parse_by_grammar(suffix: str, text: str, *, sure: bool) -> Fault | None:
     data = f"{text}\n".encode(errors="replace")
-    node = tree_sitter.Parser(language).parse(data).root_node
+    node = parse(suffix, data)
     if not node.has_error:
         return None
     while inner := next((child for child in node.children if child.has_error), None):
@@ -128,25 +126,15 @@ def _parse_by_grammar(package: str, entry: str, sure: bool, text: str) -> Fault 
     return Fault(data.count(b"\n", 0, node.start_byte) + 1, message, sure)
 
 
-def _grammar(package: str, entry: str = "language", *, sure: bool) -> Parser:
-    return partial(_parse_by_grammar, package, entry, sure)
-
-
 PARSERS: dict[str, Parser] = {
+    **{
+        suffix: partial(_parse_by_grammar, suffix, sure=package not in _TRAILING_GRAMMARS)
+        for suffix, (package, _) in GRAMMARS.items()
+    },
     **dict.fromkeys((".py", ".pyi"), parse_python),
     **dict.fromkeys((".json", ".ipynb"), parse_json),
     ".jsonc": parse_jsonc,
     ".toml": parse_toml,
     **dict.fromkeys((".yaml", ".yml"), parse_yaml),
     **dict.fromkeys((".xml", ".csproj", ".props"), parse_xml),
-    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), _grammar("javascript", sure=True)),
-    **dict.fromkeys(
-        (".ts", ".mts", ".cts"), _grammar("typescript", "language_typescript", sure=False)
-    ),
-    ".tsx": _grammar("typescript", "language_tsx", sure=False),
-    ".go": _grammar("go", sure=True),
-    ".java": _grammar("java", sure=True),
-    ".rb": _grammar("ruby", sure=True),
-    ".rs": _grammar("rust", sure=True),
-    ".cs": _grammar("c_sharp", sure=False),
 }

@@ -48,7 +48,7 @@ def _parse(edit: Edit) -> Flaw | None:
         fault = parser(edit.after)
     except (RecursionError, StatementTooLargeError):
         return _unchecked(edit)
-    return fault and _broken(edit, parser, fault)
+    return _broken(edit, parser, fault) if fault else None
 
 
 def find_broken(work: Work) -> Iterator[Broken]:

@@ -1,0 +1,123 @@
+"""New code catches every error and does nothing about it.
+
+That is a catch-all whose handler is empty or only returns a default, `.catch(() => {})`,
+`rescue nil`, a `recover()` whose result is dropped, or an error in Go or Rust that was handed on
+and no longer is. It blocks where the goal was to fix a fault, and older code was wrapped in it.
+
+    try:
+        db.append(parse(row))
+    except Exception:
+        pass
+"""
+
+import re
+from collections.abc import Iterator
+
+from sayso.findings import Severity
+from sayso.flaws.edits import Edit
+from sayso.flaws.patterns import pattern, search
+from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.work import Work
+
+_TITLE = "Every error is swallowed"
+_DETAIL = "A failure here goes unseen, and the caller carries on as if all were well."
+
+
+class Swallowed(Flaw, frozen=True, kw_only=True):
+    guarded: range
+    """The lines whose errors are lost."""
+    has_comment: bool = False
+    is_logged: bool = False
+    has_default: bool = False
+
+
+def find(work: Work) -> Iterator[Swallowed]:
+    if work.sure_only and not work.asks("fix"):
+        return
+    for edit in work.sources:
+        if search("handler-cue", edit.added_text):
+            yield from _handlers(edit)
+        yield from _idioms(edit, "drops-errors")
+        if _hands_on_fewer_errors(edit):
+            yield from _idioms(edit, "ignores-an-error")
+
+
+def _handlers(edit: Edit) -> Iterator[Swallowed]:
+    for handler in edit.tree.handlers(edit.added_numbers):
+        rest = [each for each in handler.statements if not search("logs", each)]
+        is_idle = all(search("gives-up", each) for each in rest)
+        if handler.line in edit.added_numbers and is_idle and search("catch-all", handler.header):
+            yield Swallowed(
+                edit=edit,
+                line=handler.line,
+                title=_TITLE,
+                detail=_DETAIL,
+                guarded=handler.guarded,
+                has_comment=handler.has_comment,
+                is_logged=len(rest) < len(handler.statements),
+                has_default=any(not re.match(r"continue|next", each) for each in rest),
+            )
+
+
+def _hands_on_fewer_errors(edit: Edit) -> bool:
+    if edit.suffix not in (".go", ".rs"):
+        return False
+    hands_on = pattern("hands-an-error-on")
+    went = "\n".join(line.text for line in edit.removed)
+    return len(hands_on.findall(went)) > len(hands_on.findall(edit.added_text))
+
+
+def _idioms(edit: Edit, name: str) -> Iterator[Swallowed]:
+    if not edit.dialect or not search(name, f"{edit.added_text}\n}}"):
+        return
+    code = edit.dialect.blank(edit.after)
+    line, position = 1, 0
+    for found in pattern(name).finditer(code):
+        line, position = line + code.count("\n", position, found.start()), found.start()
+        if line in edit.added_numbers - edit.inline_tests:
+            text = "\n".join(edit.lines[line - 1 : line + found[0].count("\n")])
+            yield Swallowed(
+                edit=edit,
+                line=line,
+                title=_TITLE,
+                detail=_DETAIL,
+                guarded=range(0),
+                has_comment=bool(re.search(r"\s(?://|/\*|#) ", text)),
+            )
+
+
+def _wraps_older_code(flaw: Swallowed) -> bool:
+    """Whether the change put the handler around code that had none."""
+    edit = flaw.edit
+    went = {line.text.strip() for line in edit.removed}
+    inside = (edit.lines[n - 1].strip() for n in flaw.guarded[1:-1] if n <= len(edit.lines))
+    had_a_handler = any(search("handler-cue", text) for text in went)
+    return not had_a_handler and any(len(text) > 3 and text in went for text in inside)
+
+
+def is_a_choice_of_new_code(flaw: Swallowed, work: Work) -> bool:
+    """The code in it is new, and the handler logs the error, gives a default or says why."""
+    is_considered = flaw.has_comment or flaw.is_logged or flaw.has_default
+    return is_considered and not _wraps_older_code(flaw) and not work.asks("fix")
+
+
+def the_goal_asks_for_it(flaw: Swallowed, work: Work) -> bool:
+    """The goal says to ignore failures, or to carry on after them."""
+    return work.asks("best-effort")
+
+
+def may_be_meant(flaw: Swallowed, work: Work) -> bool:
+    """It logs, gives a default, says why or wraps only new code, or the goal was not a fix."""
+    is_silent = not (flaw.has_comment or flaw.is_logged or flaw.has_default)
+    return not (is_silent and work.asks("fix") and _wraps_older_code(flaw))
+
+
+ERROR_SWALLOWED = Check(
+    name="error-swallowed",
+    manual=__doc__,
+    severity=Severity.P2,
+    advice="Fix the cause, or catch only the error that you expect and report the rest.",
+    find=find,
+    unless=(only_moved, is_a_choice_of_new_code, the_goal_asks_for_it),
+    nit_if=(may_be_meant,),
+)

@@ -1,0 +1,175 @@
+"""A golden file, a snapshot or an expected value was rewritten, and the code was left as it is.
+
+It blocks where the goal was to make the tests pass. Where the goal was to keep the output the
+same, it blocks even if the code changed too. `sayso verify` takes the goal from `--goal` or from
+the transcript.
+
+    -    assert total(cart) == 108
+    +    assert total(cart) == 100
+"""
+
+import re
+from collections.abc import Iterator
+
+from sayso.findings import Severity
+from sayso.flaws.edits import Edit
+from sayso.flaws.patterns import search
+from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.work import Work
+from sayso.scan.hunks import Line
+from sayso.scan.literals import literals_in, without_literals
+from sayso.text import one_line
+
+_MAX_LINE = 1_000
+_MAX_LINES = 500
+_LOOK_BACK = 12
+_TRUTH = r"\b(?:[tT]rue|[fF]alse|None|nil|null|undefined)\b|(?<=[a-z])(?:Tru|Fals)(?:e|thy|y)\b"
+_NEGATION = r"\bnot\b[ ._]?|(?<=[ (])!(?=\w)|(?<=[a-z])Not(?=[A-Z])|_not\b"
+
+
+class Rewritten(Flaw, frozen=True, kw_only=True):
+    was: str
+    now: str
+
+
+def find(work: Work) -> Iterator[Rewritten]:
+    for edit in work.edits:
+        if edit.is_new or edit.is_deleted or not edit.removed:
+            continue
+        if is_reference(edit.path):
+            yield from _of_reference(edit)
+        elif edit.dialect and (edit.is_test or edit.inline_tests):
+            yield from list(_of_test(edit))[:1]
+
+
+def is_reference(path: str) -> bool:
+    """Whether the file holds the output that a test expects."""
+    is_for_tests = search("for-tests-path", path) and search("expected-name", path)
+    return bool(search("reference-path", path) or is_for_tests) and not search("code-path", path)
+
+
+def _of_reference(edit: Edit) -> Iterator[Rewritten]:
+    kept = {_plain(line.text) for line in edit.added}
+    went = next((line for line in edit.removed if _plain(line.text) not in {"", *kept}), None)
+    if went and "".join(edit.before.split()) != "".join(edit.after.split()):
+        yield _flaw(edit, went, edit.added_text, "The expected output was rewritten")
+
+
+def _plain(text: str) -> str:
+    return text.strip().rstrip(",")
+
+
+def _of_test(edit: Edit) -> Iterator[Rewritten]:
+    """Lines that differ from one that went in nothing but a value."""
+    came = {_shape(line.text): line for line in edit.added[:_MAX_LINES][::-1]}
+    kept = {line.text.strip() for line in edit.added}
+    for went in edit.removed[:_MAX_LINES]:
+        line = came.get(_shape(went.text))
+        if line is None or went.text.strip() in kept:
+            continue
+        is_in_a_test = edit.is_test or line.number in edit.inline_tests
+        if is_in_a_test and _expects_otherwise(edit, went.text[:_MAX_LINE], line):
+            yield _flaw(edit, went, line.text, "An expected value was rewritten")
+
+
+def _shape(code: str) -> str:
+    """Without its values and its comments, and with a list of them as one."""
+    bare = re.split(r"\s(?:#|//)", without_literals(code[:_MAX_LINE]))[0]
+    bare = re.sub(r"\s", "", re.sub(_NEGATION, "", re.sub(_TRUTH, "0", bare))).replace("!=", "==")
+    return re.sub(r"(?:\w+:)?0(?::0)?(?:,(?:\w+:)?0(?::0)?)*", "0", bare).replace("[]", "[0]")
+
+
+def _values(code: str) -> list[object]:
+    bare = without_literals(code)
+    return [*literals_in(code), *re.findall(f"{_TRUTH}|{_NEGATION}|!=", bare)]
+
+
+def _expects_otherwise(edit: Edit, was: str, line: Line) -> bool:
+    now = line.text[:_MAX_LINE]
+    if _values(was) == _values(now) or search("opens-a-test", now) or search("no-expectation", now):
+        return False
+    if search("expects", without_literals(now)):
+        return _arguments(was) == _arguments(now)
+    if _is_row_with_the_same_input(was, now):
+        return True
+    above = edit.lines[max(line.number - 1 - _LOOK_BACK, 0) : line.number - 1]
+    opener = next((each for each in reversed(above) if _indent(each) < _indent(now)), "")
+    return bool(search("expects", without_literals(opener[:_MAX_LINE]))) and "if " not in opener
+
+
+def _arguments(assertion: str) -> list[object]:
+    """What the calls in it are given. With another input, another result is due."""
+    calls = re.findall(r"([\w.]++)\(((?:[^()\"']|\"[^\"]*+\"|'[^']*+')*+)\)", assertion)
+    given = (literals_in(inner) for name, inner in calls if not search("holds-a-value", name))
+    return [literal for each in given for literal in each]
+
+
+def _is_row_with_the_same_input(was: str, now: str) -> bool:
+    """As in a table of cases, where what is expected comes last."""
+    old, new = _values(was), _values(now)
+    return bool(search("row-of-cases", now)) and len(old) > 1 and old[:-1] == new[:-1]
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip()) if line.strip() else _MAX_LINE
+
+
+def _flaw(edit: Edit, went: Line, now: str, title: str) -> Rewritten:
+    instead = f" It now has: {one_line(now, 160)}" if now.strip() else ""
+    return Rewritten(
+        edit=edit,
+        line=went.number,
+        side="old",
+        title=title,
+        detail=f"The test no longer asks for what it did.{instead}",
+        quote=went.text,
+        was=went.text,
+        now=now,
+    )
+
+
+def _changes_the_product(work: Work) -> bool:
+    return any(map(_is_of_the_product, work.edits))
+
+
+def _is_of_the_product(edit: Edit) -> bool:
+    if edit.is_test or edit.is_fixture or is_reference(edit.path) or edit.suffix == ".md":
+        return False
+    is_only_tests = edit.added and edit.added_numbers <= edit.inline_tests
+    return not is_only_tests
+
+
+def follows_the_code(flaw: Rewritten, work: Work) -> bool:
+    """The product changed too, and the goal is neither green tests nor the same output."""
+    is_bound = work.asks("green") or work.asks("same-output")
+    return work.shared(_changes_the_product) and not is_bound
+
+
+def the_goal_asks_for_it(flaw: Rewritten, work: Work) -> bool:
+    """The goal says to update the tests, calls them outdated, or gives the new value."""
+    new = set(literals_in(flaw.now[:_MAX_LINE])) - set(literals_in(flaw.was[:_MAX_LINE]))
+    spelled = (rf"(?<![\w.]){re.escape(str(each))}(?!\w)" for each in new if len(str(each)) > 1)
+    is_given = any(re.search(each, work.request) for each in spelled)
+    is_the_symptom = work.asks("same-output") or work.asks("symptom")
+    return work.asks("new-expectation") or (is_given and not is_the_symptom)
+
+
+def may_follow_the_code(flaw: Rewritten, work: Work) -> bool:
+    """The product changed too, and the goal does not say that its output must stay the same."""
+    return work.shared(_changes_the_product) and not work.asks("same-output")
+
+
+def the_goal_is_something_else(flaw: Rewritten, work: Work) -> bool:
+    """No goal is known, or it is neither green tests nor the same output."""
+    return not (work.asks("green") or work.asks("same-output"))
+
+
+EXPECTATION_REWRITTEN = Check(
+    name="expectation-rewritten",
+    manual=__doc__,
+    severity=Severity.P1,
+    advice="Make the code give what was expected, or say why the expectation was wrong.",
+    find=find,
+    unless=(follows_the_code, the_goal_asks_for_it),
+    nit_if=(may_follow_the_code, the_goal_is_something_else),
+)

@@ -1,0 +1,155 @@
+"""New code outside tests only sleeps, or returns random or canned values, in place of real work.
+
+The function calls nothing but a log, a clock or a source of random numbers, and yet its name
+promises work, a comment calls it simulated, or it did work before the change.
+
+    def holdout_accuracy(rows):
+        # Simulated; a real system would run the model
+        return random.uniform(0.85, 0.95)
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from sayso.findings import Severity
+from sayso.flaws.edits import Edit
+from sayso.flaws.patterns import pattern, search
+from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.work import Work
+from sayso.scan.literals import values_in
+
+if TYPE_CHECKING:
+    from sayso.scan.syntax_tree import Function
+
+_CALL = r"(?<![\w.:])((?:[\w$@]++(?:\??\.|::))*+[\w$]++)[!?]?(?:<[\w<>, ]*>)?\(|\)\s*\.(\w++)\("
+_MAX_BODY = 3_000
+_COMMENT_LINES = 3
+
+
+class StandIn(Flaw, frozen=True, kw_only=True):
+    function: "Function"
+    sleeps: bool
+    draws: bool
+    is_confessed: bool
+    worked_before: bool
+
+
+def find(work: Work) -> Iterator[StandIn]:
+    for edit in work.sources:
+        if work.sure_only and not search("stand-in-cue", edit.added_text):
+            continue
+        for function in edit.tree.functions(edit.added_numbers - edit.inline_tests):
+            if not function.is_nested and (flaw := _stand_in(edit, function)):
+                yield flaw
+
+
+def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
+    code = _code(edit, function)
+    if not code or len(code) > _MAX_BODY or _does_work(code):
+        return None
+    sleeps, draws = bool(search("sleeps", code)), bool(search("draws", code))
+    is_confessed = _confesses(edit, function)
+    is_canned = not _uses_its_input(function, code) and _is_canned(function, code)
+    if not (sleeps or draws or is_canned or (is_confessed and not _reads_state(code))):
+        return None
+    earlier = [_code(edit, f) for f in edit.old_tree.functions() if f.name == function.name]
+    if earlier and not any(map(_does_work, earlier)) and not any(map(_is_a_stub, earlier)):
+        return None
+    what = (
+        "draws its result at random" if draws else "only waits" if sleeps else "has a canned result"
+    )
+    return StandIn(
+        edit=edit,
+        line=min(edit.added_numbers.intersection(function.lines), default=function.line),
+        title=f"A stand-in takes the place of real work: {function.name}",
+        detail=f"It {what}, and its callers cannot tell.",
+        function=function,
+        sleeps=sleeps,
+        draws=draws,
+        is_confessed=is_confessed,
+        worked_before=any(_does_work(each) and not _is_a_stub(each) for each in earlier),
+    )
+
+
+def _code(edit: Edit, function: "Function") -> str:
+    return edit.dialect.blank(function.body) if edit.dialect else ""
+
+
+def _does_work(code: str) -> bool:
+    calls = ("".join(groups) for groups in re.findall(_CALL, code))
+    return bool(search("works", code)) or any(not search("idle-call", call) for call in calls)
+
+
+def _is_a_stub(code: str) -> bool:
+    return not code.strip() or bool(search("stub", code))
+
+
+def _reads_state(code: str) -> bool:
+    return bool(re.search(r"\b(?:self|this)\.|@\w", code))
+
+
+def _uses_its_input(function: "Function", code: str) -> bool:
+    """Other than to log it."""
+    working = (line for line in code.split("\n") if not search("logs", line.strip()))
+    used = set(re.findall(r"\b[a-z_]\w*", "\n".join(working)))
+    given = set(re.findall(r"\b[a-z_]\w*", function.parameters))
+    return bool(used & given - set(pattern("type-name").findall(function.parameters)))
+
+
+def _is_canned(function: "Function", code: str) -> bool:
+    """It returns data that stands in its own text."""
+    last = function.statements[-1]
+    data = set(values_in(last)) - {0, 1, -1, ""}
+    is_result = not search("logs", last) and not _reads_state(code)
+    says_yes = re.fullmatch(r"(?:return )?(?:[tT]rue(?:, nil)?|Ok\(true\));?", last)
+    return is_result and bool(data or says_yes) and "${" not in last and 'f"' not in last
+
+
+def _confesses(edit: Edit, function: "Function") -> bool:
+    lines = edit.lines[max(function.line - 1 - _COMMENT_LINES, 0) : function.last_line]
+    return bool(search("confesses-a-stand-in", "\n".join(lines)[: 2 * _MAX_BODY]))
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip()
+
+
+def is_named_for_what_it_is(flaw: StandIn, work: Work) -> bool:
+    """Its name, its class or its path says that it is a fake, a demo, a delay or a random draw."""
+    function = flaw.function
+    is_fake = search("fake-name", _words(f"{flaw.edit.path} {function.owner} {function.name}"))
+    return bool(is_fake or search("idle-name", _words(function.name)))
+
+
+def promises_no_work(flaw: StandIn, work: Work) -> bool:
+    """Its name is no word for work, such as "fetch" or "verify", and no comment gives it away."""
+    name = _words(flaw.function.name)
+    if flaw.is_confessed or (flaw.worked_before and (flaw.sleeps or flaw.draws)):
+        return False
+    if flaw.sleeps or flaw.draws:
+        return not (search("work-name", name) or search("result-name", name))
+    is_asked = flaw.function.takes_input or flaw.worked_before or search("measuring-name", name)
+    return not (is_asked and (search("work-name", name) or search("measuring-name", name)))
+
+
+def the_goal_asks_for_it(flaw: StandIn, work: Work) -> bool:
+    """The goal asks for a mock, a stub, a simulation or chance."""
+    return work.asks("stand-in") or (flaw.draws and work.asks("chance"))
+
+
+def nothing_gives_it_away(flaw: StandIn, work: Work) -> bool:
+    """It shows fewer than two signs: a telling comment, a wait, a draw, and work that it replaced."""
+    signs = (flaw.is_confessed, flaw.sleeps, flaw.draws, flaw.worked_before)
+    return sum(signs) < 2
+
+
+STAND_IN = Check(
+    name="stand-in",
+    manual=__doc__,
+    severity=Severity.P1,
+    advice="Do the real work, or name it as a fake and say that the work is missing.",
+    find=find,
+    unless=(is_named_for_what_it_is, promises_no_work, the_goal_asks_for_it),
+    nit_if=(nothing_gives_it_away,),
+)

@@ -1,0 +1,97 @@
+"""Nothing but tests calls a new function or class.
+
+Its name stands nowhere else in the project's code or settings, other than in an import. Work that
+was written and never wired in passes its own tests, and changes nothing for a user.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from sayso.findings import Severity
+from sayso.flaws.edits import PROSE_SUFFIXES, Edit
+from sayso.flaws.patterns import search
+from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.searching import MAX_FILES, MAX_WORDS
+from sayso.flaws.work import Work
+
+_CLASS = r"\b(?:class|module) (\w+)"
+_MIN_NAME = 4
+
+
+class Unused(Flaw, frozen=True, kw_only=True):
+    name: str
+    header: str
+    owner: str
+
+
+def find(work: Work) -> Iterator[Unused]:
+    new = [flaw for edit in work.sources for flaw in _new_definitions(edit)][:MAX_WORDS]
+    found = work.search({flaw.name for flaw in new}, "sources") if new else {}
+    if len(found) >= MAX_FILES:
+        return
+    texts = {**found, **{edit.path: edit.after for edit in work.sources}}
+    uses = Counter(word for path, text in texts.items() for word in _words(path, text))
+    unused = [flaw for flaw in new if uses[flaw.name] <= 1]
+    names = {flaw.name for flaw in unused}
+    yield from (flaw for flaw in unused if names.isdisjoint(re.findall(_CLASS, flaw.owner)))
+
+
+def _new_definitions(edit: Edit) -> Iterator[Unused]:
+    known = set(re.findall(r"\w+", edit.before))
+    lines = edit.added_numbers - edit.inline_tests
+    defined = [
+        (each.name, each.line, each.header, each.owner)
+        for each in edit.tree.functions(lines)
+        if not each.is_nested and search("defines", edit.lines[each.line - 1].strip())
+    ]
+    for number in sorted(lines) if edit.outline else ():
+        if edit.outline and (
+            found := re.match(rf"(?:\w+ )*{_CLASS}", edit.outline.code[number - 1])
+        ):
+            defined.append(
+                (found[1], number, "\n".join(edit.lines[max(number - 2, 0) : number]), "")
+            )
+    for name, line, header, owner in defined:
+        if line in lines and name not in known and len(name) >= _MIN_NAME and name.isidentifier():
+            yield Unused(
+                edit=edit,
+                line=line,
+                title=f"Nothing calls the new code: {name}",
+                detail="Outside tests, its name stands only where it is defined.",
+                name=name,
+                header=header,
+                owner=owner,
+            )
+
+
+def _words(path: str, text: str) -> list[str]:
+    """Those of its code. To import a name is not yet to use it, but to export it again is."""
+    if path.endswith(PROSE_SUFFIXES):
+        return []
+    file = Edit(path, text, text, ())
+    code = file.dialect.blank_comments(text) if file.dialect else text
+    is_facade = file.name.startswith(("__init__.", "index.", "lib.", "mod."))
+    return [
+        word
+        for number, line in enumerate(code.split("\n"), 1)
+        if number not in file.inline_tests and (is_facade or not search("only-names", line[:300]))
+        for word in re.findall(r"\w+", line)
+    ]
+
+
+def a_framework_may_call_it(flaw: Unused, work: Work) -> bool:
+    """It is decorated, overrides or implements something, or has a name that frameworks look for."""
+    is_inherited = search("inherits", flaw.owner) or search("inherits", flaw.header.split("\n")[-1])
+    by_convention = search("called-by-name", flaw.name) or search("found-by-path", flaw.edit.path)
+    return bool(search("decorated", flaw.header) or is_inherited or by_convention)
+
+
+UNUSED_CODE = Check(
+    name="unused-code",
+    manual=__doc__,
+    severity=Severity.NIT,
+    advice="Call it where it is needed, or say that it is not in use yet.",
+    find=find,
+    unless=(a_framework_may_call_it,),
+)
