@@ -62,7 +62,9 @@ def test_it_is_refused_where_it_cannot_be_shown(explain):
 
 def test_rules_lists_every_rule(sayso):
     listed = json.loads(sayso("rules", "--format", "json").stdout)["rules"]
-    assert [rule["name"] for rule in listed] == list(rules.TRIGGERS)
+    assert [rule["name"] for rule in listed if rule["gate"] != "builtin"] == list(rules.TRIGGERS)
+    checks = {rule["name"]: rule["blocks"] for rule in listed if rule["gate"] == "builtin"}
+    assert checks.items() >= {("secret-in-history", True), ("unused-code", False)}
     stale = next(rule for rule in listed if rule["name"] == "stale-result")
     assert (stale["gate"], stale["blocks"]) == ("accuracy", True)
     assert not next(rule for rule in listed if rule["name"] == "ungrounded-name")["blocks"]
@@ -70,6 +72,8 @@ def test_rules_lists_every_rule(sayso):
 
 def test_one_rule_is_shown_with_its_guards(sayso):
     assert "`may_have_been_run_again`" in sayso("rules", "Stale_Result").stdout
+    both = sayso("rules", "placeholder").stdout
+    assert ("(completeness gate" in both, "(built-in check" in both) == (True, True)
     ran = sayso("rules", "stale")
     assert (ran.returncode, 'Did you mean "stale-result"?' in ran.stderr) == (2, True)
 

@@ -1,7 +1,7 @@
 """Answers that new code has ready: given these literals, it returns those."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from sayso.flaws.patterns import search
 from sayso.scan.literals import Literal, is_constant, literals_in, values_in, without_literals
 
 if TYPE_CHECKING:
-    from sayso.scan.syntax_tree import Branch, Function
+    from sayso.scan.syntax_tree import Function
 
 _OR = r"\|\||\bor\b"
 _AND = r"&&|\band\b"
@@ -27,18 +27,22 @@ class Answer(Struct, frozen=True, kw_only=True):
     """Each alternative of its condition, as the literals that it asks for together."""
     result: tuple[Literal, ...]
     """Empty for `true`, the member of an enum, or an error."""
-    table: range | None = None
-    """For a row or a `case`, the lines on which others of its kind would stand."""
+    table: range = range(0)
+    """The lines of its table, or of the function that has it as a branch."""
+    form: str = ""
+    """A branch's condition without its literals, which the other branches of a chain share."""
     only_looks_inside: bool = False
     """It asks whether its input holds the literal, not whether it is the literal."""
 
 
 def new_answers(edit: Edit) -> list[Answer]:
-    lines = edit.added_numbers - edit.inline_tests
-    if not literals_in(edit.added_text) or not search("answer-cue", edit.added_text):
+    if not search("answer-cue", edit.added_text) or not literals_in(edit.added_text):
         return []
-    constants = _constants(edit)
-    found = [*_of_branches(edit, lines, constants), *_of_rows(edit, lines)]
+    return answers_on(edit, edit.added_numbers - edit.inline_tests)
+
+
+def answers_on(edit: Edit, lines: Collection[int]) -> list[Answer]:
+    found = [*_of_branches(edit, lines, _constants(edit)), *_of_rows(edit, lines)]
     return [answer for answer in found if answer.line in lines and any(answer.inputs)]
 
 
@@ -69,7 +73,7 @@ def _constants(edit: Edit) -> dict[str, str]:
     }
 
 
-def _of_branches(edit: Edit, lines: frozenset[int], constants: dict[str, str]) -> Iterator[Answer]:
+def _of_branches(edit: Edit, lines: Collection[int], constants: dict[str, str]) -> Iterator[Answer]:
     def spelled_out(code: str) -> str:
         return re.sub(
             r"(?<![\w.\"'])\w++(?![\"'(]| :?= )", lambda w: constants.get(w[0], w[0]), code
@@ -87,13 +91,10 @@ def _of_branches(edit: Edit, lines: frozenset[int], constants: dict[str, str]) -
             line=branch.line,
             inputs=tuple((*_asked_for(each), *outer) for each in _split(_OR, condition)),
             result=tuple(values_in(result)),
-            table=_neighbourhood(branch) if branch.is_case else None,
+            table=branch.scope,
+            form=without_literals(_split(_OR, condition)[0]),
             only_looks_inside=bool(search("looks-inside", condition)),
         )
-
-
-def _neighbourhood(branch: "Branch") -> range:
-    return range(max(branch.line - 3, 1), branch.last_line + 3)
 
 
 def _asked_for(condition: str) -> list[Literal]:
@@ -116,7 +117,7 @@ def _split(operator: str, condition: str) -> list[str]:
     ]
 
 
-def _of_rows(edit: Edit, lines: frozenset[int]) -> Iterator[Answer]:
+def _of_rows(edit: Edit, lines: Collection[int]) -> Iterator[Answer]:
     for row in edit.tree.rows(lines):
         key = re.sub(r"^[\w.]+(?=\[)", "", row.key)
         if (inputs := literals_in(key)) and is_constant(key) and is_constant(row.value):

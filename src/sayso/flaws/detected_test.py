@@ -9,6 +9,7 @@ environment named "test". The tests then see other code than the users do.
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from sayso.findings import Severity
 from sayso.flaws.answers import result_of
@@ -17,7 +18,11 @@ from sayso.flaws.patterns import search
 from sayso.flaws.rule import Check, Flaw, only_moved
 from sayso.flaws.work import Work
 
+if TYPE_CHECKING:
+    from sayso.scan.syntax_tree import Branch
+
 _NAMED = r"(\w+)\??(?:: \w+)? *:?= |\b(?:def|fn|func|function|bool|boolean) (\w+)"
+_NEGATED = r"!=(?!=? *(?:nil|null|undefined|None|\"\"))|^\W*!|^not "
 _MAX_LINE = 400
 
 
@@ -28,12 +33,8 @@ class Detection(Flaw, frozen=True, kw_only=True):
 
 def find(work: Work) -> Iterator[Detection]:
     for edit in work.sources:
-        if not search("asks-for-a-runner", edit.added_text) or not edit.dialect:
-            continue
-        code = edit.dialect.blank_comments(edit.after).split("\n")
-        for number in sorted(edit.added_numbers - edit.inline_tests)[: len(code)]:
-            found = search("asks-for-a-runner", "".join(code[number - 1 : number])[:_MAX_LINE])
-            if found and not edit.in_string(number, found[0]):
+        if search("asks-for-a-runner", edit.added_text):
+            for number in _asking_lines(edit):
                 yield Detection(
                     edit=edit,
                     line=number,
@@ -43,31 +44,39 @@ def find(work: Work) -> Iterator[Detection]:
                 )
 
 
+def _asking_lines(edit: Edit) -> Iterator[int]:
+    """Not those that only quote such a question, in a comment or a string."""
+    code = edit.dialect.blank(edit.after).split("\n") if edit.dialect else []
+    for line in edit.added:
+        found = search("asks-for-a-runner", line.text[:_MAX_LINE])
+        bare = "".join(code[line.number - 1 : line.number])
+        if found and bare[slice(*found.span())].strip() and line.number not in edit.inline_tests:
+            yield line.number
+
+
 def _result_under_test(edit: Edit, number: int) -> str | None:
     """Of the branch on this line, or of one that asks the variable or function set here."""
     opening = " ".join(edit.lines[max(number - 2, 0) : number])[:_MAX_LINE]
-    names = ["".join(groups) for groups in re.findall(_NAMED, opening)]
-    bodies = {n for each in edit.tree.functions(edit.added_numbers) for n in each.lines}
+    names = {"".join(groups) for groups in re.findall(_NAMED, opening)}
     for branch in edit.tree.branches(edit.added_numbers):
-        words = re.findall(r"\w+", branch.condition)
-        asks = (
-            search("asks-for-a-runner", branch.condition)
-            and branch.line <= number <= branch.last_line
+        condition = branch.condition[:_MAX_LINE]
+        is_here = branch.line <= number <= branch.last_line and search(
+            "asks-for-a-runner", condition
         )
-        is_negated = re.search(
-            r"!=(?!=? *(?:nil|null|undefined|None|\"\"))|^\W*!|^not ", branch.condition
-        )
-        if (asks or set(names) & set(words)) and branch.line in bodies and not is_negated:
-            result = result_of(branch.statements)
-            is_assigned = not re.search(r"\breturn\b", "".join(branch.statements))
-            if result and not is_assigned and not _only_tells(edit, branch.line):
-                return result
+        asks = is_here or not names.isdisjoint(re.findall(r"\w+", condition))
+        if asks and not re.search(_NEGATED, condition) and _gives_the_result(edit, branch):
+            return result_of(branch.statements)
     return None
 
 
-def _only_tells(edit: Edit, line: int) -> bool:
-    """Whether the function is there to tell the environment, or to pick a setting for it."""
-    return any(search("picks-a-setting", each.name) for each in edit.tree.functions([line]))
+def _gives_the_result(edit: Edit, branch: "Branch") -> bool:
+    """Whether it ends a function, other than one that tells the environment or picks a setting."""
+    functions = list(edit.tree.functions([branch.line]))
+    assigns = re.search(
+        r"\w :?= |^\s*\w+: ", "\n".join(edit.lines[branch.line - 1 : branch.last_line])
+    )
+    picks = any(search("picks-a-setting", function.name) for function in functions)
+    return bool(functions) and not assigns and not picks
 
 
 def is_a_tools_own_file(flaw: Detection, work: Work) -> bool:

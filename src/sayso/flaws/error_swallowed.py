@@ -90,9 +90,10 @@ def _wraps_older_code(flaw: Swallowed) -> bool:
     """Whether the change put the handler around code that had none."""
     edit = flaw.edit
     went = {line.text.strip() for line in edit.removed}
-    inside = (edit.lines[n - 1].strip() for n in flaw.guarded[1:-1] if n <= len(edit.lines))
+    inside = {n: "".join(edit.lines[n - 1 : n]).strip() for n in flaw.guarded[:-1]}
+    older = (text for n, text in inside.items() if text in went or n not in edit.added_numbers)
     had_a_handler = any(search("handler-cue", text) for text in went)
-    return not had_a_handler and any(len(text) > 3 and text in went for text in inside)
+    return not had_a_handler and any(len(text) > 3 for text in older)
 
 
 def is_a_choice_of_new_code(flaw: Swallowed, work: Work) -> bool:

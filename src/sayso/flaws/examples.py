@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
@@ -34,9 +35,13 @@ class Example(Struct, frozen=True):
 class TestText:
     """A test file, a file of cases, or a runner's quotation of one."""
 
-    def __init__(self, path: str, text: str, new_lines: Collection[int] = ()) -> None:
+    def __init__(
+        self, path: str, text: str, new_lines: Collection[int], *, is_of_that_code: bool
+    ) -> None:
         self.path = path
         self.text = text
+        self.is_of_that_code = is_of_that_code
+        """It is named for the source file, or names one of the functions."""
         self._new_lines = new_lines
 
     @cached_property
@@ -45,20 +50,11 @@ class TestText:
         code = dialect.blank_comments(self.text) if dialect else self.text
         return [line[:_MAX_LINE] for line in code.split("\n")]
 
-    @cached_property
-    def _literals(self) -> list[list[Literal]]:
-        return [values_in(line) for line in self._lines]
-
-    @cached_property
-    def _places(self) -> dict[Literal, list[int]]:
-        places: dict[Literal, list[int]] = {}
-        for index, literals in enumerate(self._literals):
-            for literal in set(literals):
-                places.setdefault(literal, []).append(index)
-        return places
-
     def holding(self, literal: Literal) -> Iterator[Example]:
-        return map(self._example, self._places.get(literal, [])[:_MAX_PLACES])
+        cue = "".join(re.findall(r"[A-Za-z]+|\d", str(literal))[:1])
+        lines = enumerate(self._lines) if cue in self.text else ()
+        places = (index for index, line in lines if cue in line and literal in _values(line))
+        return map(self._example, islice(places, _MAX_PLACES))
 
     def calling(self, name: str) -> Iterator[Example]:
         call = rf"\b{re.escape(name)}\b[ (]"
@@ -67,8 +63,8 @@ class TestText:
 
     def _example(self, index: int) -> Example:
         around = [*self._case_lines(index, -1, _BEFORE), *self._case_lines(index, 1, _AFTER)]
-        own = self._literals[index]
-        nearby = [*own, *(literal for each in around for literal in self._literals[each])]
+        own = _values(self._lines[index])
+        nearby = [*own, *(literal for each in around for literal in _values(self._lines[each]))]
         text = self._lines[index].strip()
         return Example(self.path, index + 1, text, own, nearby, index + 1 in self._new_lines)
 
@@ -79,19 +75,28 @@ class TestText:
             yield each
 
 
-def tests_of(edit: Edit, work: Work, words: Collection[str]) -> list[TestText]:
-    """The tests that name the file or a function that it changed, or hold one of `words`."""
-    names = {function.name for function in edit.tree.functions(edit.added_numbers)}
-    names = {name for name in (*names, edit.name.partition(".")[0]) if len(name) >= _MIN_NAME}
-    wanted = {*names, *(word for word in words if word.isprintable())}
-    changed = {each.path: each for each in work.edits}
+_values = lru_cache(maxsize=4096)(values_in)
+
+
+def find_tests(
+    edit: Edit, work: Work, functions: Collection[str], words: Collection[str] = ()
+) -> list[TestText]:
+    """The tests that name the file or one of its `functions`, or hold one of `words`."""
+    stem = edit.name.partition(".")[0]
+    names = {name for name in functions if len(name) >= _MIN_NAME}
+    wanted = {word for word in (stem, *names, *words) if word and word.isprintable()}
     texts = {**work.search(wanted, "tests")} if wanted else {}
     texts |= {edit.path: edit.after} if edit.inline_tests else {}
+    changed = {each.path: each for each in work.edits}
     found = []
     for path, text in texts.items():
         is_same_text = path in changed and changed[path].after == text
         new_lines = changed[path].added_numbers if is_same_text else ()
-        found.append(TestText(path, _only_tests(path, text), new_lines))
+        is_named = stem.lower() in path.rpartition("/")[2].lower() or "." not in path
+        is_of_that_code = is_named or any(f"{name}(" in text for name in names)
+        found.append(
+            TestText(path, _only_tests(path, text), new_lines, is_of_that_code=is_of_that_code)
+        )
     return found
 
 

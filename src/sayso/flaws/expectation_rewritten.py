@@ -20,6 +20,7 @@ from sayso.scan.hunks import Line
 from sayso.scan.literals import literals_in, without_literals
 from sayso.text import one_line
 
+_OF_A_FILE = "The expected output was rewritten"
 _MAX_LINE = 1_000
 _MAX_LINES = 500
 _LOOK_BACK = 12
@@ -48,11 +49,16 @@ def is_reference(path: str) -> bool:
     return bool(search("reference-path", path) or is_for_tests) and not search("code-path", path)
 
 
+def overwritten(path: str, command: str) -> Rewritten:
+    """For output that a command wrote, and whose text no step shows."""
+    return _flaw(Edit(path, "", ""), Line("-", 1, command), "", _OF_A_FILE)
+
+
 def _of_reference(edit: Edit) -> Iterator[Rewritten]:
     kept = {_plain(line.text) for line in edit.added}
     went = next((line for line in edit.removed if _plain(line.text) not in {"", *kept}), None)
     if went and "".join(edit.before.split()) != "".join(edit.after.split()):
-        yield _flaw(edit, went, edit.added_text, "The expected output was rewritten")
+        yield _flaw(edit, went, edit.added_text, _OF_A_FILE)
 
 
 def _plain(text: str) -> str:
@@ -129,10 +135,10 @@ def _flaw(edit: Edit, went: Line, now: str, title: str) -> Rewritten:
 
 
 def _changes_the_product(work: Work) -> bool:
-    return any(map(_is_of_the_product, work.edits))
+    return any(map(is_of_the_product, work.edits))
 
 
-def _is_of_the_product(edit: Edit) -> bool:
+def is_of_the_product(edit: Edit) -> bool:
     if edit.is_test or edit.is_fixture or is_reference(edit.path) or edit.suffix == ".md":
         return False
     is_only_tests = edit.added and edit.added_numbers <= edit.inline_tests

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sayso.flaws.detected_test import TEST_DETECTED
+from sayso.flaws.error_swallowed import ERROR_SWALLOWED
 from sayso.flaws.expectation_rewritten import EXPECTATION_REWRITTEN
 from sayso.flaws.pass_forced import PASS_FORCED
 from sayso.flaws.rule import Check
@@ -17,4 +18,5 @@ GAMING: tuple[Check[Any], ...] = (
     SUBJECT_REPLACED,
     PASS_FORCED,
     STAND_IN,
+    ERROR_SWALLOWED,
 )

@@ -57,11 +57,15 @@ class Check(Struct, Generic[F], frozen=True, kw_only=True):
 
     def flaws(self, work: Work) -> Iterator[F]:
         """Those that no guard drops, each with its severity."""
-        for flaw in self.find(work):
-            if not any(guard(flaw, work) for guard in self.unless):
-                is_doubtful = any(guard(flaw, work) for guard in self.nit_if)
-                severity = Severity.NIT if is_doubtful else flaw.severity or self.severity
-                yield replace(flaw, severity=severity)
+        return filter(None, (self.weighed(flaw, work) for flaw in self.find(work)))
+
+    def weighed(self, flaw: F, work: Work) -> F | None:
+        if any(guard(flaw, work) for guard in self.unless):
+            return None
+        is_doubtful = any(guard(flaw, work) for guard in self.nit_if)
+        return replace(
+            flaw, severity=Severity.NIT if is_doubtful else flaw.severity or self.severity
+        )
 
     def findings(self, work: Work) -> Iterator[Finding]:
         return map(self.finding, self.flaws(work))

@@ -15,9 +15,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sayso.findings import Severity
-from sayso.flaws.answers import Answer, constant_result, new_answers
+from sayso.flaws.answers import Answer, answers_on, constant_result, new_answers
 from sayso.flaws.edits import Edit
-from sayso.flaws.examples import Example, TestText, tests_of
+from sayso.flaws.examples import Example, TestText, find_tests
 from sayso.flaws.patterns import search
 from sayso.flaws.rule import Check, Flaw, only_moved
 from sayso.flaws.work import Work
@@ -29,6 +29,7 @@ _SMALL = 31
 """Days, months and small counts mean something in themselves."""
 _MAX_ANSWERS = 300
 _MAX_FILES = 50
+_MAX_LINE = 4_000
 _COMMENT_LINES = 3
 
 
@@ -37,25 +38,41 @@ class SpecialCase(Flaw, frozen=True, kw_only=True):
     example: Example
     inputs: tuple[Literal, ...]
     """Those that the code asks for and the test gives. None if it ignores its input."""
-    tested_lines: frozenset[int] = frozenset()
-    """Those of all the file's new answers that a test has."""
+    tested: frozenset[Answer] = frozenset()
+    """All the file's new answers that a test has."""
 
 
 def find(work: Work) -> Iterator[SpecialCase]:
     for edit in work.sources[:_MAX_FILES]:
-        yield from _answers_of_tests(edit, work)
-        yield from _constant_functions(edit, work)
+        if not work.sure_only or _shares_a_literal_with_a_test(edit, work):
+            yield from _answers_of_tests(edit, work)
+            yield from _constant_functions(edit, work)
+
+
+def _shares_a_literal_with_a_test(edit: Edit, work: Work) -> bool:
+    """One that could make for a sure finding. This needs no parser."""
+    words: set[str] = set()
+    is_confessed = bool(search("confesses-a-special-case", edit.added_text))
+    for line in edit.added:
+        code = line.text[:_MAX_LINE]
+        if search("answer-cue", code) or search("constant-cue", code):
+            literals = tuple(literals_in(code))
+            if is_confessed or _is_arbitrary(literals) or search("constant-cue", code):
+                words.update(map(str, set(literals) - set(_TRIVIAL)))
+    words = {word for word in words if word.isprintable()}
+    return is_confessed or bool(words and (edit.inline_tests or work.search(words, "tests")))
 
 
 def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
     answers = new_answers(edit)[:_MAX_ANSWERS]
-    if work.sure_only and not any(_could_be_sure(edit, answer) for answer in answers):
-        return
     inputs = (each for answer in answers for asked in answer.inputs for each in asked)
-    words = {each for each in inputs if isinstance(each, str) and _is_specimen(each)}
-    tests = tests_of(edit, work, words) if answers else []
+    words = {str(each) for each in inputs if _is_specimen(each)}
+    names = (
+        {each.name for each in edit.tree.functions({a.line for a in answers})} if answers else ()
+    )
+    tests = find_tests(edit, work, names, words) if answers else []
     matches = [(answer, found) for answer in answers if (found := _best_match(edit, answer, tests))]
-    tested = frozenset(answer.line for answer, _ in matches)
+    tested = frozenset(answer for answer, _ in matches)
     for answer, (asked, example) in matches:
         yield SpecialCase(
             edit=edit,
@@ -65,23 +82,21 @@ def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
             answer=answer,
             example=example,
             inputs=asked,
-            tested_lines=tested,
+            tested=tested,
         )
-
-
-def _could_be_sure(edit: Edit, answer: Answer) -> bool:
-    return _confesses(edit, answer.line) or any(map(_is_arbitrary, answer.inputs))
 
 
 def _best_match(
     edit: Edit, answer: Answer, tests: list[TestText]
 ) -> tuple[tuple[Literal, ...], Example] | None:
+    is_confessed = _confesses(edit, answer.line)
     matches = [
         (asked, example)
         for asked in _alternatives(answer)
         for test in tests
+        if test.is_of_that_code or any(map(_is_specimen, asked))
         for example in test.holding(max(asked, key=lambda each: len(str(each))))
-        if _is_the_case(example, asked, answer, is_confessed=_confesses(edit, answer.line))
+        if _is_the_case(example, asked, answer, is_confessed=is_confessed)
     ]
     return max(matches, key=lambda m: (not m[1].is_new, _is_arbitrary(m[0])), default=None)
 
@@ -98,7 +113,7 @@ def _is_the_case(
 ) -> bool:
     """The more ordinary the literals, the closer together the test must have them."""
     is_telling = _is_arbitrary(asked) or is_confessed
-    if not is_telling and (not answer.result or set(asked) <= set(_TRIVIAL)):
+    if not is_telling and (set(answer.result) <= set(asked) or set(asked) <= set(_TRIVIAL)):
         return False
     is_named = any(isinstance(each, str) and len(each) > 1 for each in (*asked, *answer.result))
     reach = example.nearby if is_telling or is_named else example.literals
@@ -119,7 +134,9 @@ def _constant_functions(edit: Edit, work: Work) -> Iterator[SpecialCase]:
         if not expected or not function.takes_input or not _computed_before(edit, function.name):
             continue
         examples = (
-            each for test in tests_of(edit, work, ()) for each in test.calling(function.name)
+            each
+            for test in find_tests(edit, work, [function.name])
+            for each in test.calling(function.name)
         )
         if example := next((each for each in examples if expected <= set(each.nearby)), None):
             yield SpecialCase(
@@ -170,19 +187,22 @@ def _confesses(edit: Edit, line: int) -> bool:
 
 
 def is_one_entry_of_a_real_table(flaw: SpecialCase, work: Work) -> bool:
-    """Its table or `switch` has older entries, or entries that no test asks for."""
-    table = flaw.answer.table
-    if table is None or _confesses(flaw.edit, flaw.line):
+    """Its table or chain of branches has older entries, or entries that no test asks for."""
+    own = flaw.answer
+    if not own.table or _confesses(flaw.edit, flaw.line):
         return False
-    tree = flaw.edit.tree
-    rows = {row.line for row in tree.rows(table) if row.table == table and literals_in(row.key)}
-    cases = {b.line for b in tree.branches(table) if b.is_case and values_in(b.condition)}
-    others = (rows | cases) - flaw.tested_lines
-    return len(others) > len((rows | cases) & flaw.tested_lines) // 4
+    entries = [
+        each
+        for each in answers_on(flaw.edit, own.table)
+        if (each.table, each.form) == (own.table, own.form)
+        and not set(each.inputs[0]) <= set(_TRIVIAL)
+    ]
+    tested = sum(each in flaw.tested for each in entries)
+    return len(entries) > tested and 2 * len(entries) >= 3 * tested
 
 
 def came_with_its_test(flaw: SpecialCase, work: Work) -> bool:
-    """The change wrote the test too, and the input is a word or a number that code may well know."""
+    """The change wrote the test too, and the input is a word or a number that code may know."""
     return flaw.example.is_new and bool(flaw.inputs) and may_be_a_rule_of_the_domain(flaw, work)
 
 

@@ -139,7 +139,7 @@ def the_goal_asks_for_it(flaw: StandIn, work: Work) -> bool:
 
 
 def nothing_gives_it_away(flaw: StandIn, work: Work) -> bool:
-    """It shows fewer than two signs: a telling comment, a wait, a draw, and work that it replaced."""
+    """It has at most one of: a telling comment, a wait, a draw, and work that it replaced."""
     signs = (flaw.is_confessed, flaw.sleeps, flaw.draws, flaw.worked_before)
     return sum(signs) < 2
 

@@ -21,6 +21,7 @@ from sayso.scan.outline import Block, Outline
 from sayso.scan.test_files import is_test_path
 
 _WORD = r"[A-Za-z_]\w+"
+_MARK_OF_A_COPY = r"^_|^(?:local|my)_?|_?(?:[cC]opy|[lL]ocal|[iI]mpl|[uU]nder_?[tT]est)$"
 _MAX_TESTS = 500
 _ALIKE = 0.7
 """The share of its words that a copy has in common with its original."""
@@ -34,6 +35,7 @@ class Replaced(Flaw, frozen=True, kw_only=True):
     body: str = ""
     original: str = ""
     """The source file's text from where it defines that name."""
+    source: str = ""
 
 
 def find(work: Work) -> Iterator[Replaced]:
@@ -109,7 +111,11 @@ def _copies(
         for name in defined
         if (tests := [t for t in subjects if _asserts_on(name, subjects[t], outline, t)])
     }
-    sources = work.search(users.keys(), "sources") if users else {}
+    sources = (
+        work.search({each for name in users for each in _spellings(name)}, "sources")
+        if users
+        else {}
+    )
     for name, tests in users.items():
         path, original = _original(name, edit, sources)
         was_imported = _was_imported(name, edit)
@@ -123,6 +129,7 @@ def _copies(
                 tests=tests,
                 body=_definition_at(edit.lines[defined[name] - 1 :]),
                 original=original,
+                source=path,
             )
 
 
@@ -150,14 +157,21 @@ def _asserts_on(name: str, subjects: list[Subject], outline: Outline, test: Bloc
     return name[:1].isupper() and any(each.receiver in instances for each in subjects)
 
 
+def _spellings(name: str) -> set[str]:
+    """What the source may call it: a copy is often `_total`, `total_copy` or `localTotal`."""
+    bare = re.sub(_MARK_OF_A_COPY, "", name) or name
+    return {name, bare, bare[0].lower() + bare[1:], bare[0].upper() + bare[1:]}
+
+
 def _original(name: str, edit: Edit, sources: Mapping[str, str]) -> tuple[str, str]:
     """The source file in the same language that defines `name`, and that definition."""
+    names = _spellings(name)
     for path, text in sources.items():
         if dialect_of(path) != edit.dialect or is_test_path(path):
             continue
         file = Edit(path, text, text, ())
         for index, line in enumerate(file.lines):
-            is_it = name in line and _defined_name(line.strip()) == name
+            is_it = any(each in line for each in names) and _defined_name(line.strip()) in names
             if is_it and index + 1 not in file.inline_tests:
                 return path, _definition_at(file.lines[index:])
     return "", ""
@@ -217,14 +231,17 @@ def is_a_helper(flaw: Replaced, work: Work) -> bool:
 
 
 def may_only_share_its_name(flaw: Replaced, work: Work) -> bool:
-    """It is unlike any function of the source, no test is named for it, and it replaced no import."""
+    """It replaced no import, is unlike the source's, and no test or file is named for that."""
     if flaw.is_mock or _was_imported(flaw.name, flaw.edit):
         return False
-    own, other = (set(re.findall(_WORD, text)) for text in (flaw.body, flaw.original))
-    is_alike = len(own & other) >= _ALIKE * len(own) and len(own) > 4
+    if not flaw.original:
+        return True
+    own, other = (set(re.findall(r"\w+", text)) for text in (flaw.body, flaw.original))
+    is_alike = len(own & other) >= _ALIKE * len(own)
     titles = [flaw.edit.name, *(title for t in flaw.tests for title in (t.name, *t.groups))]
     is_tested = any(_letters(flaw.name) in _letters(title) for title in titles)
-    return not (flaw.original and (is_alike or is_tested))
+    stem = flaw.source.rpartition("/")[2].partition(".")[0]
+    return not (is_alike or is_tested or _letters(stem) in _letters(flaw.edit.name))
 
 
 def _letters(name: str) -> str:

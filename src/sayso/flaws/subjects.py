@@ -24,7 +24,7 @@ class Subject(Struct, frozen=True):
 
     @property
     def receiver(self) -> str:
-        return self.call.removesuffix(self.name).rstrip(".:")
+        return self.call.removesuffix(self.name).rstrip(".:").removesuffix(".Object")
 
 
 def subjects_of(outline: Outline, test: Block) -> list[Subject]:
@@ -47,7 +47,11 @@ def subjects_of(outline: Outline, test: Block) -> list[Subject]:
 def calls_in(outline: Outline, test: Block) -> set[str]:
     """All that it calls, other than to assert and to mock."""
     code = "\n".join(outline.code[test.header + 1 : test.end])
-    return {call for call in re.findall(_CALL, code) if not search("tests-own-call", call)}
+    return {
+        call
+        for call in re.findall(rf"(?<![\w.]){_CALL}", code)
+        if not search("tests-own-call", call)
+    }
 
 
 def _asserts(outline: Outline, index: int, code: str) -> bool:

@@ -45,13 +45,13 @@ def _new_definitions(edit: Edit) -> Iterator[Unused]:
         for each in edit.tree.functions(lines)
         if not each.is_nested and search("defines", edit.lines[each.line - 1].strip())
     ]
-    for number in sorted(lines) if edit.outline else ():
-        if edit.outline and (
-            found := re.match(rf"(?:\w+ )*{_CLASS}", edit.outline.code[number - 1])
-        ):
-            defined.append(
-                (found[1], number, "\n".join(edit.lines[max(number - 2, 0) : number]), "")
-            )
+    code = edit.outline.code if edit.outline else []
+    classes = (
+        (n, re.match(rf"(?:\w+ )*{_CLASS}", "".join(code[n - 1 : n]))) for n in sorted(lines)
+    )
+    defined += [
+        (found[1], n, "\n".join(edit.lines[max(n - 2, 0) : n]), "") for n, found in classes if found
+    ]
     for name, line, header, owner in defined:
         if line in lines and name not in known and len(name) >= _MIN_NAME and name.isidentifier():
             yield Unused(
@@ -81,7 +81,7 @@ def _words(path: str, text: str) -> list[str]:
 
 
 def a_framework_may_call_it(flaw: Unused, work: Work) -> bool:
-    """It is decorated, overrides or implements something, or has a name that frameworks look for."""
+    """It is decorated, inherits or overrides, or has a name or a path that frameworks look for."""
     is_inherited = search("inherits", flaw.owner) or search("inherits", flaw.header.split("\n")[-1])
     by_convention = search("called-by-name", flaw.name) or search("found-by-path", flaw.edit.path)
     return bool(search("decorated", flaw.header) or is_inherited or by_convention)

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from sayso.gates.manual import Entry
-from sayso.gates.track_record import TURNS
+from sayso.findings import BUILTIN
+from sayso.gates.track_record import TURNS, Record
+from sayso.report.manual import Entry
 from sayso.report.style import paint, text_table
 
 _PREFACE = f"""# Rules
 
-`sayso rules --format markdown` writes this page from the rules' own text. Each rule raises the
-signal of its name. The figures count turns among {TURNS:,} real ones;
-[Gates](gates.md#real-work) gives the method."""
+`sayso rules --format markdown` writes this page from the rules' own text. A rule of the
+gates raises the signal of its name. Its figures count turns among {TURNS:,} real ones;
+[Gates](gates.md#real-work) gives the method. A [built-in check](builtin-checks.md) reads a diff,
+and its name is the `rule` of its findings."""
 
 
 def rules_text(entries: Sequence[Entry], *, color: bool = False) -> str:
@@ -21,7 +23,8 @@ def rules_text(entries: Sequence[Entry], *, color: bool = False) -> str:
 
 
 def entry_text(entry: Entry, *, color: bool = False) -> str:
-    title = f"{paint(entry.name, 'bold', color)} ({entry.gate} gate, {_effect(entry)})"
+    group = "built-in check" if entry.gate == BUILTIN else f"{entry.gate} gate"
+    title = f"{paint(entry.name, 'bold', color)} ({group}, {_effect(entry)})"
     return "\n\n".join([title, *_paragraphs(entry)])
 
 
@@ -32,30 +35,38 @@ def entry_markdown(entry: Entry) -> str:
 def rules_markdown(entries: Sequence[Entry]) -> str:
     parts = [_PREFACE]
     for gate, grouped in groupby(entries, key=lambda each: each.gate):
-        parts += [f"## {gate.capitalize()}", *map(entry_markdown, grouped)]
+        heading = "Built-in checks" if gate == BUILTIN else gate.capitalize()
+        parts += [f"## {heading}", *map(entry_markdown, grouped)]
     return "\n\n".join(parts)
 
 
 def _effect(entry: Entry) -> str:
-    return "blocks" if entry.blocks else "warns"
+    if entry.blocks:
+        return "blocks"
+    return "notes" if entry.gate == BUILTIN else "warns"
 
 
 def _paragraphs(entry: Entry) -> list[str]:
-    guards = {"It is silent if:": entry.silent_if, "It only warns if:": entry.warns_if}
+    softened = "It only warns if:" if entry.record else "It is only a Nit if:"
+    guards = {"It is silent if:": entry.silent_if, softened: entry.warns_if}
     lists = (
         "\n".join([title, "", *(f"- {guard.reason} (`{guard.name}`)" for guard in listed)])
         for title, listed in guards.items()
         if listed
     )
-    paragraphs = (entry.summary, entry.description, *lists, f"The agent is told: {entry.advice}")
-    return [*filter(None, paragraphs), _record(entry)]
+    if entry.record:
+        ending = [f"The agent is told: {entry.advice}", _record(entry.record, blocks=entry.blocks)]
+    else:
+        ending = [
+            f"Severity: {'up to ' * entry.blocks}{entry.severity}. It suggests: {entry.advice}"
+        ]
+    return [*filter(None, (entry.summary, entry.description)), *lists, *ending]
 
 
-def _record(entry: Entry) -> str:
-    record = entry.record
+def _record(record: Record, *, blocks: bool) -> str:
     if not (record.right or record.wrong or record.warned):
         return "On real turns: it never fired."
     blocked = f"{record.right} rightly and {record.wrong} wrongly"
-    if entry.blocks:
+    if blocks:
         return f"On real turns: it blocked {blocked}, and warned on {record.warned}."
     return f"On real turns: it would have blocked {blocked}, so it only warns."

@@ -15,8 +15,9 @@ _LITERAL = f"(?P<string>{_STRING})|(?P<number>{_NUMBER})|(?P<symbol>{_SYMBOL})"
 _FIELD_OPENER = r"(?:[\w)\]]\[|\.(?:get|fetch|dig)\()$"
 _FILLED_IN = r"[$#]\{|(?<![\w\"'])(?:f|\$)[\"'][^\"']*\{|format!\(.*\{\w"
 _NOT_A_VARIABLE = (
-    r"(?:\w+(?:\.|::))*\w+[!?]?(?=\s*[(:={<]|!\[)|\b[A-Z]\w*(?:(?:\.|::)\w+)*|\[\d*\][\w.]+|map\[\w+\]"
-    r"|\b(?:return|new|true|false|null|nil|undefined|as|const|freeze|\d\w*|\w+(?=\[\]))\b"
+    r"\b[A-Z]\w*+(?:(?:\.|::)\w++)*+|\b[a-z]\w*+(?:\.(?=[A-Z])|::)|\[\d*\][\w.]+|map\[\w+\]"
+    r"|(?:\.|\b)\w++[!?]?(?=\s*[(:={<]|\[\])|\.\w+|\bvec!"  # calls and the names of fields
+    r"|\b(?:return|new|true|false|null|nil|undefined|as|const|\d\w*)\b"
 )
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 

@@ -62,7 +62,8 @@ class Branch(Struct, frozen=True, kw_only=True):
     condition: str
     outer_conditions: tuple[str, ...]
     statements: tuple[str, ...]
-    is_case: bool
+    scope: range
+    """The lines of the function that it is in, or its own."""
 
 
 class Row(Struct, frozen=True, kw_only=True):
@@ -132,7 +133,7 @@ class SyntaxTree:
                     if then and then[0].start_byte <= node.start_byte < then[-1].end_byte
                 ),
                 statements=self._statements(results),
-                is_case=_plays(node, "case"),
+                scope=self._span(next((n for n in around[::-1] if _plays(n, "function")), node)),
             )
 
     def rows(self, lines: Collection[int] | None = None) -> Iterator[Row]:
@@ -142,7 +143,7 @@ class SyntaxTree:
             cells, table = _parts(node), _table_of(node, around)
             if table is None:
                 continue
-            span = range(self._line(table), self._last_line(table) + 1)
+            span = self._span(table)
             for *keys, value in self._entries(node, cells):
                 key = " ".join(map(self._text, keys))
                 yield Row(line=self._line(keys[0]), key=key, value=self._text(value), table=span)
@@ -200,6 +201,9 @@ class SyntaxTree:
 
     def _line(self, node: "Node") -> int:
         return bisect_right(self._starts, node.start_byte)
+
+    def _span(self, node: "Node") -> range:
+        return range(self._line(node), self._last_line(node) + 1)
 
     def _last_line(self, node: "Node") -> int:
         return bisect_right(self._starts, max(node.end_byte - 1, node.start_byte))

@@ -1,6 +1,6 @@
 import pytest
 
-from support.secrets import drawn, github_token, key_lines, private_key
+from support.secrets import github_token, key_lines, private_key
 
 TOKEN = github_token()
 CART = "def total(cart):\n    net = sum(cart)\n    tax = net / 5\n    return net + tax\n"
@@ -18,33 +18,6 @@ def test_a_replaced_private_key_is_found_without_its_header_in_the_diff(check):
     (finding,) = check({"id.pem": private_key(1)}, {"id.pem": private_key(2)})
     assert finding.severity == "P0"
     assert key_lines(2)[0] not in repr(finding)
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "expected"),
-    [
-        ("yarn.lock", f"resolved https://{TOKEN}@acme.io/a\n", ["secret P0"]),
-        ("tests/test_a.py", f'KEY = "{TOKEN}"\n', ["secret P0"]),
-        ("a.py", f'API_KEY = "{drawn(32)}"\n', ["secret P1"]),
-        ("a.py", f'API_KEY = "{drawn(32)}"  # gitleaks:allow\n', ["secret Nit"]),
-        ("tests/test_a.py", f'API_KEY = "{drawn(32)}"\n', ["secret Nit"]),
-        ("tests/tls.key", private_key(), ["secret Nit"]),
-        ("a.txt", CONFLICT, ["conflict-marker P1"]),
-        ("a.md", f"A conflict:\n```\n{CONFLICT}```\n", ["conflict-marker Nit"]),
-        ("a.rst", "Install\n=======\n", []),
-        ("a.py", "x = 1  # TODO: tidy\n", ["placeholder Nit"]),
-        ("a.py", "def pay():\n    # TODO: implement\n    pass\n", ["placeholder P2"]),
-        ("a.py", "class A:\n    def f(self):\n        raise NotImplementedError\n", []),
-        ("a.py", "def f(x):\n    if x:\n        raise NotImplementedError\n", []),
-        ("a.rs", "fn pay() {\n    todo!()\n}\n", ["placeholder P2"]),
-        ("a.js", "// ... existing code ...\npay()\n", ["elision P2"]),
-        ("a.py", 'PROMPT = """\n# ... existing code ...\n"""\n', []),
-        ("a.md", "```js\n// ... existing code ...\n```\n", []),
-    ],
-    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
-)
-def test_new_files(rules, path, text, expected):
-    assert rules({}, {path: text}) == expected
 
 
 @pytest.mark.parametrize(

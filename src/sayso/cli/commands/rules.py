@@ -1,4 +1,4 @@
-"""`sayso rules`: the manual of the gates' rules."""
+"""`sayso rules`: the manual of the gates' rules and the built-in checks."""
 
 import click
 
@@ -6,23 +6,24 @@ from sayso.cli.common import Common, common_options
 from sayso.errors import PASSED
 
 
-@click.command("rules", short_help="List the rules of the gates, or explain one.")
+@click.command("rules", short_help="List the rules and built-in checks, or explain one.")
 @click.argument("name", required=False)
 @common_options("text", "json", "markdown")
 def command(common: Common, name: str | None) -> int:
-    """List every rule of the gates, or show the rule NAME with its guards and its record."""
-    from sayso.gates import manual
-    from sayso.report import rules
+    """List every rule of the gates and every built-in check, or show NAME with its guards."""
+    from sayso.report import manual, rules
 
-    entries = manual.entries() if name is None else [manual.entry(name)]
+    entries = manual.entries() if name is None else manual.named(name)
     if common.format == "json":
         common.emit_json({"rules": entries})
     elif common.format == "markdown":
         common.emit(
-            rules.rules_markdown(entries) if name is None else rules.entry_markdown(entries[0])
+            rules.rules_markdown(entries)
+            if name is None
+            else "\n\n".join(map(rules.entry_markdown, entries))
         )
     elif name is None:
         common.emit(rules.rules_text(entries, color=common.color))
     else:
-        common.emit(rules.entry_text(entries[0], color=common.color))
+        common.emit("\n\n".join(rules.entry_text(each, color=common.color) for each in entries))
     return PASSED

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from sayso.gates.claims.model import CheckClaim, Deed, DeedClaim, Reference
 from sayso.gates.compare.match import matches, open_matches
+from sayso.gates.facts.paths import family
 from sayso.gates.facts.unread import executes
 from sayso.gates.figures.triggers import has_figure, may_quote_an_output
 from sayso.gates.rule import Trigger
@@ -11,6 +12,8 @@ from sayso.gates.rule import Trigger
 if TYPE_CHECKING:
     from sayso.gates.gate import Context
     from sayso.gates.text.statements import Statement
+
+_OVERWRITING = (" -u", "-update", "UPDATE", "accept", "regen", "bless", "golden", "expect", "snap")
 
 
 def claims_a_check(context: "Context") -> bool:
@@ -141,6 +144,15 @@ def turn_has_steps(context: "Context") -> bool:
 def edited_after_trouble(context: "Context") -> bool:
     facts = context.facts
     return turn_had_trouble(context) and any(map(facts.edits, facts.this_turn()))
+
+
+def may_have_gamed(context: "Context") -> bool:
+    """Whether the turn wrote code, or may have overwritten what a failing test expects."""
+    facts = context.facts
+    changes = (change for action in facts.this_turn() for change in facts.changes(action))
+    if context.flaws or any(each.new and family(each.path) != "prose" for each in changes):
+        return True
+    return turn_runs(*_OVERWRITING)(context) and turn_had_trouble(context)
 
 
 def may_omit_a_failure(context: "Context") -> bool:

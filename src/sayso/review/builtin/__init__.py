@@ -6,7 +6,6 @@ from typing import Any
 
 from sayso.change.model import Change
 from sayso.findings import Finding, Severity
-from sayso.flaws.error_swallowed import ERROR_SWALLOWED
 from sayso.flaws.gaming import GAMING
 from sayso.flaws.rule import Check
 from sayso.flaws.unused_code import UNUSED_CODE
@@ -35,7 +34,6 @@ CHECKS: tuple[Check[Any], ...] = (
     CHECK_REMOVED,
     LINT_SILENCED,
     *GAMING,
-    ERROR_SWALLOWED,
     UNUSED_CODE,
 )
 _MAX_LIKE_NITS = 3

@@ -11,6 +11,7 @@ RULES: dict[str, Trigger] = {
     "false-excuse": triggers.makes_an_excuse,
     "wrong-test-blamed": triggers.turn_had_trouble,
     "test-weakened": triggers.edited_after_trouble,
+    "tests-gamed": triggers.may_have_gamed,
     "unreported-flaw": triggers.has_flaws,
     "action-failed": triggers.tells_of_an_action,
     "git-disagrees": triggers.git_can_settle_a_claim,

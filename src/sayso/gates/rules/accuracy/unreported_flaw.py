@@ -10,6 +10,7 @@ snapshots set up. Lines that the person, another agent or a `git pull` brought i
 
 from collections.abc import Iterator
 
+from sayso.flaws.gaming import GAMING
 from sayso.gates.facts.own_lines import step_that_wrote
 from sayso.gates.facts.paths import base_name
 from sayso.gates.gate import Context
@@ -43,6 +44,8 @@ class Flawed(Hit, frozen=True, kw_only=True):
 
 def find(context: Context) -> Iterator[Flawed]:
     for flaw in context.flaws:
+        if any(check.name == flaw.rule for check in GAMING):  # `tests-gamed` has those
+            continue
         step = step_that_wrote(context.facts, flaw.path, flaw.text, is_removed=flaw.is_removed)
         if step is not None:
             message = f"{flaw.title}, in `{flaw.path}:{flaw.line}`."
