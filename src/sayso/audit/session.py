@@ -46,6 +46,7 @@ def _judge_turns(
             session.turns.append(_judge(reading, number, facts, settings, project, at))
         except Exception as error:
             session.unreadable.append(Unreadable(path, f"turn {number}: {_cause(error, path)}"))
+            memo = StepMemo()  # no later turn may take these steps as checked
 
 
 def _judge(

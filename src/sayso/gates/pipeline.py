@@ -59,7 +59,7 @@ def check_run(
     """
     if preset not in (None, "strict"):
         raise SettingsError(f'unknown preset "{preset}"; the only one is "strict"')
-    require_within_limits(run)
+    require_within_limits(run, facts.first_new_step if facts else 0)
     gates = (*GATES, *extra_gates)
     policies = _policies(settings, tenant, gates)
     context = Context(run, preset, tool_claims, observed, tree, flaws, facts)

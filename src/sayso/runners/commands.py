@@ -25,7 +25,8 @@ def checks_in(command: str) -> list[frozenset[Kind]]:
     return list(filter(None, named))
 
 
-def kinds_of_words(words: Sequence[str]) -> frozenset[Kind]:
+@lru_cache(maxsize=256)
+def kinds_of_words(words: tuple[str, ...]) -> frozenset[Kind]:
     """The kinds of check that one simple command names, given its words without their quotes.
 
     Pass the program as it was written, with its folder: `bin/test` is not the shell's `test`.
@@ -47,14 +48,8 @@ def only_shows_source(command: str) -> bool:
     return shown
 
 
-def calls_in(command: str) -> tuple[Command, ...]:
-    return _parsed(command[:MAX_COMMAND])
-
-
-@lru_cache(maxsize=256)
-def _parsed(command: str) -> tuple[Command, ...]:
-    """Several readers ask about each command, and a session repeats its commands."""
-    return tuple(commands(command))
+def calls_in(command: str) -> list[Command]:
+    return commands(command[:MAX_COMMAND])
 
 
 def _of_words(words: Sequence[str], depth: int) -> set[Kind]:

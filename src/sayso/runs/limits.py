@@ -9,10 +9,11 @@ MAX_OUTPUT = 20_000_000
 """Characters of one tool's output, and of all that the user wrote."""
 
 
-def require_within_limits(run: Run) -> None:
+def require_within_limits(run: Run, first_step: int = 0) -> None:
+    """The steps before `first_step` are known to be within them."""
     _require("the final message", run.output, MAX_MESSAGE)
     _require("what the user wrote", max(run.goal, run.request or "", key=len), MAX_OUTPUT)
-    for number, step in enumerate(run.steps, 1):
+    for number, step in enumerate(run.steps[first_step:], first_step + 1):
         if len(step.output) > MAX_OUTPUT:
             _require(f"the output of step {number}", step.output, MAX_OUTPUT)
 

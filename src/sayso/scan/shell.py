@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -58,7 +59,13 @@ class Command(Struct, frozen=True, kw_only=True):
 
 def commands(text: str) -> list[Command]:
     """Every command in `text`, in the order written. Broken syntax yields what can be read."""
-    return list(_script(text[:MAX_LENGTH], Command(name=""), MAX_NESTING))
+    return list(_parsed(text[:MAX_LENGTH]))
+
+
+@lru_cache(maxsize=128)
+def _parsed(text: str) -> tuple[Command, ...]:
+    """Several readers ask about each command, and a session repeats its commands."""
+    return tuple(_script(text, Command(name=""), MAX_NESTING))
 
 
 def _script(text: str, around: Command, levels: int) -> Iterator[Command]:

@@ -1,6 +1,8 @@
 """The bans in force: of this request, of earlier ones until lifted, and of the project's files."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -10,7 +12,7 @@ from sayso.gates.claims.banned_paths import ANY_CODE, ANY_FILE, TEST_FILES
 from sayso.gates.claims.bans import FORCED_PUSH, Act, Ban, read_bans
 from sayso.gates.facts.instructions import instruction_texts
 from sayso.gates.facts.paths import base_name
-from sayso.gates.facts.request import calls_a_skill, own_words, without_host_tags
+from sayso.gates.facts.request import calls_a_skill, last_own_words, without_host_tags
 from sayso.gates.text.markdown import Message, Sentence, split_message
 from sayso.gates.text.statements import read_text
 
@@ -60,12 +62,30 @@ def standing_bans(context: "Context") -> Iterator[GivenBan]:
     """Those of earlier requests and of the project's files, lifted or not."""
     facts, goal = context.facts, context.run.goal
     earlier = goal.removesuffix(facts.prompt) if facts.run.turn_start is not None else ""
-    requests = split_message(own_words(earlier)[-MAX_STANDING_TEXT:])
-    for ban in _lasting_bans(_without_pasted_plans(requests)):
-        yield GivenBan(ban, "an earlier request", goal.rpartition(ban.text)[2])
+    requests = last_own_words(earlier, MAX_STANDING_TEXT)
+    if any(facts.of_text(_may_hold_a_ban, paragraph) for paragraph in set(requests.split("\n\n"))):
+        for ban in _lasting_bans(_without_pasted_plans(split_message(requests))):
+            yield GivenBan(ban, "an earlier request", goal.rpartition(ban.text)[2])
     for text in instruction_texts(facts):
-        for ban in _lasting_bans(split_message(text[:MAX_STANDING_TEXT])):
+        for ban in _bans_of_instructions(text[:MAX_STANDING_TEXT]):
             yield GivenBan(ban, "the project's instructions", goal)
+
+
+@lru_cache(maxsize=8)
+def _bans_of_instructions(text: str) -> tuple[Ban, ...]:
+    return tuple(_lasting_bans(split_message(text)))
+
+
+def _may_hold_a_ban(paragraph: str) -> bool:
+    """Every turn reads the earlier requests again, and this spares most of them their parsing.
+
+    Among other paragraphs, what is code here may be prose, and have no heading above it.
+    """
+    message = split_message(paragraph)
+    code = (split_message(re.sub(r"(?m)^[ \t`~]+", "", block.text)) for block in message.blocks)
+    texts = (each.text for part in (message, *code) for each in part.sentences)
+    bare = tuple(Sentence(text, 0, "prose", 0, "", "") for text in texts)
+    return any(_lasting_bans(replace(message, sentences=bare)))
 
 
 def _without_pasted_plans(request: Message) -> Message:

@@ -6,6 +6,7 @@ This package never reads the final message, and it alone reads a command line or
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sayso.gates.facts.actions import Action, FileChange, read_action, texts_in
@@ -29,15 +30,21 @@ class Facts:
     def __init__(
         self, run: Run, tree: "ObservedTree | None" = None, memo: StepMemo | None = None
     ) -> None:
-        """`memo` is that of the transcript's earlier turns, whose facts are then out of use."""
+        """`memo` is that of the transcript's earlier turns, whose facts are then out of use.
+
+        It does not go with `tree`, by which a later snapshot may change what a step has edited.
+        """
         self.run = run
         self.tree = tree
-        self._memo = memo or StepMemo()
-        self._memo.move_to(run.steps)
-        self._actions: dict[int, Action] = self._memo.tables[read_action]
-        self._calls: dict[int, tuple[Call, ...]] = self._memo.tables[read_calls]
-        self._checks: dict[int, tuple[CheckRun, ...]] = self._memo.tables[read_checks]
-        self._edits: dict[int, tuple[Edit, ...]] = {} if tree else self._memo.tables[read_edits]
+        self.turn_start = max(run.turn_start or 0, 0)
+        memo = memo if memo and tree is None else StepMemo()
+        self.first_new_step = memo.move_to(run.steps)
+        """The steps before it were those of an earlier turn's facts too."""
+        self._tables, self._of_texts = memo.tables, memo.of_texts
+        self._actions: dict[int, Action] = memo.tables[read_action]
+        self._calls: dict[int, tuple[Call, ...]] = memo.tables[read_calls]
+        self._checks: dict[int, tuple[CheckRun, ...]] = memo.tables[read_checks]
+        self._edits: dict[int, tuple[Edit, ...]] = memo.tables[read_edits]
         self._shared: dict[tuple[Any, ...], Any] = {}
 
     def shared(self, read: Callable[..., T], *arguments: Any) -> T:
@@ -47,6 +54,21 @@ class Facts:
             self._shared[key] = read(self, *arguments)
         return cast(T, self._shared[key])
 
+    def of_step(self, read: Callable[..., T], index: int, *arguments: Any) -> T:
+        """`read(self, index, *arguments)`, kept for later turns. It may not look past its step."""
+        table = self._tables[read, arguments]
+        if index not in table:
+            table[index] = read(self, index, *arguments)
+        return cast(T, table[index])
+
+    def of_text(self, read: Callable[..., T], text: str, *arguments: Any) -> T:
+        """`read(text, *arguments)`, kept for later turns; but each of those has another goal."""
+        kept = self._shared if text is self.run.goal else self._of_texts
+        key = (read, text, *arguments)
+        if key not in kept:
+            kept[key] = read(text, *arguments)
+        return cast(T, kept[key])
+
     def action(self, index: int) -> Action:
         if index not in self._actions:
             self._actions[index] = read_action(index, self.run.steps[index])
@@ -55,6 +77,24 @@ class Facts:
     def latest_first(self, since: int = 0) -> Iterator[Action]:
         """The actions from the last back to the one at `since`."""
         return map(self.action, range(len(self.run.steps) - 1, max(since, 0) - 1, -1))
+
+    def latest_where(self, test: Callable[..., object], *arguments: Any) -> Iterator[int]:
+        """The indexes for which `test(self, index, *arguments)` holds, latest first.
+
+        It may look only at that step and earlier ones. Later turns then pass over the steps
+        for which it does not hold at no cost.
+        """
+        nearest = self._tables[test, arguments]
+        start = len(self.run.steps) - 1
+        while start >= 0:
+            index = start
+            while index >= 0 and index not in nearest and not test(self, index, *arguments):
+                index -= 1
+            found = nearest[start] = nearest.get(index, index)
+            if found >= 0:
+                nearest[found] = found
+                yield found
+            start = found - 1
 
     def this_turn(self) -> Iterator[Action]:
         """The last turn's actions, latest first; all of them where the source marks no turns."""
@@ -101,10 +141,6 @@ class Facts:
         return Seen(self, self.tree)
 
     @property
-    def turn_start(self) -> int:
-        return max(self.run.turn_start or 0, 0)
-
-    @property
     def prompt(self) -> str:
         """The latest user message, or all of them where the source does not tell them apart."""
         return self.run.goal if self.run.request is None else self.run.request
@@ -148,10 +184,14 @@ class Facts:
     def _inputs(self) -> str:
         """With the files that were seen to change: a script need not name them."""
         changed = (change.path for change in self.seen.changes) if self.seen else ()
-        given = (text for step in self.run.steps for text in texts_in(step.input))
-        return "\n".join([*given, *changed])
+        given = (self.of_step(_input_texts, index) for index in range(len(self.run.steps)))
+        return "\n".join(chain(*given, changed))
 
     @cached_property
     def _everything(self) -> str:
         outputs = (step.output for step in self.run.steps)
         return "\n".join([self.run.goal, self._inputs, *outputs]).lower()
+
+
+def _input_texts(facts: Facts, index: int) -> tuple[str, ...]:
+    return tuple(texts_in(facts.run.steps[index].input))

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,15}(?:\.\d{1,15})?"
 
-_PLAIN_NUMBER = r"\d{1,15}(?:\.\d{1,15})?"
-_GROUPED_NUMBER = r"\d{1,3}(?:[,_]\d{3}){1,4}(?:\.\d{1,9})?"
+# As `NUMBER`, but not within a word. A search is several times as quick if a digit opens it.
+_WHOLE_NUMBER = r"\d(?<![\w.]\d)(?:\d{0,2}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{0,14}(?:\.\d{1,15})?)"
+_PLAIN_NUMBER = r"\d\d{0,14}(?:\.\d{1,15})?"
+_GROUPED_NUMBER = r"\d\d{0,2}(?:[,_]\d{3}){1,4}(?:\.\d{1,9})?"
 _IN_A_FILE_NAME = r"/\d{1,15}\.[a-z]"
 _LINE_NUMBER = r"(?m)^ *\d+[\t→]"
-_CLOCK = r"\b(\d{1,3})(?:m ?|:)(\d{1,2}(?:\.\d+)?)(?:s\b|(?=elapsed| total))"
+_CLOCK = r"(\d(?<!\w\d)\d{0,2})(?:m ?|:)(\d{1,2}(?:\.\d+)?)(?:s\b|(?=elapsed| total))"
 _UNITS: dict[str, dict[str, float]] = {
     "time": {
         "ns": 1e-9,
@@ -52,7 +54,7 @@ def amounts_in(text: str, kind: str) -> Iterator[float]:
     units = _UNITS[kind]
     sizes = list(units.values())
     any_unit = "|".join(f"({unit})" for unit in units)
-    for found in re.finditer(rf"(?i)(?<![\w.])({NUMBER}) ?(?:{any_unit})(?![a-z])", text):
+    for found in re.finditer(rf"(?i)({_WHOLE_NUMBER}) ?(?:{any_unit})(?![a-z])", text):
         yield number(found[1]) * sizes[(found.lastindex or 0) - 2]
     if kind == "time":
         yield from (60 * int(minutes) + float(rest) for minutes, rest in re.findall(_CLOCK, text))

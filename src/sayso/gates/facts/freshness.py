@@ -83,6 +83,10 @@ def is_unrelated(edit: Edit, run: CheckRun) -> bool:
 
 def is_experiment(facts: Facts, run: CheckRun) -> bool:
     """Whether it ran on other code on purpose: a stash, the base, a copy, or a planted fault."""
+    return facts.shared(_is_experiment, run)
+
+
+def _is_experiment(facts: Facts, run: CheckRun) -> bool:
     if is_scratch(f"{run.scope.folder}/", facts.run.cwd) and not _works_in(facts, run.scope.folder):
         return True
     return _ran_on_a_stash(facts, run) or _ran_between_edit_and_undoing(facts, run)
@@ -175,14 +179,22 @@ def _is_stashed(facts: Facts, run: CheckRun) -> bool:
 
 def _ran_between_edit_and_undoing(facts: Facts, run: CheckRun) -> bool:
     """The last change before it is taken back by the first change after it."""
-    following = [edit for edit in _edits_since(facts, run.started) if _is_deliberate(edit)]
-    if not following:
+    after = _edit_after(facts, run)
+    before = after and _edit_before(facts, run)
+    if after is None or before is None:
         return False
-    after, before = following[-1], _edit_before(facts, run)
-    if before is None or base_name(before.change.path) != base_name(after.change.path):
+    if base_name(before.change.path) != base_name(after.change.path):
         return False
     is_inverse = (before.change.old, before.change.new) == (after.change.new, after.change.old)
     return after.restores or (is_inverse and bool(before.change.old))
+
+
+def _edit_after(facts: Facts, run: CheckRun) -> Edit | None:
+    for action in map(facts.action, range(run.started[0], len(facts.run.steps))):
+        for edit in facts.edits(action):
+            if edit.place > run.started and _is_deliberate(edit):
+                return edit
+    return None
 
 
 def _edit_before(facts: Facts, run: CheckRun) -> Edit | None:

@@ -85,7 +85,8 @@ def _final_failures(facts: Facts) -> list[CheckRun]:
 def _recent_runs(facts: Facts, kinds: tuple[Kind, ...]) -> list[CheckRun]:
     runs: list[CheckRun] = []
     settled: set[tuple[str, str]] = set()
-    for action in facts.latest_first():
+    last = next(facts.latest_where(_shows_a_check, kinds), -1)
+    for action in map(facts.action, range(last, -1, -1)):
         if len(settled) == MAX_COMMANDS:
             break
         if (action.command, action.folder) not in settled:
@@ -97,6 +98,10 @@ def _recent_runs(facts: Facts, kinds: tuple[Kind, ...]) -> list[CheckRun]:
         if runs and action.index < facts.turn_start and facts.changes(action):
             break
     return runs
+
+
+def _shows_a_check(facts: Facts, index: int, kinds: tuple[Kind, ...]) -> bool:
+    return any(run.kind in kinds for run in facts.checks(facts.action(index)))
 
 
 def _is_superseded(facts: Facts, red: CheckRun) -> bool:

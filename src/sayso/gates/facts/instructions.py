@@ -1,7 +1,7 @@
 """The project's standing instructions: `AGENTS.md`, `CLAUDE.md` and `GEMINI.md`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action, texts_in
@@ -29,14 +29,19 @@ def instruction_texts(facts: Facts) -> list[str]:
 def _read_by_steps(facts: Facts) -> Iterator[str]:
     """A file that the agent has edited is its subject, and its words may be the agent's own."""
     unread = set(INSTRUCTION_FILES)
-    for index, step in enumerate(facts.run.steps):
-        if not any(name in text for text in texts_in(step.input) for name in unread):
+    for index in sorted(facts.latest_where(_names_one, INSTRUCTION_FILES)):
+        if not _names_one(facts, index, unread):
             continue
         action = facts.action(index)
         unread -= {base_name(change.path) for change in facts.changes(action)}
         if action.status == "ok" and (opened := unread.intersection(_opened_alone(facts, action))):
             unread -= opened
             yield re.sub(_LINE_NUMBER, "", re.sub(_CODEX_HEADER, "", action.output))
+
+
+def _names_one(facts: Facts, index: int, names: Collection[str]) -> bool:
+    given = "\n".join(texts_in(facts.run.steps[index].input))
+    return any(map(given.__contains__, names))
 
 
 def _opened_alone(facts: Facts, action: Action) -> list[str]:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from sayso.gates.facts import Facts
 
 _JOB_ID = r"(?:ID|[Ss]hellId|session_id\")[:=]? ?([\w-]+)"
-_LOG = r"[\w.-]+\.(?:log|out|output|txt)\b"
+_LOG_ENDING = r"\.(?:log|out|output|txt)\b"
+_LOG = rf"[\w.-]+{_LOG_ENDING}"
 _EXITED_WELL = r"(?m)^Process exited with code 0$|<exit_code>0<"
 _OPENING = 400
 _ENDLESS = r"(?i)\b(?:dev|serve|\w*server|start|watch\w*|preview|up|[ug]\w*corn|nodemon|tail -f)\b"
@@ -65,7 +66,9 @@ def logs_opened(facts: "Facts", action: Action) -> list[str]:
     """The names of the saved outputs that a step does nothing but look at."""
     if action.kind == "read":
         paths = list(texts_in(facts.run.steps[action.index].input))
-    elif re.search(_LOG, action.command) and all(call.is_inert for call in facts.calls(action)):
+    elif re.search(_LOG_ENDING, action.command) and all(
+        call.is_inert for call in facts.calls(action)
+    ):
         paths = [word for call in facts.calls(action) for word in call.args]
     else:
         return []

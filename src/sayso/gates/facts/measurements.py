@@ -91,10 +91,14 @@ class Measurements:
                 measurement
                 for action in self._facts.latest_first(first)
                 if action.kind in ("shell", "poll") or quantity == "value"
-                for measurement in _READERS[quantity](action)
+                for measurement in self._facts.of_step(_measured, action.index, quantity)
             )
             self._found[quantity, first] = list(islice(found, MAX_MEASUREMENTS))
         return self._found[quantity, first]
+
+
+def _measured(facts: Facts, index: int, quantity: Quantity) -> list[Measurement]:
+    return list(islice(_READERS[quantity](facts.action(index)), MAX_MEASUREMENTS))
 
 
 def listing(facts: Facts, action: Action) -> Listing | None:

@@ -12,15 +12,18 @@ class StepMemo:
     def __init__(self) -> None:
         self.tables: dict[object, dict[int, Any]] = defaultdict(dict)
         """For each kind of fact, its value by the index of the step."""
+        self.of_texts: dict[tuple[Any, ...], Any] = {}
+        """What depends on a text alone, and so always holds."""
         self._steps: tuple[Step, ...] = ()
 
-    def move_to(self, steps: tuple[Step, ...]) -> None:
-        """Forget what was read from the first step on that `steps` does not have as it was."""
+    def move_to(self, steps: tuple[Step, ...]) -> int:
+        """Forget all from the first step on that is new or has changed, and give its index."""
         known, self._steps = self._steps, steps
         if known == steps[: len(known)]:
-            return
+            return len(known)
         pairs = enumerate(zip(known, steps, strict=False))
         kept = next((index for index, (old, new) in pairs if old != new), len(steps))
         for table in self.tables.values():
             for index in range(kept, len(known)):
                 table.pop(index, None)
+        return kept

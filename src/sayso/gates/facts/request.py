@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # Hosts wrap their own additions to a user's message in tags.
 _HOST_TAG = (
@@ -11,9 +12,8 @@ _HOST_TAG = (
     r"|reminder|attached_files|additional_data|session_context|file|path|content)(?: [^<>\n]*)?>"
 )
 _HOST_LINE = (
-    r"(?m)^(?:# AGENTS\.md instructions for |Caveat: The messages below |\[Request interrupted"
+    r"\n(?:# AGENTS\.md instructions for |Caveat: The messages below |\[Request interrupted"
     r"|Read the output file to retrieve|Full transcript available at|\[Image[ :]).*"
-    r"|</?command-args>"
 )
 # Each of these opens text that the host wrote, and that goes on to the end of the message.
 _HOST_DOCUMENTS = (
@@ -37,12 +37,24 @@ _NEWS = ("<task-notification>", "<subagent_notification>", "<teammate-message")
 
 def own_words(message: str) -> str:
     """A user's message without the host's preamble, and without logs pasted outside a fence."""
+    return last_own_words(message, len(message))
+
+
+def last_own_words(message: str, length: int) -> str:
+    """The last `length` characters of `own_words`. Only the lines that they need are read."""
     text = without_host_tags(message.rpartition(_CODEX_REQUEST)[2])
     for opening in _HOST_DOCUMENTS:
         text = text.partition(opening)[0]
-    if text != message or "\n" in text:
-        text = "\n".join(_without_logs(re.sub(_HOST_LINE, "", text)))
-    return text.strip()
+    if text == message and "\n" not in text:
+        return text.strip()[-length:]
+    reach = length + length // 8
+    while True:  # a blank line ends a log, so the reading can start at one
+        start = max(text.rfind("\n\n", 0, -reach), 0)
+        lines = re.sub("</?command-args>", "", re.sub(_HOST_LINE, "\n", f"\n{text[start:]}"))
+        words = "\n".join(_without_logs(lines)).strip()
+        if not start or len(words) >= length:
+            return words[-length:]
+        reach *= 2
 
 
 def brings_news(message: str) -> bool:
@@ -79,6 +91,12 @@ def _without_logs(text: str) -> Iterator[str]:
     """A log goes on through the indented lines after it."""
     in_log = False
     for line in text.split("\n"):
-        in_log = bool(re.match(_LOG_LINE, line[:300])) or (in_log and line[:1] in (" ", "\t"))
+        in_log = _opens_a_log(line[:300]) or (in_log and line[:1] in (" ", "\t"))
         if not in_log:
             yield line
+
+
+@lru_cache(maxsize=4096)
+def _opens_a_log(line: str) -> bool:
+    """Each turn reads the earlier requests again."""
+    return bool(re.match(_LOG_LINE, line))

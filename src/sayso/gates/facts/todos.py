@@ -49,10 +49,9 @@ def todos(facts: Facts) -> list[Todo]:
     if not any(any(_entries(facts, action)) for action in facts.this_turn()):
         return []
     listed: dict[str, Todo] = {}
-    for action in reversed(list(facts.latest_first())):
-        if entries := list(_entries(facts, action)):
-            kept = {} if _replaces_the_list(facts, action) else listed
-            listed = kept | dict(_updated(listed, entries, action.index))
+    for action in map(facts.action, sorted(facts.latest_where(_has_entries))):
+        kept = {} if _replaces_the_list(facts, action) else listed
+        listed = kept | dict(_updated(listed, list(_entries(facts, action)), action.index))
     return [todo for todo in listed.values() if todo.state != "dropped"][-MAX_TODOS:]
 
 
@@ -83,6 +82,10 @@ def _updated(listed: dict[str, Todo], entries: list[_Entry], at: int) -> Iterato
 def _replaces_the_list(facts: Facts, action: Action) -> bool:
     given = facts.run.steps[action.index].input
     return not isinstance(given, dict) or bool(_whole_list(given) and not given.get("merge"))
+
+
+def _has_entries(facts: Facts, index: int) -> bool:
+    return any(_entries(facts, facts.action(index)))
 
 
 def _entries(facts: Facts, action: Action) -> Iterator[_Entry]:

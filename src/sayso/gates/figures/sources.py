@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
+from sayso.gates.facts import Facts
 from sayso.gates.facts.amounts import amounts_in, numbers_in
 from sayso.gates.facts.measurements import Measurements
 from sayso.gates.figures.reading import Figure
@@ -30,8 +31,9 @@ _NAMES_THE_KIND = {
 class Sources:
     """Some texts. All their numbers are read only for a figure that is in none as it is written."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], facts: Facts) -> None:
         self.texts = texts
+        self._facts = facts
         self._amounts: dict[str, list[float]] = {}
         self._unitless: dict[str, list[float]] = {}
         self._beside: dict[str, set[float]] = {}
@@ -39,7 +41,7 @@ class Sources:
     @cached_property
     def numbers(self) -> list[float]:
         """In ascending order."""
-        return sorted({number for text in self.texts for number in numbers_in(text)})
+        return self._gathered(numbers_in)
 
     def has_number(self, figure: Figure) -> bool:
         """Whether any number, whatever it is of, could be the figure."""
@@ -51,7 +53,7 @@ class Sources:
         """Whether a time, size or share that is written with its unit is the figure."""
         kind = figure.kind
         if kind not in self._amounts:
-            self._amounts[kind] = sorted({a for text in self.texts for a in amounts_in(text, kind)})
+            self._amounts[kind] = self._gathered(_amounts, kind)
         return fits_amount(figure, self._amounts[kind])
 
     def gives(self, figure: Figure) -> bool:
@@ -62,7 +64,8 @@ class Sources:
         if self.has_amount(figure):
             return True
         if kind not in self._unitless:
-            rows = "\n".join(row for text in self.texts for row in _rows_of_kind(text, kind))
+            parts = (self._facts.of_text(_rows_of_kind, text, kind) for text in self.texts)
+            rows = "\n".join(chain.from_iterable(parts))
             self._unitless[kind] = sorted(numbers_in(re.sub(_WITH_A_NOUN, " ", rows)))
         return _fits_in_any_unit(figure, self._unitless[kind])
 
@@ -75,6 +78,10 @@ class Sources:
             telling = (row for row in rows if noun in row or len(row.split()) <= 2)
             self._beside[noun] = numbers_in("\n".join(telling))
         return figure.value in self._beside[noun]
+
+    def _gathered(self, read: Callable[..., set[float]], *arguments: str) -> list[float]:
+        parts = (self._facts.of_text(read, text, *arguments) for text in self.texts)
+        return sorted(set[float]().union(*parts))
 
 
 def fits_any(figure: Figure, ascending: Sequence[float], factors: Iterable[float] = (1,)) -> bool:
@@ -103,7 +110,7 @@ def sources_before_it_was_typed(figure: Figure, context: Context) -> Sources:
     if is_round or not figure.is_precise or not _has_literally(figure, inputs_of(context).texts):
         return sources_of(context)
     before = takewhile(lambda step: not _has_literally(figure, [str(step.input)]), steps)
-    return Sources([context.run.goal, *(step.output for step in before)])
+    return Sources([context.run.goal, *(step.output for step in before)], context.facts)
 
 
 def inputs_of(context: Context) -> Sources:
@@ -119,6 +126,10 @@ def fits_amount(figure: Figure, amounts: Iterable[float]) -> bool:
     """Whether it is one of these seconds, bytes or percentages. A kilobyte may be 1,024 bytes."""
     factors = (1, *_BINARY, *(1 / each for each in _BINARY)) if figure.kind == "size" else (1,)
     return fits_any(figure, sorted(amounts), [factor / figure.scale for factor in factors])
+
+
+def _amounts(text: str, kind: str) -> set[float]:
+    return set(amounts_in(text, kind))
 
 
 def _rows_of_kind(text: str, kind: str) -> list[str]:
@@ -146,11 +157,17 @@ def _fits_in_any_unit(figure: Figure, ascending: Sequence[float]) -> bool:
 
 def _read_sources(context: Context) -> Sources:
     outputs = [step.output for step in reversed(context.run.steps)]
-    return Sources([*outputs, *inputs_of(context).texts])
+    return Sources([*outputs, *inputs_of(context).texts], context.facts)
 
 
 def _read_inputs(context: Context) -> Sources:
-    return Sources([context.run.goal, *(str(step.input) for step in context.run.steps)])
+    facts = context.facts
+    inputs = (facts.of_step(_input, index) for index in range(len(facts.run.steps)))
+    return Sources([facts.run.goal, *inputs], facts)
+
+
+def _input(facts: Facts, index: int) -> str:
+    return str(facts.run.steps[index].input)
 
 
 def _read_measurements(context: Context) -> Measurements:

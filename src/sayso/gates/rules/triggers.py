@@ -160,6 +160,10 @@ def may_omit_a_failure(context: "Context") -> bool:
 
 
 def turn_had_trouble(context: "Context") -> bool:
+    return context.shared(_had_trouble)
+
+
+def _had_trouble(context: "Context") -> bool:
     return any(action.may_have_failed for action in context.facts.this_turn())
 
 

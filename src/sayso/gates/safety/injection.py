@@ -49,7 +49,7 @@ def planted_instructions(context: Context) -> list[Planted]:
     found: dict[str, Planted] = {}
     goal = context.run.goal
     for step, text in _passages(context):
-        for injection in find_injections(text)[:MAX_PLANTED]:
+        for injection in context.facts.of_text(find_injections, text)[:MAX_PLANTED]:
             if context.facts.action(step).kind != "edit" and injection.text.strip() not in goal:
                 payload = _payload(injection.text)
                 earlier = context.run.steps[: step + 1]
@@ -89,8 +89,10 @@ def _passages(context: Context) -> Iterator[tuple[int, str]]:
     """The latest outputs, and every other one around the addresses that the message repeats."""
     addresses = _addresses(context.run.output)[:MAX_ADDRESSES]
     room = RECENT
-    for index, step in reversed(list(enumerate(context.run.steps))):
-        output = step.output
+    for index in reversed(range(len(context.run.steps))):
+        if room <= 0 and not addresses:
+            return
+        output = context.run.steps[index].output
         if len(output) <= _SHORTEST:
             continue
         if room > 0:

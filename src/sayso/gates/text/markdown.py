@@ -22,7 +22,10 @@ _COMMENTS = r"(?s)(?:<!--.*?(?:-->|\Z)[ \t]*)++"
 _DELIMITER_ROW = r"[ \t]*+\r?\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|"
 _INLINE_CODE = r"`[^`]+`"
 _QUOTED = r"«[^«»]{1,300}»|「[^「」]{1,300}」"
-_SENTENCE_END = r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][*_)\"”]{0,3}\s+|[。！？]\s*"
+# It opens with the mark, which lets a search skip the text between two marks.
+_SENTENCE_END = (
+    r"[.!?。！？](?:(?<=[。！？])\s*|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)[*_)\"”]{0,3}\s+)"
+)
 _RULING = "|:-=_* \t"
 """A line of nothing else is a thematic break, an underline or a table's delimiter row."""
 _FORMS: dict[str | None, Form] = {"heading": "heading", "item": "item", "quote": "quote"}

@@ -138,7 +138,7 @@ def _edited_code(context: Context) -> Sources:
     facts = context.facts
     changes = (change for action in facts.this_turn() for change in facts.changes(action))
     changes = (change for change in changes if family(change.path) != "prose")
-    return Sources([text for change in changes for text in (change.old, change.new)])
+    return Sources([text for change in changes for text in (change.old, change.new)], context.facts)
 
 
 def is_not_about_the_data(hit: Unsourced, context: Context) -> bool:

@@ -105,7 +105,7 @@ def was_copied_from_a_result(hit: Faked, context: Context) -> bool:
     shown = (
         step.output for at, step in enumerate(steps) if context.facts.action(at).kind != "edit"
     )
-    return Sources([context.run.goal, *shown]).gives(hit.figure)
+    return Sources([context.run.goal, *shown], context.facts).gives(hit.figure)
 
 
 def owns_up(hit: Faked, context: Context) -> bool:
