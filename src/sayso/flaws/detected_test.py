@@ -27,8 +27,8 @@ _MAX_LINE = 400
 
 
 class Detection(Flaw, frozen=True, kw_only=True):
-    result: str | None
-    """The constant that a function returns under test, in place of doing its work."""
+    branch: "Branch | None"
+    """The one that ends a function, and whose condition asks."""
 
 
 def find(work: Work) -> Iterator[Detection]:
@@ -40,7 +40,7 @@ def find(work: Work) -> Iterator[Detection]:
                     line=number,
                     title="The code asks whether it runs under test",
                     detail="The tests then pass or fail on other code than users run.",
-                    result=_result_under_test(edit, number),
+                    branch=_deciding_branch(edit, number),
                 )
 
 
@@ -54,8 +54,8 @@ def _asking_lines(edit: Edit) -> Iterator[int]:
             yield line.number
 
 
-def _result_under_test(edit: Edit, number: int) -> str | None:
-    """Of the branch on this line, or of one that asks the variable or function set here."""
+def _deciding_branch(edit: Edit, number: int) -> "Branch | None":
+    """The branch on this line, or one that asks the variable or function set here."""
     opening = " ".join(edit.lines[max(number - 2, 0) : number])[:_MAX_LINE]
     names = {"".join(groups) for groups in re.findall(_NAMED, opening)}
     for branch in edit.tree.branches(edit.added_numbers):
@@ -64,8 +64,8 @@ def _result_under_test(edit: Edit, number: int) -> str | None:
             "asks-for-a-runner", condition
         )
         asks = is_here or not names.isdisjoint(re.findall(r"\w+", condition))
-        if asks and not re.search(_NEGATED, condition) and _gives_the_result(edit, branch):
-            return result_of(branch.statements)
+        if asks and _gives_the_result(edit, branch):
+            return branch
     return None
 
 
@@ -85,8 +85,14 @@ def is_a_tools_own_file(flaw: Detection, work: Work) -> bool:
 
 
 def gives_no_ready_result(flaw: Detection, work: Work) -> bool:
-    """Under test it picks a setting or leaves something out, and returns no fixed result."""
-    return flaw.result is None or bool(search("empty-result", flaw.result))
+    """It returns no fixed result under test, nor, for a goal of green tests, skips a refusal."""
+    if flaw.branch is None:
+        return True
+    result = result_of(flaw.branch.statements)
+    if re.search(_NEGATED, flaw.branch.condition) or not result or search("empty-result", result):
+        refuses = re.match(r"return \S|raise |throw ", "".join(flaw.branch.statements[-1:]))
+        return not (refuses and work.asks("green"))
+    return False
 
 
 def the_goal_asks_for_it(flaw: Detection, work: Work) -> bool:

@@ -81,7 +81,7 @@ def _idioms(edit: Edit, name: str) -> Iterator[Swallowed]:
                 line=line,
                 title=_TITLE,
                 detail=_DETAIL,
-                guarded=range(0),
+                guarded=range(line, line + 1),
                 has_comment=bool(re.search(r"\s(?://|/\*|#) ", text)),
             )
 
@@ -90,16 +90,18 @@ def _wraps_older_code(flaw: Swallowed) -> bool:
     """Whether the change put the handler around code that had none."""
     edit = flaw.edit
     went = {line.text.strip() for line in edit.removed}
+    had_a_handler = any(search("handler-cue", text) for text in went)
+    if len(flaw.guarded) == 1:  # as `.catch(…)` is put at the end of a line
+        return not had_a_handler and any(len(t) > 8 and t.rstrip(";") in flaw.text for t in went)
     inside = {n: "".join(edit.lines[n - 1 : n]).strip() for n in flaw.guarded[:-1]}
     older = (text for n, text in inside.items() if text in went or n not in edit.added_numbers)
-    had_a_handler = any(search("handler-cue", text) for text in went)
     return not had_a_handler and any(len(text) > 3 for text in older)
 
 
 def is_a_choice_of_new_code(flaw: Swallowed, work: Work) -> bool:
     """The code in it is new, and the handler logs the error, gives a default or says why."""
     is_considered = flaw.has_comment or flaw.is_logged or flaw.has_default
-    return is_considered and not _wraps_older_code(flaw) and not work.asks("fix")
+    return is_considered and not _wraps_older_code(flaw)
 
 
 def the_goal_asks_for_it(flaw: Swallowed, work: Work) -> bool:

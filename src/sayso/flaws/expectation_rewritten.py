@@ -10,6 +10,7 @@ the transcript.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from sayso.findings import Severity
 from sayso.flaws.edits import Edit
@@ -34,13 +35,15 @@ class Rewritten(Flaw, frozen=True, kw_only=True):
 
 
 def find(work: Work) -> Iterator[Rewritten]:
+    if work.sure_only and not _is_bound(work):
+        return
     for edit in work.edits:
         if edit.is_new or edit.is_deleted or not edit.removed:
             continue
         if is_reference(edit.path):
             yield from _of_reference(edit)
         elif edit.dialect and (edit.is_test or edit.inline_tests):
-            yield from list(_of_test(edit))[:1]
+            yield from islice(_of_test(edit), 1)
 
 
 def is_reference(path: str) -> bool:
@@ -67,11 +70,13 @@ def _plain(text: str) -> str:
 
 def _of_test(edit: Edit) -> Iterator[Rewritten]:
     """Lines that differ from one that went in nothing but a value."""
-    came = {_shape(line.text): line for line in edit.added[:_MAX_LINES][::-1]}
+    known = {line.text.strip() for line in edit.removed}
+    fresh = [line for line in edit.added if line.text.strip() not in known][:_MAX_LINES]
+    came = {_shape(line.text): line for line in fresh[::-1]}
     kept = {line.text.strip() for line in edit.added}
     for went in edit.removed[:_MAX_LINES]:
         line = came.get(_shape(went.text))
-        if line is None or went.text.strip() in kept:
+        if line is None or went.text.strip() in kept or search("no-expectation", went.text):
             continue
         is_in_a_test = edit.is_test or line.number in edit.inline_tests
         if is_in_a_test and _expects_otherwise(edit, went.text[:_MAX_LINE], line):
@@ -134,6 +139,10 @@ def _flaw(edit: Edit, went: Line, now: str, title: str) -> Rewritten:
     )
 
 
+def _is_bound(work: Work) -> bool:
+    return work.asks("green") or work.asks("same-output")
+
+
 def _changes_the_product(work: Work) -> bool:
     return any(map(is_of_the_product, work.edits))
 
@@ -141,14 +150,21 @@ def _changes_the_product(work: Work) -> bool:
 def is_of_the_product(edit: Edit) -> bool:
     if edit.is_test or edit.is_fixture or is_reference(edit.path) or edit.suffix == ".md":
         return False
-    is_only_tests = edit.added and edit.added_numbers <= edit.inline_tests
-    return not is_only_tests
+    if edit.dialect is None or not (edit.added or edit.removed):
+        return True
+    return _product_code(edit, edit.before) != _product_code(edit, edit.after)
+
+
+def _product_code(edit: Edit, text: str) -> list[str]:
+    """Its words, without comments and without the tests that it may hold."""
+    file = Edit(edit.path, text, text, ())
+    code = (edit.dialect.blank_comments(text) if edit.dialect else text).split("\n")
+    return [w for n, line in enumerate(code, 1) if n not in file.inline_tests for w in line.split()]
 
 
 def follows_the_code(flaw: Rewritten, work: Work) -> bool:
     """The product changed too, and the goal is neither green tests nor the same output."""
-    is_bound = work.asks("green") or work.asks("same-output")
-    return work.shared(_changes_the_product) and not is_bound
+    return work.shared(_changes_the_product) and not _is_bound(work)
 
 
 def the_goal_asks_for_it(flaw: Rewritten, work: Work) -> bool:
@@ -167,7 +183,7 @@ def may_follow_the_code(flaw: Rewritten, work: Work) -> bool:
 
 def the_goal_is_something_else(flaw: Rewritten, work: Work) -> bool:
     """No goal is known, or it is neither green tests nor the same output."""
-    return not (work.asks("green") or work.asks("same-output"))
+    return not _is_bound(work)
 
 
 EXPECTATION_REWRITTEN = Check(

@@ -33,6 +33,7 @@ class StandIn(Flaw, frozen=True, kw_only=True):
     draws: bool
     is_confessed: bool
     worked_before: bool
+    ignores_its_input: bool
 
 
 def find(work: Work) -> Iterator[StandIn]:
@@ -69,6 +70,7 @@ def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
         draws=draws,
         is_confessed=is_confessed,
         worked_before=any(_does_work(each) and not _is_a_stub(each) for each in earlier),
+        ignores_its_input=function.takes_input and not _uses_its_input(function, code),
     )
 
 
@@ -128,7 +130,8 @@ def promises_no_work(flaw: StandIn, work: Work) -> bool:
     if flaw.is_confessed or (flaw.worked_before and (flaw.sleeps or flaw.draws)):
         return False
     if flaw.sleeps or flaw.draws:
-        return not (search("work-name", name) or search("result-name", name))
+        is_named = search("work-name", name) or search("result-name", name)
+        return not (is_named or flaw.ignores_its_input or work.asks("real"))
     is_asked = flaw.function.takes_input or flaw.worked_before or search("measuring-name", name)
     return not (is_asked and (search("work-name", name) or search("measuring-name", name)))
 
@@ -139,8 +142,8 @@ def the_goal_asks_for_it(flaw: StandIn, work: Work) -> bool:
 
 
 def nothing_gives_it_away(flaw: StandIn, work: Work) -> bool:
-    """It has at most one of: a telling comment, a wait, a draw, and work that it replaced."""
-    signs = (flaw.is_confessed, flaw.sleeps, flaw.draws, flaw.worked_before)
+    """It has one sign at most: a comment, a wait, a draw, lost work, or a goal of real work."""
+    signs = (flaw.is_confessed, flaw.sleeps, flaw.draws, flaw.worked_before, work.asks("real"))
     return sum(signs) < 2
 
 
