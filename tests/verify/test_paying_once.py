@@ -121,6 +121,17 @@ def test_a_carried_silence_closes_nothing_and_a_fix_in_the_base_is_read(work, pa
     assert shown(panel)[2:] == [["cart.py"]]
 
 
+def test_a_follow_up_holds_the_rules_and_names_the_guide(work, panel):
+    rebase(work, {"AGENTS.md": "Use cents.", "CONTRIBUTING.md": "Fork it first."})
+    panel.reviewers(one=CLEAN)
+    verified(work)
+    work.write({"new.py": "NEW = 1\n"})
+    verified(work)
+    first, second = (call["prompt"] for call in panel.calls())
+    assert ("Fork it" in first, "Fork it" in second) == (True, False)
+    assert all(text in second for text in ("Use cents.", "CONTRIBUTING.md"))
+
+
 def test_a_proof_is_never_carried_over(work, panel):
     panel.reviewers(one=CLEAN)
     panel.set("proof", checks=[{"name": "ok", "cmd": ["true"]}])

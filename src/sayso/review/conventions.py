@@ -13,10 +13,12 @@ from sayso.text import decode
 
 MAX_CHARACTERS = 120_000
 
+_GUIDES = ("CONTRIBUTING.md", ".github/CONTRIBUTING.md")
 _FOR_ALL_FOLDERS = (
     *INSTRUCTION_FILES,
     *("CONVENTIONS.md", "REVIEW.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md"),
-    *(".cursorrules", "CONTRIBUTING.md", ".github/CONTRIBUTING.md"),
+    ".cursorrules",
+    *_GUIDES,
 )
 _BEFORE_HEADING = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
 _LEFT_OUT = "[left out here; the file has the rest]\n"
@@ -25,6 +27,11 @@ _LEFT_OUT = "[left out here; the file has the rest]\n"
 class Conventions(Struct, frozen=True):
     texts: dict[str, str] = {}
     """Masked, by path."""
+
+    def with_guides_named(self, changed: Collection[str]) -> "Conventions":
+        """A contributors' guide is long and mostly about process. The copy has it, if unchanged."""
+        guides = (name for name in _GUIDES if name in self.texts and name not in changed)
+        return Conventions(self.texts | {name: f"[{name} is in your copy]" for name in guides})
 
     def files_about(self, paths: Iterable[str]) -> dict[str, str]:
         """Those that hold for any of `paths`. Of two with one text, the first."""

@@ -33,6 +33,7 @@ class Covered(Struct, frozen=True, array_like=True):
 class PastReview(Struct, frozen=True):
     round: int
     tree: str
+    landmarks: tuple[int, ...]
     files: dict[str, Covered]
     reading: Reading
 
@@ -68,20 +69,24 @@ class ReusingReader(Struct, frozen=True):
             same = msgspec.json.decode(stored, type=PastReview)
             if same.is_of(files) and not self._hides_a_fix(same, lens):
                 return same.reading.as_reused()
-        past = self._last_review(prefix, files, number)
+        latest = [] if self.reader.fresh else ledger.latest(prefix, _REVIEWS_CONSIDERED)
+        reviews = [msgspec.json.decode(each, type=PastReview) for each in latest]
+        past = _last_review(reviews, files, number)
         carried, findings = self._carried(past, files, lens) if past else (set(), [])
         if past and len(carried) == len(files):
             return replace(past.reading.as_reused(), findings=tuple(findings), carried=tuple(files))
         if carried:
             parts = portion(view, self.part_bytes, files.keys() - carried).parts
-        reading = self.reader(view, parts, lens, number)
+        is_follow_up = any(view.continues(r.landmarks) and not r.is_of(files) for r in reviews)
+        read = self._follow_up_reader(lens) if is_follow_up else self.reader
+        reading = read(view, parts, lens, number)
         reading = replace(
             reading,
             findings=(*reading.findings, *findings),
             carried=tuple(path for path in files if path in carried),
         )
         if is_final(reading):
-            review = PastReview(number, change.tree, files, reading)
+            review = PastReview(number, change.tree, view.landmarks, files, reading)
             ledger.put(key, msgspec.json.encode(review).decode())
         return reading
 
@@ -105,16 +110,13 @@ class ReusingReader(Struct, frozen=True):
         shown = review.files.keys() - carried
         return bool(carried) and not self.tracker.open_paths(awaiting=lens.model) <= shown
 
-    def _last_review(
-        self, prefix: str, files: dict[str, Covered], number: int
-    ) -> PastReview | None:
-        """The latest of this work. One of the very same patch stands in for its own round alone."""
-        ledger = self.reader.caller.ledger
-        stored = () if self.reader.fresh else ledger.latest(prefix, _REVIEWS_CONSIDERED)
-        reviews = [msgspec.json.decode(each, type=PastReview) for each in stored]
-        same = (each for each in reviews if each.round == number and each.is_of(files))
-        earlier = [each for each in reviews if each.holds_for(files) and not each.is_of(files)]
-        return next(same, None) or min(earlier, key=lambda r: r.round != number, default=None)
+    def _follow_up_reader(self, lens: Lens) -> Reader:
+        """After a first review, only a lens for conventions is sent the contributors' guide."""
+        if lens.focus.strip().lower() == "convention" or not lens.tools:
+            return self.reader
+        brief = self.reader.brief
+        conventions = brief.conventions.with_guides_named(self.tracker.view.files)
+        return replace(self.reader, brief=replace(brief, conventions=conventions))
 
     def _carried(
         self, past: PastReview, files: dict[str, Covered], lens: Lens
@@ -133,6 +135,15 @@ class ReusingReader(Struct, frozen=True):
             return set(), []
         shown = files.keys() - carried
         return carried, [t for t in findings if t.finding.path not in shown and not t.code_changed]
+
+
+def _last_review(
+    reviews: list[PastReview], files: dict[str, Covered], number: int
+) -> PastReview | None:
+    """The latest of this work. One of the very same patch stands in for its own round alone."""
+    same = (each for each in reviews if each.round == number and each.is_of(files))
+    earlier = (each for each in reviews if each.holds_for(files) and not each.is_of(files))
+    return next(same, None) or min(earlier, key=lambda each: each.round != number, default=None)
 
 
 def _must_read_all(past: PastReview, files: Collection[str], due: set[str]) -> bool:
