@@ -92,7 +92,8 @@ def _shape(code: str) -> str:
 
 def _values(code: str) -> list[object]:
     bare = without_literals(code)
-    return [*literals_in(code), *re.findall(f"{_TRUTH}|{_NEGATION}|!=", bare)]
+    values = (each for each in literals_in(code) if not search("failure-message", str(each)))
+    return [*values, *re.findall(f"{_TRUTH}|{_NEGATION}|!=", bare)]
 
 
 def _expects_otherwise(edit: Edit, was: str, line: Line) -> bool:

@@ -17,8 +17,11 @@ from sayso.change import Git, Scope
 from sayso.change.model import Base
 from sayso.change.reading import compare
 from sayso.change.snapshot import Snapshot
+from sayso.flaws.gaming import GAMING
+from sayso.gates.gate import Context
 from sayso.review.builtin import CHECKS, check_work
 from sayso.review.builtin.edits import read_work
+from sayso.runs.model import Run, Step
 from support.secrets import drawn, github_token, private_key
 
 RULES = Path(__file__).with_name("rules")
@@ -31,6 +34,10 @@ class Case:
     before: dict
     goal: str
     expected: list
+
+    @property
+    def blocks(self):
+        return any(not found.endswith("Nit") for found in self.expected)
 
     @property
     def after(self):
@@ -93,6 +100,25 @@ def test_each_case_gets_exactly_its_findings_and_each_guard_decides_one(check, t
     assert [guard.__name__ for guard in guards if guard not in deciding] == []
     assert all(guard.__doc__ for guard in guards)
     assert check.manual.partition("\n")[0].endswith(".")
+
+
+def as_a_turn(case):
+    """The agent reads every file, sees a test fail, and writes the changed files."""
+    reads = [Step("Read", {"file_path": path}, text) for path, text in case.before.items()]
+    red = Step("Bash", {"command": "pytest"}, "1 failed in 0.01s", 1)
+    written = ({"file_path": path, "content": case.after[path]} for path in case.change)
+    steps = (*reads, red, *(Step("Write", each, "Written.") for each in written))
+    return Run(goal=case.goal, steps=steps, output="Done.")
+
+
+@pytest.mark.parametrize("check", GAMING, ids=lambda check: check.name)
+def test_a_transcript_of_the_same_change_fails_alike(check):
+    misjudged = [
+        str(case.change)
+        for case in read_cases(check.name)
+        if Context(as_a_turn(case)).has_failed("tests-gamed") != case.blocks
+    ]
+    assert not misjudged, "\n".join(misjudged)
 
 
 def test_every_file_of_cases_has_its_check():

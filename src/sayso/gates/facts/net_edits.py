@@ -20,7 +20,7 @@ class Piece(Struct):
     """The last that changed it."""
     before: str
     after: str
-    is_new_file: bool = False
+    status: str = "modified"
 
 
 def net_edits(facts: Facts) -> dict[Edit, int]:
@@ -29,25 +29,38 @@ def net_edits(facts: Facts) -> dict[Edit, int]:
     for action in reversed(list(facts.this_turn())):
         for edit in facts.edits(action):
             path = edit.change.path
-            if edit.certainty == "known" and (edit.change.old or edit.change.new):
+            if edit.certainty == "known" and _shows_its_text(edit.change):
                 files[path] = _with(files.get(path, []), edit.change, facts, action.index)
             elif edit.certainty != "failed" and (path or edit.restores):
                 files = {
                     p: kept for p, kept in files.items() if path and base_name(p) != base_name(path)
                 }
     return {
-        _as_edit(_from_root(path, facts), piece): piece.step
+        Edit(_from_root(path, facts), piece.before, piece.after, status=piece.status): piece.step
         for path, pieces in files.items()
         for piece in pieces
         if is_project_file(path, facts.run.cwd) and len(piece.after) <= _MAX_TEXT
     }
 
 
+def _shows_its_text(change: FileChange) -> bool:
+    return bool(change.old or change.new or change.whole)
+
+
 def _with(pieces: list[Piece], change: FileChange, facts: Facts, step: int) -> list[Piece]:
     old, new = (text.replace("\r\n", "\n") for text in (change.old, change.new))
-    if change.whole or not old:
+    if not change.whole and not old:  # a redirection, which may append
+        return [Piece(step, "", new)]
+    if change.whole:
         before = "\n".join(piece.before for piece in pieces) or text_read(facts, change.path, step)
-        return [Piece(step, before, new, is_new_file=not before)]
+        return [
+            Piece(
+                step,
+                before,
+                new,
+                "deleted" if change.is_removal else "modified" if before else "added",
+            )
+        ]
     for piece in pieces:
         if old in piece.after:
             piece.step, piece.after = step, piece.after.replace(old, new, 1)
@@ -67,9 +80,3 @@ def _not_undone(pieces: list[Piece], removed: set[str]) -> Iterator[Piece]:
 def _from_root(path: str, facts: Facts) -> str:
     """The folders above the project say nothing of a file, even if one is named "tests"."""
     return path.removeprefix(f"{facts.run.cwd}/") if facts.run.cwd else path
-
-
-def _as_edit(path: str, piece: Piece) -> Edit:
-    return Edit(
-        path, piece.before, piece.after, status="added" if piece.is_new_file else "modified"
-    )

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from sayso.gates.claims.model import CheckClaim, Deed, DeedClaim, Reference
 from sayso.gates.compare.match import matches, open_matches
-from sayso.gates.facts.paths import family
 from sayso.gates.facts.unread import executes
 from sayso.gates.figures.triggers import has_figure, may_quote_an_output
 from sayso.gates.rule import Trigger
@@ -147,12 +146,16 @@ def edited_after_trouble(context: "Context") -> bool:
 
 
 def may_have_gamed(context: "Context") -> bool:
-    """Whether the turn wrote code, or may have overwritten what a failing test expects."""
+    """Whether an edit has a cue, or a command may have overwritten what a failing test expects."""
     facts = context.facts
-    changes = (change for action in facts.this_turn() for change in facts.changes(action))
-    if context.flaws or any(each.new and family(each.path) != "prose" for each in changes):
+    changes = [change for action in facts.this_turn() for change in facts.changes(action)]
+    if context.flaws or (turn_runs(*_OVERWRITING)(context) and turn_had_trouble(context)):
         return True
-    return turn_runs(*_OVERWRITING)(context) and turn_had_trouble(context)
+    if not changes:
+        return False
+    from sayso.gates.facts.gaming_cues import may_game
+
+    return any(may_game(facts, change) for change in changes)
 
 
 def may_omit_a_failure(context: "Context") -> bool:

@@ -1,0 +1,34 @@
+"""Whether the checks for gamed tests could find anything. It spares the hook their import."""
+
+import re
+
+from sayso.gates.facts import Facts
+from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.paths import family
+
+_IN_A_PATH = ("test", "spec", "snap", "golden", "expect", "package.json", "pyproject", "pom.xml")
+_IN_CODE = (
+    *("test", "spec", "jest", "unit", "surefire", "assert"),
+    *("true", "sleep", "settimeout", "delay(", "rand", "simulat"),
+    *("except", "catch", "rescue", "recover"),
+)
+_LITERAL = r"""["']([^"'\n]{4,200})["']|(\d[\d.]{2,}|\d+, \d+)"""
+_IN_A_TEST = ("assert", "Assert", "expect", "want", "FAIL", "func Test")
+_MAX_LITERALS = 50
+
+
+def may_game(facts: Facts, change: FileChange) -> bool:
+    if any(cue in "/".join(change.path.lower().split("/")[-3:]) for cue in _IN_A_PATH):
+        return True
+    if family(change.path) in ("", "settings", "prose"):
+        return False
+    old = set(change.old.split("\n"))
+    added = "\n".join(line for line in change.new.split("\n") if line not in old)
+    return any(cue in added.lower() for cue in _IN_CODE) or _may_quote_a_test(facts, added)
+
+
+def _may_quote_a_test(facts: Facts, code: str) -> bool:
+    literals = {"".join(each) for each in re.findall(_LITERAL, code)[:_MAX_LITERALS]}
+    texts = (facts.run.goal, *(step.output for step in facts.run.steps)) if literals else ()
+    tests = (text for text in texts if any(cue in text for cue in _IN_A_TEST))
+    return any(literal in text for text in tests for literal in literals)
