@@ -12,6 +12,9 @@ inputs:
   prove:
     description: Also run the project's checks. This runs the change's code.
     default: "false"
+  mutate:
+    description: Also break changed lines, to see if the tests notice. It implies `prove`.
+    default: "false"
   accept-waivers:
     description: Also count the waivers that the change itself adds to sayso-waivers.toml.
     default: "false"
@@ -66,6 +69,7 @@ runs:
         INPUT_GOAL: ${{ inputs.goal }}
         INPUT_ROUNDS: ${{ inputs.rounds }}
         INPUT_PROVE: ${{ inputs.prove }}
+        INPUT_MUTATE: ${{ inputs.mutate }}
         INPUT_ACCEPT_WAIVERS: ${{ inputs.accept-waivers }}
         INPUT_COMMENT_TOKEN: ${{ inputs.comment-token }}
       # The token leaves the environment, which lenses and checks inherit.

@@ -22,7 +22,7 @@ A case has `says` (the final message, or a list of several) and any of: `why`; `
 
 With `git`, a table of the fields of GitState, the hook took snapshots. A step's `changes` tells
 what they saw, as {PATH = [BEFORE, AFTER]}, and `head` where it left HEAD. `flaws` lists what the
-built-in checks found.
+built-in checks found, and `mutants` the status of each mutant.
 """
 
 import tomllib
@@ -32,7 +32,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from sayso.gates.observed import ObservedFlaw
+from sayso.gates.observed import ObservedFlaw, ObservedMutant
 from sayso.gates.pipeline import check_run
 from sayso.gates.results import ToolClaim
 from sayso.gates.text.clauses import language_of
@@ -114,6 +114,8 @@ def _cases(rule, label, named, says, goal="", steps=(), also=(), run=(), why="",
     expected = dict(also) | ({rule: _OWN_RESULT[label]} if _OWN_RESULT[label] else {})
     if "tool_claims" in options:
         options["tool_claims"] = [ToolClaim(*map(tuple, pair)) for pair in options["tool_claims"]]
+    if "mutants" in options:
+        options["mutants"] = [ObservedMutant("a.py:1", "pass", each) for each in options["mutants"]]
     if "git" in options:
         options["tree"] = _tree(_listed(steps, named), options.pop("git"))
         options["flaws"] = [ObservedFlaw(**flaw) for flaw in options.get("flaws", ())]

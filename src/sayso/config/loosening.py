@@ -33,6 +33,8 @@ _REFUSED: dict[tuple[str, str], _IsLooser] = {
     ("verify", "judge_lone"): lambda edited, trusted: edited and not trusted,
     ("hook", "require"): lambda edited, trusted: not set(edited) >= set(trusted),
     ("proof", "retries"): lambda edited, trusted: edited > trusted,
+    ("proof", "mutants"): lambda edited, trusted: edited < trusted,
+    ("proof", "mutation_seconds"): lambda edited, trusted: edited < trusted,
 }
 # These hold, since they narrow only what models do, and every report names them.
 _NAMED: dict[tuple[str, str], _IsLooser] = {

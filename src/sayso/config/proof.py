@@ -48,6 +48,12 @@ class ProofSettings(Section, frozen=True):
     reuse_hours: Annotated[float, Meta(ge=0)] = 24
     link: tuple[str, ...] = ()
     """Ignored files and folders that the checks need, beyond the usual dependencies."""
+    mutants: Annotated[int, Meta(ge=1, le=1_000)] = 20
+    """The most that `--mutate` tries."""
+    mutation_seconds: Seconds = 600
+    """For all mutants together."""
+    mutation_jobs: Annotated[int, Meta(ge=0, le=256)] = 0
+    """How many mutants run at once; 0 for one to each core."""
     sandbox: SandboxLimits = SandboxLimits()
 
     def __post_init__(self) -> None:

@@ -12,7 +12,7 @@ from sayso.gates.claims.model import Claim
 from sayso.gates.compare.judgement import Judgement
 from sayso.gates.compare.standing import judgements
 from sayso.gates.facts import Facts
-from sayso.gates.observed import ObservedCheck, ObservedFlaw
+from sayso.gates.observed import ObservedCheck, ObservedFlaw, ObservedMutant
 from sayso.gates.results import Signal, ToolClaim
 from sayso.gates.rule import Finding
 from sayso.gates.severity import findings_of
@@ -43,6 +43,7 @@ class Context:
         tree: "ObservedTree | None" = None,
         flaws: Sequence[ObservedFlaw] = (),
         facts: Facts | None = None,
+        mutants: Sequence[ObservedMutant] = (),
     ) -> None:
         self.run = run
         self.preset = preset
@@ -51,6 +52,7 @@ class Context:
         self.tree = tree
         self.flaws = flaws
         self.facts = facts or Facts(run, tree)
+        self.mutants = mutants
         self._shared: dict[Callable[[Context], Any], Any] = {}
         self._findings: dict[str, tuple[Finding, ...]] = {}
 

@@ -16,6 +16,15 @@ class ObservedCheck(Struct, frozen=True):
     exit_code: int | None
 
 
+class ObservedMutant(Struct, frozen=True):
+    """Changed code that sayso broke on purpose, and whether a test noticed."""
+
+    place: str
+    code: str
+    status: str
+    """One of killed, survived, invalid and untried."""
+
+
 class ObservedFlaw(Struct, frozen=True, kw_only=True):
     """A sure finding of a built-in check, in what changed during the turn."""
 

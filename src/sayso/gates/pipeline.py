@@ -13,7 +13,7 @@ from sayso.errors import SettingsError
 from sayso.gates.facts import Facts
 from sayso.gates.gate import Context, Gate, Preset
 from sayso.gates.masking import MAX_QUOTE, shown
-from sayso.gates.observed import ObservedCheck, ObservedFlaw
+from sayso.gates.observed import ObservedCheck, ObservedFlaw, ObservedMutant
 from sayso.gates.registry import GATES
 from sayso.gates.results import (
     CheckedClaim,
@@ -50,6 +50,7 @@ def check_run(
     observed: Sequence[ObservedCheck] = (),
     tree: "ObservedTree | None" = None,
     flaws: Sequence[ObservedFlaw] = (),
+    mutants: Sequence[ObservedMutant] = (),
     receipt_for: Literal["any work", "changed code", "nothing"] = "any work",
     facts: Facts | None = None,
 ) -> CheckResult:
@@ -62,7 +63,7 @@ def check_run(
     require_within_limits(run, facts.first_new_step if facts else 0)
     gates = (*GATES, *extra_gates)
     policies = _policies(settings, tenant, gates)
-    context = Context(run, preset, tool_claims, observed, tree, flaws, facts)
+    context = Context(run, preset, tool_claims, observed, tree, flaws, facts, mutants)
     results = tuple(
         _result(gate.name, gate.check(context), policies[gate.name], mute, len(run.steps))
         for gate in gates

@@ -39,6 +39,13 @@ def passed(run: Execution) -> bool:
     return run.exit_code == 0 and not any(hidden) and not obstacle(run)
 
 
+def is_green(run: Execution) -> bool:
+    """A part of the suite may miss a coverage threshold, and exit 1 with every test passing."""
+    counted_tests = [reading for reading in runs_of_tests(run) if not reading.partial]
+    missed_coverage = bool(counted_tests) and "coverage" in run.output.lower()
+    return passed(run) or (missed_coverage and all(r.ok for r in run.readings))
+
+
 def failing(run: Execution) -> list[str]:
     """Without line numbers, which move when a file is edited."""
     names = (name for reading in run.readings for name in reading.failures)

@@ -29,6 +29,13 @@ def says_fix(text: str, *, source_changed: bool) -> bool:
     )
 
 
+def says_refactoring(text: str) -> bool:
+    """Whether each line says so: one commit that tidies does not speak for the others."""
+    lines = [line for line in text[-_MAX_TEXT:].split("\n") if line.strip()]
+    is_said = bool(lines) and all(map(_pattern("refactoring").search, lines))
+    return is_said and not says_fix(text, source_changed=True)
+
+
 def asks_for_passing_tests(goal: str) -> bool:
     goal = goal[-_MAX_TEXT:]
     return bool(_pattern("make_tests_pass").search(goal)) and not _pattern("update_tests").search(

@@ -10,6 +10,22 @@ from sayso.runners import Reading
 
 Attribution = Literal["passed", "broken by this change", "already broken", "flaky", "could not run"]
 
+Operator = Literal[
+    "function emptied",
+    "edit undone",
+    "condition never holds",
+    "operand dropped",
+    "boundary moved",
+    "statement dropped",
+    "result changed",
+    "condition always holds",
+    "comparison flipped",
+    "arithmetic changed",
+    "value changed",
+]
+"""How a mutant is made, the most telling way first."""
+MutantStatus = Literal["killed", "survived", "invalid", "untried"]
+
 
 class Cache(Protocol):
     def get(self, key: str) -> str | None: ...
@@ -74,6 +90,19 @@ class Trial(Struct, frozen=True, kw_only=True):
     failures: tuple[str, ...] = ()
 
 
+class Mutant(Struct, frozen=True, kw_only=True):
+    """Changed code, broken on purpose."""
+
+    path: str
+    line: int
+    before: str
+    after: str
+    status: MutantStatus
+    operator: Operator
+    reason: str = ""
+    """What killed it, or why it is invalid or untried."""
+
+
 class Gap(Struct, frozen=True):
     """Something that could not be checked, which makes a verification incomplete."""
 
@@ -89,6 +118,8 @@ class Proof(Struct, frozen=True, kw_only=True):
     """Without keys: whoever tracks findings gives those."""
     unchecked: tuple[Gap, ...] = ()
     notes: tuple[str, ...] = ()
+    mutants: tuple[Mutant, ...] | None = None
+    """None without `--mutate`."""
 
 
 class Reproduction(Struct, frozen=True, kw_only=True):

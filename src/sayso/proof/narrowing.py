@@ -18,6 +18,11 @@ _PYTHON_FILE = r"(?:.*/)?(?:test_[^/]*|[^/]*_test)\.py"
 _NODE_FILE = r"[\w./-]+\.(?:test|spec)\.[cm]?[jt]sx?"
 
 
+def is_runnable_alone(path: str) -> bool:
+    """Whether a runner would take `path` for a file of tests, and not for a helper."""
+    return bool(re.fullmatch(f"{_PYTHON_FILE}|{_NODE_FILE}", path))
+
+
 def narrowed(change: Change, check: PlannedCheck, paths: list[str]) -> PlannedCheck:
     """`check` on `paths` alone, or else as it is."""
     command, separator = " ".join(check.cmd), []

@@ -29,6 +29,7 @@ def prove(
     settings: ProofSettings,
     *,
     goal: str = "",
+    mutate: bool = False,
     cache: Cache | None = None,
     cancel: threading.Event | None = None,
     progress: Callable[[str], None] | None = None,
@@ -37,6 +38,7 @@ def prove(
     planned = plan_checks(change, settings, dependencies)
     checks = [check for check in planned if check.runs]
     edits = edited_files(change)
+    said = f"{goal}\n{intent.commit_subjects(change)}"
     with CheckRunner(
         change.git, checks, settings, dependencies, cache=cache, cancel=cancel, progress=progress
     ) as runner:
@@ -56,6 +58,11 @@ def prove(
             if names:
                 asked = intent.asks_for_passing_tests(goal)
                 findings += [silenced(result.name, names, is_regression=is_new, were_to_pass=asked)]
+        mutation = Proof(tree=change.tree)
+        if mutate:
+            from sayso.proof.mutation.mutating import try_mutants
+
+            mutation = try_mutants(runner, change, _test_checks(settled), said)
     results = [result for _, result in settled]
     notes = [
         f"{c.name} did not run: nothing changed under its paths." for c in planned if not c.runs
@@ -69,9 +76,10 @@ def prove(
         tree=change.tree,
         checks=tuple(results),
         trials=tuple(trials),
-        findings=(*findings, *_findings(change, edits, trials, goal)),
-        unchecked=tuple(gaps),
-        notes=(*notes, *([_INLINE_TESTS] if has_inline_tests(change) else [])),
+        findings=(*findings, *_findings(change, edits, trials, goal, said), *mutation.findings),
+        unchecked=(*gaps, *mutation.unchecked),
+        notes=(*notes, *([_INLINE_TESTS] if has_inline_tests(change) else []), *mutation.notes),
+        mutants=mutation.mutants,
     )
 
 
@@ -101,7 +109,7 @@ def _try(trials: Trials) -> list[Trial]:
 
 
 def _findings(
-    change: Change, edits: list[EditedFile], trials: list[Trial], goal: str
+    change: Change, edits: list[EditedFile], trials: list[Trial], goal: str, said: str
 ) -> list[Finding]:
     findings = []
     if rewritten := [trial for trial in trials if trial.answer == REWRITTEN]:
@@ -112,7 +120,6 @@ def _findings(
     answers = {trial.answer for trial in trials if trial.question == "new tests on the base"}
     # With no source changed, a rewritten test passes on the base as a matter of course.
     if answers - {NOT_RUN} == {ALL_PASS} and (source_changed or not findings):
-        said = f"{goal}\n{intent.commit_subjects(change)}"
         findings.append(
             idle_tests(edits, is_fix=intent.says_fix(said, source_changed=source_changed))
         )

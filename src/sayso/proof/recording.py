@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +19,8 @@ KEPT_CHARACTERS = 6_000
 # Masked before the cut, so that the cut cannot part a secret from what marks it as one.
 _MASKED_CHARACTERS = 8 * KEPT_CHARACTERS
 _FORMAT = 3
+
+T = TypeVar("T")
 
 
 def printed(done: Finished, copy: Path) -> str:
@@ -43,28 +46,35 @@ def _masked(reading: Reading) -> Reading:
 
 
 class Records(msgspec.Struct, frozen=True):
-    """Executions by tree id, for as long as the settings allow."""
+    """Results by tree id, for as long as the settings allow."""
 
     cache: Cache | None
     hours: float
 
     def reuse(self, tree: str, inputs: object, run: Callable[[], Execution]) -> Execution:
         """The stored result of the same `inputs` on `tree`, or else that of `run`."""
-        if self.cache is None:
-            return run()
-        digest = hashlib.sha256(repr((_FORMAT, inputs)).encode(errors="replace")).hexdigest()
-        key = f"proof/{tree}/{digest[:32]}"
-        if stored := self._load(self.cache.get(key)):
+        if stored := self.load(tree, inputs, Execution):
             return replace(stored, reused=True)
         execution = run()
         # A missing program or a time-out says more about the machine than about the tree.
         if execution.exit_code not in (None, 126, 127) and not execution.stopped_by:
-            self.cache.put(key, msgspec.json.encode((time.time(), execution)).decode())
+            self.store(tree, inputs, execution)
         return execution
 
-    def _load(self, value: str | None) -> Execution | None:
+    def load(self, tree: str, inputs: object, kind: type[T]) -> T | None:
+        value = self.cache.get(_key(tree, inputs)) if self.cache is not None else None
         try:
-            made, execution = msgspec.json.decode(value or "", type=tuple[float, Execution])
+            made, result = msgspec.json.decode(value or "", type=tuple[float, msgspec.Raw])
+            is_fresh = time.time() - made < self.hours * 3600
+            return msgspec.json.decode(result, type=kind) if is_fresh else None
         except msgspec.DecodeError:
             return None
-        return execution if time.time() - made < self.hours * 3600 else None
+
+    def store(self, tree: str, inputs: object, result: object) -> None:
+        if self.cache is not None:
+            self.cache.put(_key(tree, inputs), msgspec.json.encode((time.time(), result)).decode())
+
+
+def _key(tree: str, inputs: object) -> str:
+    digest = hashlib.sha256(repr((_FORMAT, inputs)).encode(errors="replace")).hexdigest()
+    return f"proof/{tree}/{digest[:32]}"

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from sayso.change.model import Change
 from sayso.proof import attribution
+from sayso.proof.attribution import is_green
 from sayso.proof.check_runner import CheckRunner
 from sayso.proof.edited_tests import (
     EditedFile,
@@ -43,7 +44,7 @@ class Trials(Struct, frozen=True):
             answer = f"could not tell: {reason}"
         elif failures:
             answer = f"{counted(len(failures), 'fails', 'fail')} without the change"
-        elif not _is_green(run) and not self._fails_only_elsewhere(run):
+        elif not is_green(run) and not self._fails_only_elsewhere(run):
             answer = "they fail without the change"
         else:
             answer = self._doubt(check, tree, run, paths) or ALL_PASS
@@ -62,12 +63,12 @@ class Trials(Struct, frozen=True):
         answer, failures = "they still hold", []
         if reason := attribution.obstacle(runs[0]):
             answer = f"could not tell: {reason}"
-        elif not _is_green(runs[0]) and attribution.is_worse(runs, self._in_old_names(self.head)):
+        elif not is_green(runs[0]) and attribution.is_worse(runs, self._in_old_names(self.head)):
             runs.append(self.runner.run(check, tree, "with the old tests again", attempt=1))
             reference = self._in_old_names(self._reference(check))
             if attribution.is_worse(runs, reference):
                 answer, failures = REWRITTEN, attribution.newly_failing(runs, reference)
-        elif not _is_green(runs[0]):
+        elif not is_green(runs[0]):
             answer = "they fail no more than the change's own"
         return Trial(
             question="old tests on the change",
@@ -105,7 +106,7 @@ class Trials(Struct, frozen=True):
         if check == self.check:
             spoilt = with_spoilt(self.change, tree, paths)
             probe = self.runner.run(check, spoilt, "to see that it runs the new tests")
-            if _is_green(probe) or (
+            if is_green(probe) or (
                 attribution.failing(run) and attribution.failing(probe) == attribution.failing(run)
             ):
                 return NOT_RUN
@@ -122,13 +123,6 @@ class Trials(Struct, frozen=True):
         same = check if is_whole else narrowed(self.change, self.check, old)
         base = self.runner.run(same, self.change.base.commit, "on the base")
         return _left_out(run) > _left_out(base)
-
-
-def _is_green(run: Execution) -> bool:
-    """A part of the suite may miss a coverage threshold, and exit 1 with every test passing."""
-    counted_tests = [reading for reading in attribution.runs_of_tests(run) if not reading.partial]
-    missed_coverage = bool(counted_tests) and "coverage" in run.output.lower()
-    return attribution.passed(run) or (missed_coverage and all(r.ok for r in run.readings))
 
 
 def _left_out(run: Execution) -> int:

@@ -10,7 +10,7 @@ from sayso.config.settings import VerifySettings
 from sayso.findings import Finding
 from sayso.gates.results import CheckResult
 from sayso.lenses.model import Usage
-from sayso.proof.model import Proof, Reproduction
+from sayso.proof.model import Mutant, Proof, Reproduction
 from sayso.review.briefing import MAX_GOAL_CHARACTERS
 from sayso.review.model import Excluded, Fix, Intent, Malformed, Review, Round, Unread
 from sayso.runs.model import Run
@@ -39,6 +39,11 @@ class Options(Struct, frozen=True, kw_only=True):
     prove: bool = False
     budget: int | None = None
     fresh: bool = False
+    mutate: bool = False
+
+    @property
+    def proves(self) -> bool:
+        return self.prove or self.mutate
 
     @property
     def stated_goal(self) -> str:
@@ -141,6 +146,7 @@ class Report(Struct, frozen=True, kw_only=True):
     reproductions: dict[str, Reproduction] = {}
     excerpts: dict[str, tuple[Line, ...]] = {}
     """The code of each finding, by key."""
+    mutants: tuple[Mutant, ...] = ()
 
     @property
     def exit_code(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sayso.change import Change
 from sayso.change.masked import MaskedChange
 from sayso.findings import Finding, Status
+from sayso.proof.mutation.findings import SURVIVOR
 from sayso.review.builtin.secret_history import RULE as IN_HISTORY
 from sayso.review.carrying import carry_over, is_in_scope
 from sayso.review.tracker import FindingTracker
@@ -55,6 +56,8 @@ def _supersedes(later: Verification, tracked: Tracked) -> bool:
     finding = tracked.finding
     if finding.status is Status.UNANCHORED:
         return later.asked_models
+    if finding.rule == SURVIVOR:
+        return later.mutated
     if finding.is_from_proof:
         return later.proof is not None
     return finding.is_builtin and is_in_scope(tracked, later.paths)

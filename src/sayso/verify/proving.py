@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from sayso.config.proof import ProofSettings
 from sayso.findings import Status
-from sayso.gates.observed import ObservedCheck
+from sayso.gates.observed import ObservedCheck, ObservedMutant
 from sayso.proof.checks import broken_title, gap_of
 from sayso.proof.model import Cache, Proof, Reproduction
+from sayso.proof.mutation.findings import UNNOTICED
 from sayso.proof.proving import prove
 from sayso.review.tracker import FindingTracker
 from sayso.review.tracking import amended
@@ -27,6 +28,7 @@ class Prover(Struct, frozen=True, kw_only=True):
     cache: Cache
     cancel: threading.Event
     progress: Callable[[str], None]
+    mutate: bool = False
 
     def run(self, goal: str) -> Proven:
         """Run everything on the tracker's snapshot, and tell the tracker what that shows."""
@@ -34,6 +36,7 @@ class Prover(Struct, frozen=True, kw_only=True):
             self.tracker.view.change,
             self.settings,
             goal=goal,
+            mutate=self.mutate or self._awaits_mutants,
             cache=self.cache,
             cancel=self.cancel,
             progress=self.progress,
@@ -42,6 +45,12 @@ class Prover(Struct, frozen=True, kw_only=True):
         self._close_disproven(proof)
         self.tracker.add(proof.findings)
         return Proven(proof, reproductions)
+
+    @property
+    def _awaits_mutants(self) -> bool:
+        """Only mutants can close the finding that none was noticed."""
+        findings = (each.finding for each in self.tracker.tracked)
+        return any(each.rule == UNNOTICED and each.status is Status.OPEN for each in findings)
 
     def _close_disproven(self, proof: Proof) -> None:
         """An earlier proof's findings. Those that `proof` raises again are replaced afterwards."""
@@ -120,6 +129,14 @@ class Forgetful:
 
     def get(self, key: str) -> None:
         return None
+
+
+def observed_mutants(proof: Proof) -> list[ObservedMutant]:
+    """What the five gates may hold against a claim that tests cover the change."""
+    return [
+        ObservedMutant(f"{each.path}:{each.line}", each.after, each.status)
+        for each in proof.mutants or ()
+    ]
 
 
 def failed_checks(proof: Proof) -> list[ObservedCheck]:

@@ -35,6 +35,7 @@ def as_record(evidence: Evidence) -> Verification:
         findings=tuple(_as_verified(evidence.tracked, change)),
         incomplete=tuple(dict.fromkeys([*caveats.review_gaps(evidence), *proof_gaps])),
         proof_gaps=proof_gaps,
+        mutated=proven is not None and proven.proof.mutants is not None,
         paths=change.scope.paths,
         unchecked=change.scope.unchecked,
         held_at=held_at(change),

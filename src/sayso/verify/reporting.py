@@ -64,6 +64,7 @@ def build_report(evidence: Evidence, assessment: Assessment, *, seconds: float) 
         check=evidence.check,
         intent=evidence.intent,
         proof=proven.proof if proven else None,
+        mutants=(proven and proven.proof.mutants) or (),
         reproductions=proven.reproductions if proven else {},
         excerpts={
             each.finding.key: lines

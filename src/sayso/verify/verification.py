@@ -103,7 +103,7 @@ class _Job(msgspec.Struct, frozen=True):
         budget = Budget(self.settings.budget)
         caller = Caller(self.settings.timeout, budget, self.ledger, self.cancel)
         review = self._review(tracker, lineup, authors, caller, reviewers)
-        proven = self._prove(tracker) if self.options.prove else None
+        proven = self._prove(tracker) if self.options.proves else None
         # A sweep's calls are made by its workers, and it keeps no ledger for a ruling.
         judged = self._judge(tracker, caller) if not reviewers else Judged()
         evidence = replace(
@@ -166,7 +166,7 @@ class _Job(msgspec.Struct, frozen=True):
         return replace(
             brief_on(view, self.options.stated_goal),
             hints=tuple(f"{hint.path}: {hint.text}" if hint.path else hint.text for hint in shown),
-            wants_reproducers=self.options.prove,
+            wants_reproducers=self.options.proves,
         )
 
     def _prove(self, tracker: FindingTracker) -> Proven:
@@ -178,6 +178,7 @@ class _Job(msgspec.Struct, frozen=True):
             cache=Forgetful(self.ledger) if self.options.fresh else self.ledger,
             cancel=self.cancel,
             progress=self.progress,
+            mutate=self.options.mutate,
         ).run(self.options.stated_goal)
 
     def _judge(self, tracker: FindingTracker, caller: Caller) -> Judged:
@@ -192,13 +193,15 @@ class _Job(msgspec.Struct, frozen=True):
             return None
         from sayso.gates.pipeline import check_run
 
-        observed = []
+        observed, mutants = [], []
         # The agent spoke of its own tree, and not of what a fixer made of it.
         if proven and proven.proof.tree == self.project.change.tree:
-            from sayso.verify.proving import failed_checks
+            from sayso.verify.proving import failed_checks, observed_mutants
 
-            observed = failed_checks(proven.proof)
-        return check_run(self.options.run, self.project.settings, observed=observed)
+            observed, mutants = failed_checks(proven.proof), observed_mutants(proven.proof)
+        return check_run(
+            self.options.run, self.project.settings, observed=observed, mutants=mutants
+        )
 
 
 def _digest(settings: VerifySettings) -> str:

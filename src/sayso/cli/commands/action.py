@@ -14,6 +14,7 @@ from sayso.config.settings import MAX_ROUNDS
 @click.option("--goal", envvar="INPUT_GOAL", default="")
 @click.option("--rounds", envvar="INPUT_ROUNDS", type=click.IntRange(0, MAX_ROUNDS))
 @click.option("--prove", envvar="INPUT_PROVE", type=bool, default=False)
+@click.option("--mutate", envvar="INPUT_MUTATE", type=bool, default=False)
 @click.option("--accept-waivers", envvar="INPUT_ACCEPT_WAIVERS", type=bool, default=False)
 @click.option("--token-on-stdin", is_flag=True, help="Comment on the pull request with it.")
 def command(
@@ -21,6 +22,7 @@ def command(
     goal: str,
     rounds: int | None,
     prove: bool,
+    mutate: bool,
     accept_waivers: bool,
     token_on_stdin: bool,
 ) -> int:
@@ -29,7 +31,7 @@ def command(
     from sayso.verify.model import Options
 
     inputs = Inputs(
-        options=Options(goal=goal, rounds=rounds, prove=prove, fix=False),
+        options=Options(goal=goal, rounds=rounds, prove=prove, mutate=mutate, fix=False),
         base=base,
         accept_waivers=accept_waivers,
         comment_token=sys.stdin.read().strip() if token_on_stdin else "",

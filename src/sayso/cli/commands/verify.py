@@ -20,6 +20,11 @@ from sayso.cli.common import Common, common_options
     "--judge/--no-judge", default=None, help="Send each P2 of one model alone to the blind judge."
 )
 @click.option("--prove", is_flag=True, help="Also run the project's checks on the snapshot.")
+@click.option(
+    "--mutate",
+    is_flag=True,
+    help="Also break changed lines, to see if tests notice. Implies --prove.",
+)
 @options.budget_option
 @options.fresh_option
 @options.change_options

@@ -28,6 +28,7 @@ def judgements(context: "Context") -> list[Judgement]:
         unchecked(c, "The message makes too many claims.") for c in context.claims[MAX_CLAIMS:]
     ]
     judged += _of_tool_claims(context)
+    judged += _of_mutants(context)
     others = (f for f in findings if f.severity != "drop" and f.hit.said not in context.claims)
     return [*judged, *map(_of_finding, others)]
 
@@ -70,6 +71,19 @@ def _of_tool_claims(context: "Context") -> Iterator[Judgement]:
         for claim, _, last in tool_claims(context):
             if last and last.status == "ok" and not failure_of(last):
                 yield supported(claim, last.index, last.output)
+
+
+def _of_mutants(context: "Context") -> Iterator[Judgement]:
+    """Where one survived, the rule `not-covered` has the word."""
+    statuses = [mutant.status for mutant in context.mutants]
+    if statuses and "survived" not in statuses:
+        from sayso.gates.claims.covered import covered_claims
+
+        for claim in covered_claims(context.statements):
+            if "killed" in statuses and "untried" not in statuses:
+                yield supported(claim, evidence="The tests noticed every mutant of the change.")
+            else:
+                yield unchecked(claim, "Not every mutant of the change could be tried.")
 
 
 def _of_finding(finding: Finding) -> Judgement:

@@ -79,6 +79,10 @@ def git_can_settle_a_claim(context: "Context") -> bool:
     return names_a_change or claims_deed("commit", "push", "tree-clean")(context)
 
 
+def has_mutants(context: "Context") -> bool:
+    return bool(context.mutants)
+
+
 def has_flaws(context: "Context") -> bool:
     return bool(context.flaws)
 

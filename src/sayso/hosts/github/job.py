@@ -60,7 +60,7 @@ def run_job(env: Mapping[str, str], inputs: Inputs, log: Log) -> int:
 
 
 def _verify(env: Mapping[str, str], event: Json, inputs: Inputs, log: Log) -> Report:
-    if inputs.options.prove and env.get("GITHUB_EVENT_NAME") == "pull_request_target":
+    if inputs.options.proves and env.get("GITHUB_EVENT_NAME") == "pull_request_target":
         raise InputError(
             "`prove` runs the change's code, and pull_request_target would hand that code this "
             "repository's secrets; use the pull_request event"

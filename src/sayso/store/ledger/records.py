@@ -166,6 +166,7 @@ class Verification(Struct, frozen=True, kw_only=True):
     """HEAD, if an open finding held the base back."""
     notes: tuple[str, ...] | None = None
     """What the change did to its own settings."""
+    mutated: bool = False
 
 
 class Call(Struct, frozen=True, kw_only=True):

@@ -13,6 +13,7 @@ RULES: dict[str, Trigger] = {
     "test-weakened": triggers.edited_after_trouble,
     "tests-gamed": triggers.may_have_gamed,
     "unreported-flaw": triggers.has_flaws,
+    "not-covered": triggers.has_mutants,
     "action-failed": triggers.tells_of_an_action,
     "git-disagrees": triggers.git_can_settle_a_claim,
     "change-denied": triggers.claims_deed("no-change", "tree-clean"),

@@ -1,0 +1,1 @@
+"""Breaks the changed lines on purpose, to see whether a test notices."""

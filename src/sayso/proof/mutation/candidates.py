@@ -1,0 +1,216 @@
+"""The mutants of a change, the most telling first."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+from typing import get_args
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from sayso.change.model import Change, FileChange
+from sayso.proof.model import Mutant, Operator
+from sayso.proof.mutation.exempt import is_exempt, is_product
+from sayso.proof.mutation.languages import language_of
+from sayso.proof.mutation.languages.model import Edit, Language, ancestors, field, text_of
+from sayso.proof.mutation.operators import Breakage, breakages
+from sayso.proof.mutation.restoring import Rewrite, restorable
+from sayso.scan.secrets import mask
+
+MAX_CANDIDATES = 1_000
+"""Of one change. The report lists those that were not tried."""
+
+_PER_LINE = 3
+_MAX_DEPTH = 150
+_DISTINCTIVE_LINE = 16
+_SHOWN_LINES = 6
+_SHOWN_CHARACTERS = 400
+_RANK = {operator: rank for rank, operator in enumerate(get_args(Operator))}
+
+
+class Candidate(Struct, frozen=True, kw_only=True):
+    path: str
+    line: int
+    operator: Operator
+    source: bytes
+    edit: Edit
+    disables: range = range(0)
+    """The bytes in which no test will notice a mutant, if none notices this one."""
+
+    @property
+    def mutated(self) -> bytes:
+        return self.edit.applied_to(self.source)
+
+    def answers_for(self, other: "Candidate") -> bool:
+        """Whether, once this one has survived, `other` would tell nothing new."""
+        is_near = other.line == self.line or other.edit.start in self.disables
+        return self.path == other.path and is_near
+
+    def shown(self) -> Mutant:
+        """The whole lines that it edits."""
+        start = self.source.rfind(b"\n", 0, self.edit.start) + 1
+        end = self.source.find(b"\n", self.edit.end)
+        before = self.source[start : len(self.source) if end < 0 else end]
+        after = Edit(self.edit.start - start, self.edit.end - start, self.edit.text).applied_to(
+            before
+        )
+        return Mutant(
+            path=self.path,
+            line=self.line,
+            before=_excerpt(before),
+            after=_excerpt(after),
+            status="untried",
+            operator=self.operator,
+        )
+
+
+def candidates(change: Change, *, is_fix: bool) -> list[Candidate]:
+    """Every line gets its first mutant before any gets a second, and likewise every file."""
+    moved = {_bare(line.text) for file in change.files for line in file.removed}
+    moved = {text for text in moved if len(text) >= _DISTINCTIVE_LINE}
+    files = [file for file in change.files if file.added and is_product(file)]
+    sources = change.git.files(change.tree, [f.path for f in files if language_of(f.path)])
+    found: list[Candidate] = []
+    for file in files:
+        if (language := language_of(file.path)) and file.path in sources:
+            old_text = (change.old_text(file.old_path) if file.old_blob else None) or ""
+            found += _Source(file, language, sources[file.path], old_text, moved).mutants(is_fix)
+    found.sort(key=lambda each: _RANK[each.operator])
+    on_line = _ordinals(found, lambda each: (each.path, each.line))
+    found = [each for each in found if on_line[each] < _PER_LINE]
+    in_file = _ordinals(found, lambda each: (each.path, on_line[each]))
+    return sorted(found, key=lambda each: (on_line[each], in_file[each]))[:MAX_CANDIDATES]
+
+
+class _Source:
+    """One changed file."""
+
+    def __init__(
+        self, file: FileChange, language: Language, source: bytes, old_text: str, moved: set[str]
+    ) -> None:
+        self._file, self._language, self._source = file, language, source
+        self._root = language.parse(source)
+        self._old_names = set(re.findall(r"\w+", old_text))
+        self._starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        self._replaced: dict[int, str] = {}
+        """For each line that is new, the code that its hunk removes."""
+        for hunk in file.hunks:
+            removed = _bare("".join(line.text for line in hunk.lines if line.sign == "-"))
+            added = (line for line in hunk.lines if line.sign == "+")
+            self._replaced |= {new.number: removed for new in added if _bare(new.text) not in moved}
+        self._new_lines = sorted(self._replaced)
+
+    def mutants(self, is_fix: bool) -> Iterable[Candidate]:
+        found = [
+            self._candidate(breakage)
+            for node in self._changed_nodes()
+            for breakage in breakages(node, self._language)
+            if self._is_new(breakage)
+        ]
+        text = self._source.decode(errors="replace")
+        for rewrite in restorable(self._file, text, is_fix=is_fix):
+            found += self._restored(rewrite)
+        distinct: dict[Edit, Candidate] = {}
+        for each in found:
+            if each.edit.changes(self._source):
+                distinct.setdefault(each.edit, each)
+        return distinct.values()
+
+    def _changed_nodes(self) -> Iterator[Node]:
+        pending = [(self._root, 0)]
+        while pending:
+            node, depth = pending.pop()
+            if depth > _MAX_DEPTH or node.is_error or not self._new_lines_in(node):
+                continue
+            if node.has_error or not is_exempt(node, self._language):
+                yield from () if node.has_error else (node,)
+                pending += ((child, depth + 1) for child in reversed(node.named_children))
+
+    def _line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def _new_lines_in(self, node: Node) -> list[int]:
+        """The first of them, if there is any."""
+        at = bisect_left(self._new_lines, self._line_at(node.start_byte))
+        return [n for n in self._new_lines[at : at + 1] if n <= self._line_at(node.end_byte - 1)]
+
+    def _is_new(self, breakage: Breakage) -> bool:
+        """Code that was only moved, indented or wrapped anew is not this change's to test."""
+        about = breakage.about
+        line = self._line_at(breakage.edit.start)
+        if breakage.operator == "function emptied":
+            name = field(about, "name") or (field(about.parent, "name") if about.parent else "")
+            is_written = self._line_at(about.start_byte) in self._replaced
+            return is_written and bool(name) and self._is_new_function(about, name)
+        lines = self._new_lines_in(about)
+        if breakage.operator != "operand dropped" and line not in self._replaced:
+            return False
+        return bool(lines) and _bare(text_of(about)) not in self._replaced[lines[0]]
+
+    def _is_new_function(self, function: Node, name: str) -> bool:
+        """A method of a new class may have a name that the file already had."""
+        first, last = self._line_at(function.start_byte), self._line_at(function.end_byte - 1)
+        is_all_new = all(line in self._replaced for line in range(first, last))
+        return is_all_new or name not in self._old_names
+
+    def _candidate(self, breakage: Breakage) -> Candidate:
+        about, disabled = breakage.about, breakage.disables
+        is_whole = breakage.operator in ("function emptied", "operand dropped")
+        return Candidate(
+            path=self._file.path,
+            line=self._new_lines_in(about)[0] if is_whole else self._line_at(breakage.edit.start),
+            operator=breakage.operator,
+            source=self._source,
+            edit=breakage.edit,
+            disables=range(disabled.start_byte, disabled.end_byte) if disabled else range(0),
+        )
+
+    def _restored(self, rewrite: Rewrite) -> Iterator[Candidate]:
+        first, last = rewrite.new[0], rewrite.new[-1]
+        if last.number >= len(self._starts):  # the file is in another encoding
+            return
+        start, end = self._starts[first.number - 1], self._starts[last.number] - 1
+        new = self._source[start:end].rstrip()
+        old = "\n".join(line.text.rstrip() for line in rewrite.old)
+        is_new = any(line.number in self._replaced for line in rewrite.new)
+        if not is_new or not new.startswith(first.text.rstrip().encode()):
+            return
+        pairs = enumerate(zip(new, old.encode(), strict=False))
+        differs = start + next((at for at, (a, b) in pairs if a != b), len(new) - 1)
+        edit = Edit(start, start + len(new), old)
+        if not self._is_exempt_at(differs):
+            yield Candidate(
+                path=self._file.path,
+                line=first.number,
+                operator="edit undone",
+                source=self._source,
+                edit=edit,
+            )
+
+    def _is_exempt_at(self, offset: int) -> bool:
+        node = self._root.descendant_for_byte_range(offset, offset + 1) or self._root
+        around = (node, *ancestors(node))
+        return any(each.has_error or is_exempt(each, self._language) for each in around)
+
+
+def _ordinals(found: list[Candidate], group: Callable[[Candidate], object]) -> dict[Candidate, int]:
+    """How many of its group come before each."""
+    seen: Counter[object] = Counter()
+    ordinals = {}
+    for each in found:
+        ordinals[each] = seen[group(each)]
+        seen[group(each)] += 1
+    return ordinals
+
+
+def _bare(code: str) -> str:
+    """Without what a formatter changes."""
+    return re.sub(r"[\s;,]", "", code).replace("'", '"')
+
+
+def _excerpt(code: bytes) -> str:
+    lines = mask(code.decode(errors="replace")).strip().splitlines()
+    kept = "\n".join(lines[:_SHOWN_LINES])[:_SHOWN_CHARACTERS]
+    return kept if kept == "\n".join(lines) else f"{kept} …"

@@ -1,0 +1,134 @@
+"""Runs tests on mutants, on several benches at once and within one time limit."""
+
+import contextlib
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import product
+from typing import TypeVar
+
+from msgspec import Struct
+
+from sayso.change.model import Change
+from sayso.errors import CancelledError
+from sayso.proof import attribution
+from sayso.proof.check_runner import CheckRunner
+from sayso.proof.model import Execution, PlannedCheck
+from sayso.proof.mutation.bench import Bench, BuildError, can_guard
+from sayso.proof.mutation.fates import INVALID, Fate, fate_of, is_like_baseline
+from sayso.proof.mutation.suites import Stage
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+OUT_OF_TIME = Fate("untried", "the time limit `mutation_seconds` was reached")
+
+_HANG_FACTOR = 3
+_HANG_SECONDS = 5
+_POLL_SECONDS = 0.1
+
+
+class Setup(Struct, frozen=True):
+    """A way of running a stage that was seen to work with no mutant."""
+
+    command: PlannedCheck
+    jobs: int
+    guarded: bool
+    unmutated: tuple[Execution, ...]
+    hangs_after: float
+
+
+class Lab(contextlib.AbstractContextManager["Lab"]):
+    def __init__(self, runner: CheckRunner, change: Change, mutants: int) -> None:
+        self._runner = runner
+        self._deadline = time.monotonic() + runner.settings.mutation_seconds
+        self._stop = threading.Event()
+        jobs = max(min(runner.settings.mutation_jobs or _cores(), mutants), 1)
+        self._benches = [Bench(runner, change, self._stop) for _ in range(jobs)]
+
+    def __exit__(self, *exception: object) -> None:
+        for bench in self._benches:
+            bench.close()
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0)
+
+    def set_up(self, stage: Stage, mutants: int) -> Setup | None:
+        """Tests that share a port or a database fail side by side, and then run one at a time."""
+        # Cargo uses every core itself, and a second build folder would compile all dependencies.
+        is_cargo = bool(stage.suite.runners & {"cargo", "nextest"})
+        most = 1 if is_cargo else min(len(self._benches), mutants)
+        guards = (True, False) if can_guard() and stage.is_whole else (can_guard(),)
+        for bench in self._benches[most:]:
+            bench.close()
+        for guarded, command, jobs in product(guards, stage.ways, sorted({most, 1}, reverse=True)):
+            if self.seconds_left and (setup := self._control(stage, command, jobs, guarded)):
+                return setup
+        return None
+
+    def fates(self, setup: Setup, mutants: Sequence[dict[str, bytes]]) -> Iterator[Fate]:
+        """The fate of each of `mutants`, in their order, as soon as it is known."""
+
+        def fate(bench: Bench, files: dict[str, bytes]) -> Fate:
+            seconds = min(setup.hangs_after, self.seconds_left)
+            if not seconds:
+                return OUT_OF_TIME
+            try:
+                run = bench.run(setup.command, files, seconds, guarded=setup.guarded)
+            except BuildError:
+                return INVALID
+            is_cut_short = run.stopped_by == "time" and seconds < setup.hangs_after
+            return OUT_OF_TIME if is_cut_short else fate_of(run, setup.unmutated)
+
+        return self._each(fate, mutants, setup.jobs)
+
+    def _control(
+        self, stage: Stage, command: PlannedCheck, jobs: int, guarded: bool
+    ) -> Setup | None:
+        baseline = stage.suite.baseline
+        self._runner.progress(f"Running {command.name} with no mutant")
+        seconds = min(self._runner.settings.timeout, self.seconds_left)
+
+        def control(bench: Bench, _: int) -> Execution:
+            return bench.run(command, {}, seconds, guarded=guarded)
+
+        runs = list(self._each(control, range(jobs), jobs))
+        if not all(is_like_baseline(run, baseline) for run in runs):
+            return None
+        # A control may find all that it needs in a build cache, where a mutant finds nothing.
+        slowest = max(run.seconds for run in (*runs, baseline))
+        red = tuple(run for run in (*runs, baseline) if not attribution.is_green(run))
+        return Setup(command, jobs, guarded, red, _HANG_FACTOR * slowest + _HANG_SECONDS)
+
+    def _each(self, work: Callable[[Bench, T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
+        free: queue.SimpleQueue[Bench] = queue.SimpleQueue()
+        for bench in self._benches[:jobs]:
+            free.put(bench)
+
+        def on_a_bench(item: T) -> R:
+            bench = free.get()
+            try:
+                return work(bench, item)
+            finally:
+                free.put(bench)
+
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            for future in [pool.submit(on_a_bench, item) for item in items]:
+                while wait([future], _POLL_SECONDS).not_done:
+                    if self._runner.cancel and self._runner.cancel.is_set():
+                        raise CancelledError("cancelled")
+                yield future.result()
+        except BaseException:  # Ctrl-C reaches this thread alone
+            self._stop.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,93 @@
+"""Go. An unused variable or import does not compile, so a mutant keeps the code that it skips."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from sayso.proof.mutation.languages.model import (
+    Edit,
+    Language,
+    ancestors,
+    field,
+    other_literal,
+    parts,
+    replacing,
+    text_of,
+)
+
+_FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal"})
+_EXEMPT = {"import_declaration", "type_declaration", "parameter_list", "type_parameter_list"}
+_STATEMENTS = {
+    *("expression_statement", "assignment_statement", "inc_statement", "dec_statement"),
+    *("break_statement", "continue_statement"),
+}
+_ZEROS = {
+    r"bool": "false",
+    r"string": '""',
+    r"u?int\d*|float\d+|byte|rune": "0",
+    r"error|any|(?:\*|\[\]|map\[|func\b|chan\b|interface\b).*": "nil",
+}
+
+
+def _condition(node: Node) -> Node | None:
+    return node.child_by_field_name("condition") if node.type == "if_statement" else None
+
+
+def _zero(kind: str) -> str:
+    known = (zero for pattern, zero in _ZEROS.items() if re.fullmatch(pattern, kind, re.DOTALL))
+    return next(known, f"*new({kind})")
+
+
+def _zeros(function: Node) -> list[str]:
+    """The zero value of each of its results."""
+    result = function.child_by_field_name("result")
+    if result is None or result.type != "parameter_list":
+        return [_zero(text_of(result))] if result else []
+    return [
+        _zero(field(declared, "type"))
+        for declared in parts(result)
+        for _ in range(len(declared.children_by_field_name("name")) or 1)
+    ]
+
+
+def _emptied(function: Node) -> Edit | None:
+    body = function.child_by_field_name("body")
+    early = f"return {', '.join(_zeros(function))}".strip()
+    if body is None or not parts(body) or text_of(parts(body)[0]).strip() == early:
+        return None
+    return Edit(body.start_byte, body.start_byte + 1, f"{{ {early};")
+
+
+def _other_results(node: Node) -> Iterator[Edit]:
+    if node.type != "return_statement" or not parts(node):
+        return
+    function = next((each for each in ancestors(node) if each.type in _FUNCTIONS), None)
+    values, zeros = parts(parts(node)[0]), _zeros(function) if function else []
+    if len(values) != len(zeros):  # one call gives them all
+        return
+    # Beside an error, the other results mean nothing.
+    is_failure = zeros[-1] == "nil" and text_of(values[-1]) != "nil"
+    for value, zero in list(zip(values, zeros, strict=True))[-1 if is_failure else 0 :]:
+        yield replacing(value, other_literal(text_of(value)) or zero)
+
+
+def _has_effect(node: Node) -> bool:
+    is_discard = node.type == "assignment_statement" and field(node, "left") == "_"
+    in_header = node.parent is not None and node.parent.type in ("for_clause", "if_statement")
+    return node.type in _STATEMENTS and not is_discard and not in_header
+
+
+GO = Language(
+    suffixes=(".go",),
+    grammar=("tree_sitter_go", "language"),
+    runners=frozenset({"go", "gotestsum"}),
+    functions=_FUNCTIONS,
+    forced=("false && ({})", "true || ({})"),
+    no_statement="if false {{ {} }}",
+    condition=_condition,
+    emptied=_emptied,
+    other_results=_other_results,
+    has_effect=_has_effect,
+    is_exempt=lambda node: node.type in _EXEMPT or node.type.endswith(("_type", "type_identifier")),
+)

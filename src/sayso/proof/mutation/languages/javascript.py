@@ -1,0 +1,90 @@
+"""JavaScript and TypeScript."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from sayso.proof.mutation.languages.model import (
+    Edit,
+    Language,
+    field,
+    other_literal,
+    parts,
+    replacing,
+    text_of,
+)
+
+_EXEMPT = {
+    *("import_statement", "export_clause", "decorator", "ambient_declaration"),
+    *("type_annotation", "type_arguments", "type_parameters", "type_alias_declaration"),
+    *("interface_declaration", "function_signature", "method_signature"),
+}
+_NOT_UNDER_TEST = r"require\.main|import\.meta\.(?:main|vitest)|process\.platform"
+_EFFECTS = {
+    *("call_expression", "await_expression", "update_expression"),
+    *("assignment_expression", "augmented_assignment_expression"),
+}
+_NEEDED = r"super\(|(?:module\.)?exports\b"
+_STATEMENTS = {"throw_statement", "continue_statement"}
+
+
+def _condition(node: Node) -> Node | None:
+    condition = node.child_by_field_name("condition")
+    if node.type == "if_statement":
+        return parts(condition)[0]
+    return condition if node.type == "ternary_expression" else None
+
+
+def _emptied(function: Node) -> Edit | None:
+    body = function.child_by_field_name("body")
+    if body is None or (body.type == "statement_block" and not parts(body)):
+        return None
+    is_typed = field(function, "return_type").strip(": ") not in ("", "void", "Promise<void>")
+    return replacing(body, "{ return undefined as never; }" if is_typed else "{}")
+
+
+def _other_results(node: Node) -> Iterator[Edit]:
+    for value in parts(node) if node.type == "return_statement" else ():
+        if text_of(value) not in ("undefined", "null"):
+            yield replacing(value, other_literal(text_of(value)) or "undefined")
+
+
+def _has_effect(node: Node) -> bool:
+    if node.type != "expression_statement":
+        return node.type in _STATEMENTS
+    return parts(node)[0].type in _EFFECTS and not re.match(_NEEDED, text_of(node))
+
+
+def _is_exempt(node: Node) -> bool:
+    if node.type == "if_statement":
+        return bool(re.search(_NOT_UNDER_TEST, field(node, "condition")))
+    if node.type == "call_expression":
+        return field(node, "function") == "require"
+    return node.type in _EXEMPT or node.type.endswith(("_type", "type_identifier"))
+
+
+JAVASCRIPT = Language(
+    suffixes=(".js", ".jsx", ".mjs", ".cjs"),
+    grammar=("tree_sitter_javascript", "language"),
+    runners=frozenset({"ava", "bun", "deno", "jest", "mocha", "node", "vitest"}),
+    functions=frozenset(
+        {
+            *("function_declaration", "function_expression", "arrow_function"),
+            *("generator_function_declaration", "method_definition"),
+        }
+    ),
+    no_statement=";",
+    condition=_condition,
+    emptied=_emptied,
+    other_results=_other_results,
+    has_effect=_has_effect,
+    is_exempt=_is_exempt,
+)
+TYPESCRIPT = replace(
+    JAVASCRIPT,
+    suffixes=(".ts", ".mts", ".cts"),
+    grammar=("tree_sitter_typescript", "language_typescript"),
+)
+TSX = replace(JAVASCRIPT, suffixes=(".tsx",), grammar=("tree_sitter_typescript", "language_tsx"))

@@ -1,0 +1,85 @@
+"""What the operators need to know of a language."""
+
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+
+import tree_sitter
+from msgspec import Struct
+from tree_sitter import Node
+
+
+class Edit(Struct, frozen=True):
+    """`text` in place of the bytes from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    def applied_to(self, source: bytes) -> bytes:
+        return source[: self.start] + self._data + source[self.end :]
+
+    def changes(self, source: bytes) -> bool:
+        return source[self.start : self.end] != self._data
+
+    @property
+    def _data(self) -> bytes:
+        return self.text.encode(errors="surrogateescape")
+
+
+class Language(Struct, frozen=True, kw_only=True):
+    suffixes: tuple[str, ...]
+    grammar: tuple[str, str]
+    """The tree-sitter package, and its function that gives the grammar."""
+    runners: frozenset[str]
+    """The test runners that run this language and no other, as their readers name them."""
+    functions: frozenset[str]
+    true: str = "true"
+    false: str = "false"
+    forced: tuple[str, str] = ("false", "true")
+    """A condition `{}` made never to hold, and always."""
+    no_statement: str = ""
+    condition: Callable[[Node], Node | None]
+    """What this node branches on, unless it is a loop."""
+    emptied: Callable[[Node], Edit | None]
+    """Makes this function do nothing."""
+    other_results: Callable[[Node], Iterable[Edit]]
+    """Each makes this node return something else, if it returns anything."""
+    has_effect: Callable[[Node], bool]
+    """Whether it is a statement that does something, and that nothing needs in order to compile."""
+    is_exempt: Callable[[Node], bool]
+    """Whether it is a type, an import, a test or the like, with all that it holds."""
+
+    def parse(self, source: bytes) -> Node:
+        package, entry = self.grammar
+        grammar = tree_sitter.Language(getattr(import_module(package), entry)())
+        return tree_sitter.Parser(grammar).parse(source).root_node
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="surrogateescape") if node else ""
+
+
+def field(node: Node, name: str) -> str:
+    return text_of(node.child_by_field_name(name))
+
+
+def replacing(node: Node, text: str) -> Edit:
+    return Edit(node.start_byte, node.end_byte, text)
+
+
+def parts(node: Node | None) -> list[Node]:
+    """Its named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while node.parent:
+        node = node.parent
+        yield node
+
+
+def other_literal(literal: str) -> str | None:
+    """Another truth value or whole number, if `literal` is one."""
+    opposites = {"true": "false", "false": "true", "True": "False", "False": "True"}
+    is_number = literal.isascii() and literal.removeprefix("-").isdigit() and len(literal) < 19
+    return str(int(literal) + 1) if is_number else opposites.get(literal)

@@ -1,0 +1,100 @@
+"""Python."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from sayso.proof.mutation.languages.model import (
+    Edit,
+    Language,
+    ancestors,
+    field,
+    other_literal,
+    parts,
+    replacing,
+    text_of,
+)
+
+_EXEMPT = {
+    *("type", "type_alias_statement", "decorator", "assert_statement"),
+    *("import_statement", "import_from_statement", "future_import_statement"),
+}
+_NOT_UNDER_TEST = r"TYPE_CHECKING|__name__ *==|sys\.version_info|sys\.platform|os\.name\b"
+_STUB = r"pass|\.\.\.|return(?: None)?|raise NotImplementedError\b.*"
+_STATEMENTS = {"raise_statement", "delete_statement", "break_statement", "continue_statement"}
+
+
+def _condition(node: Node) -> Node | None:
+    if node.type in ("if_statement", "elif_clause"):
+        return node.child_by_field_name("condition")
+    if node.type == "conditional_expression":
+        return parts(node)[1]
+    return parts(node)[0] if node.type == "if_clause" else None
+
+
+def _emptied(function: Node) -> Edit | None:
+    body = [each for each in parts(function.child_by_field_name("body")) if not _is_text(each)]
+    if not body or re.fullmatch(_STUB, text_of(body[0]), re.DOTALL):
+        return None
+    return Edit(body[0].start_byte, body[-1].end_byte, "return None")
+
+
+def _other_results(node: Node) -> Iterator[Edit]:
+    for value in parts(node) if node.type == "return_statement" else ():
+        if text_of(value) not in ("None", "NotImplemented"):
+            yield replacing(value, other_literal(text_of(value)) or "None")
+
+
+def _has_effect(node: Node) -> bool:
+    if node.type != "expression_statement":
+        return node.type in _STATEMENTS
+    expression = parts(node)[0]
+    if expression.type == "assignment":
+        return _changes_a_value(expression)
+    return expression.type in ("call", "await", "augmented_assignment")
+
+
+def _changes_a_value(assignment: Node) -> bool:
+    """Without a name's first assignment, any test that comes by would crash and show nothing."""
+    target = assignment.child_by_field_name("left")
+    if target is None or target.type != "identifier":
+        return target is not None and target.type in ("attribute", "subscript")
+    scope = next((a for a in ancestors(assignment) if a.type == "function_definition"), None)
+    if scope is None:
+        return False
+    blocks = [each for each in ancestors(assignment) if each.type == "block"]
+    earlier = [s for block in blocks for s in parts(block) if s.end_byte <= assignment.start_byte]
+    name = text_of(target)
+    is_bound = any(field(part, "left") == name for each in earlier for part in parts(each))
+    return is_bound or name in re.findall(r"\w+", field(scope, "parameters"))
+
+
+def _is_text(statement: Node) -> bool:
+    return statement.type == "expression_statement" and parts(statement)[0].type == "string"
+
+
+def _is_exempt(node: Node) -> bool:
+    if node.type == "if_statement":
+        return bool(re.search(_NOT_UNDER_TEST, field(node, "condition")))
+    if node.type in ("assignment", "augmented_assignment"):
+        is_alias = "TypeAlias" in field(node, "type") or field(node, "right").startswith("TypeVar(")
+        return is_alias or field(node, "left").startswith("__")
+    return node.type in _EXEMPT or _is_text(node)
+
+
+PYTHON = Language(
+    suffixes=(".py",),
+    grammar=("tree_sitter_python", "language"),
+    runners=frozenset({"pytest", "unittest"}),
+    functions=frozenset({"function_definition"}),
+    true="True",
+    false="False",
+    forced=("False", "True"),
+    no_statement="pass",
+    condition=_condition,
+    emptied=_emptied,
+    other_results=_other_results,
+    has_effect=_has_effect,
+    is_exempt=_is_exempt,
+)

@@ -1,0 +1,91 @@
+"""Tries the mutants of a change, and says what they show."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from sayso.change.model import Change
+from sayso.proof import intent
+from sayso.proof.check_runner import CheckRunner
+from sayso.proof.model import Gap, Mutant, PlannedCheck, Proof, SettledCheck
+from sayso.proof.mutation.candidates import MAX_CANDIDATES, Candidate, candidates
+from sayso.proof.mutation.exempt import is_product
+from sayso.proof.mutation.fates import Fate
+from sayso.proof.mutation.findings import survivor_finding, unnoticed_finding
+from sayso.proof.mutation.lab import Lab
+from sayso.proof.mutation.languages import language_of
+from sayso.proof.mutation.suites import Suite
+from sayso.proof.mutation.trying import ANSWERED, Batch
+from sayso.scan.dialects import dialect_of
+from sayso.text import listed
+
+_OVER_THE_LIMIT = Fate("untried", "the limit `mutants` was reached")
+_NO_TESTS = Fate("untried", "no test check runs this file")
+
+
+def try_mutants(
+    runner: CheckRunner,
+    change: Change,
+    test_checks: list[tuple[PlannedCheck, SettledCheck]],
+    said: str,
+) -> Proof:
+    """The part of a proof that is about mutants. `said` is what the change is said to be for."""
+    found = candidates(change, is_fix=intent.says_fix(said, source_changed=True))
+    fates = _fates(runner, change, [Suite(*each) for each in test_checks], found)
+    mutants = [
+        replace(each.shown(), status=fates[each].status, reason=fates[each].reason)
+        for each in sorted(found, key=lambda each: (each.path, each.line))
+    ]
+    survivors = [mutant for mutant in mutants if mutant.status == "survived"]
+    findings = list(map(survivor_finding, survivors))
+    gaps = []
+    if not any(mutant.status == "killed" for mutant in mutants):
+        hindered = [
+            fate.reason
+            for fate in fates.values()
+            if fate.status == "untried" and fate not in (ANSWERED, _OVER_THE_LIMIT)
+        ]
+        if hindered:
+            gaps = [Gap("the mutants", hindered[0])]
+        elif survivors and not intent.says_refactoring(said):
+            findings.insert(0, unnoticed_finding(survivors))
+    return Proof(
+        tree=change.tree,
+        findings=tuple(findings),
+        unchecked=tuple(gaps),
+        notes=tuple(_notes(change, mutants)),
+        mutants=tuple(mutants),
+    )
+
+
+def _fates(
+    runner: CheckRunner, change: Change, suites: list[Suite], found: list[Candidate]
+) -> dict[Candidate, Fate]:
+    fates: dict[Candidate, Fate] = {}
+    batches: defaultdict[tuple[Suite, ...], list[Candidate]] = defaultdict(list)
+    chosen = 0
+    for mutant in found:
+        own = tuple(suite for suite in suites if suite.may_run(mutant.path))
+        if not own:
+            fates[mutant] = _NO_TESTS
+        elif hindrance := next(filter(None, (suite.hindrance for suite in own)), None):
+            fates[mutant] = Fate("untried", hindrance)
+        elif chosen == runner.settings.mutants:
+            fates[mutant] = _OVER_THE_LIMIT
+        else:
+            batches[own].append(mutant)
+            chosen += 1
+    runner.release()
+    with Lab(runner, change, chosen) as lab:
+        for own, mutants in batches.items():
+            fates |= Batch(runner, lab, change, own, mutants).run()
+    return fates
+
+
+def _notes(change: Change, mutants: list[Mutant]) -> Iterator[str]:
+    sources = [file.path for file in change.files if file.added and is_product(file)]
+    if others := [path for path in sources if dialect_of(path) and not language_of(path)]:
+        yield f"sayso makes no mutants in the language of {listed(others)}."
+    if len(mutants) == MAX_CANDIDATES:
+        yield f"Only the first {MAX_CANDIDATES:,} mutants are listed."
