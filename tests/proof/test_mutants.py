@@ -18,7 +18,8 @@ FEES = {
     "fees.ts": "function fee(n: number): number {\n  if (n > 100) {\n    return 0;\n  }\n"
     "  return n / 10;\n}\n",
     "fees.go": "func Fee(n int) int {\n\tif n > 100 {\n\t\treturn 0\n\t}\n\treturn n / 10\n}\n",
-    "fees.rs": "fn fee(n: u32) -> u32 {\n    if n > 100 {\n        return 0;\n    }\n    n / 10\n}\n",
+    "fees.rs": "fn fee(n: u32) -> u32 {\n    if n > 100 {\n        return 0;\n    }\n"
+    "    n / 10\n}\n",
 }
 NOTHING_TO_BREAK = {
     "logs.py": "logger.info('a', n > 1)\nif verbose:\n    print(a + b)\n",

@@ -35,7 +35,7 @@ def require_tool(name):
 
 
 def rust_toolchain():
-    """The folder that holds cargo and rustc. Those of rustup would look for it in the test's home."""
+    """The folder of cargo and rustc. Those of rustup would look for it in the test's home."""
     require_tool("cargo")
     asking = [require_tool("rustc"), "--print", "sysroot"]
     return Path(subprocess.check_output(asking, env=_MACHINE, text=True).strip(), "bin")

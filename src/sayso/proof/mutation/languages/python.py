@@ -21,6 +21,7 @@ _EXEMPT = {
     *("import_statement", "import_from_statement", "future_import_statement"),
 }
 _NOT_UNDER_TEST = r"TYPE_CHECKING|__name__ *==|sys\.version_info|sys\.platform|os\.name\b"
+_DECLARATION = r"__\w+__ *\+?=|\w+ *(?:: *(?:\w+\.)?TypeAlias\b|= *(?:\w+\.)?TypeVar\()"
 _STUB = r"pass|\.\.\.|return(?: None)?|raise NotImplementedError\b.*"
 _STATEMENTS = {"raise_statement", "delete_statement", "break_statement", "continue_statement"}
 
@@ -77,10 +78,9 @@ def _is_text(statement: Node) -> bool:
 def _is_exempt(node: Node) -> bool:
     if node.type == "if_statement":
         return bool(re.search(_NOT_UNDER_TEST, field(node, "condition")))
-    if node.type in ("assignment", "augmented_assignment"):
-        is_alias = "TypeAlias" in field(node, "type") or field(node, "right").startswith("TypeVar(")
-        return is_alias or field(node, "left").startswith("__")
-    return node.type in _EXEMPT or _is_text(node)
+    if node.type == "expression_statement":
+        return _is_text(node) or bool(re.match(_DECLARATION, text_of(node)))
+    return node.type in _EXEMPT
 
 
 PYTHON = Language(
