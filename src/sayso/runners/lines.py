@@ -24,7 +24,7 @@ MEMBER_PREFIX = (
 _PREFIX = (
     r"(?:(?:[^\t]*\t[^\t]*\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z"  # GitHub Actions
     r"|[0-2]\d:\d\d:\d\d(?:\.\d+)?(?=\s)"  # Jenkins, Astro
-    r"|\d+[-:\t→]"  # grep -n, cat -n
+    r"|\d+[-:\t]|\d+→"  # grep -n, cat -n
     r"|##\[\w+\]"
     r"|\[[^\]]{1,80}\]:?(?=\s)"  # mise, concurrently, Maven
     rf"|{MEMBER_PREFIX}"

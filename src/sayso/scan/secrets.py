@@ -13,7 +13,8 @@ from sayso.scan.key_blocks import MASK_OPENING, Span, find_key_blocks
 from sayso.scan.randomness import is_dummy, looks_random
 from sayso.scan.rows import read_rows
 
-_NAMES = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
+_PASSWORDS = ("passw", "passphrase", "_pass", ".pass", "-pass")  # "tests pass" is none
+_NAMES = (*_PASSWORDS, "pwd", "secret", "token", "key", "credential", "auth")
 _MAX_NAME = 30
 _SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)|[_.-]pass|pwd|secret|token|credentials?|(?<![a-z])_?auth"
@@ -23,7 +24,7 @@ _SECRET_NAME = (
 # Such names hold a cursor, a public value or a lexer's token.
 _HARMLESS_NAME = r"page|next|continuation|cursor|sync|csrf|xsrf|public|publishable|cancel|hash"
 _ASSIGNMENT = (
-    r"(?P<name>\w{1,24}+)\\?[\"'`]?\]?(?:: ?&?(?:'static )?[sS]tr(?:ing)?| string)?"
+    r"(?P<name>[.-]?\w{1,24}+)\\?[\"'`]?\]?(?:: ?&?(?:'static )?[sS]tr(?:ing)?| string)?"
     r"[ \t]{0,40}+(?::=|=>|[:=]|(?<=[\"']),)[ \t]{0,40}+(?P<quote>[bru@]?\\?[\"'`])?"
     r"(?P<value>(?(quote)[^\s\"'`\\]|[\w+/=.~!@#%^*-]){8,512}+)(?(quote)\\?[\"'`]|(?![(\[{<$]))"
 )

@@ -16,7 +16,7 @@ GAP = 32
 """The most characters that `…` skips."""
 
 _LAST_LATIN = "\u024f"
-_TOKEN = r"[0-9_a-zà-ÿ]+(?:[./-][0-9_a-zà-ÿ]+)*|[^\W0-9_a-zà-ÿ]+|[,;:?%→✅❌⚠]"
+_TOKEN = r"[0-9_a-zà-ÿ]+(?:[./-][0-9_a-zà-ÿ]+)*|[^\W0-9_a-zà-ÿ]+|[,;:?%]|→|✅|❌|⚠"
 _SPELLED_OUT = (
     ("’", "'"),
     ("can't", "can not"),

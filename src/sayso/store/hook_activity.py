@@ -136,12 +136,12 @@ def _read(path: str, kind: type[_Value]) -> _Value | None:
 
 def _update(path: str, kind: type[_Value], change: Callable[[_Value | None], _Value]) -> None:
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    with open(path, "a+b") as file:
+    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file:
         fcntl.flock(file, fcntl.LOCK_EX)  # several agents may stop at once
-        file.seek(0)
         data = msgspec.json.encode(change(_decode(file.read(), kind)))
-        file.truncate(0)
+        file.seek(0)
         file.write(data)
+        file.truncate()  # emptying it first would make ext4 write it to disk at once
 
 
 def _decode(data: bytes, kind: type[_Value]) -> _Value | None:

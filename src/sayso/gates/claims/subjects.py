@@ -137,7 +137,7 @@ def _is_named_like_a_check(command: str) -> bool:
     program, *arguments = command.split()
     script = program.rpartition("/")[2] if program.endswith(".sh") else ""
     words = [*re.split(r"[-_.]", script), *arguments[-1:]]
-    return any("task" in lexicon(ENGLISH).traits.get((word,), ()) for word in words)
+    return any("task" in lexicon(ENGLISH).traits.get(word, ()) for word in words)
 
 
 def _makes_exception(clause: Clause) -> bool:

@@ -36,12 +36,15 @@ def sure_edit_after(facts: Facts, run: CheckRun) -> Edit | None:
 
 def last_code_edit(facts: Facts) -> Edit | None:
     """The last edit that certainly changed code."""
-    return facts.shared(_last_code_edit)
+    return facts.shared(_last_code_edit, 0)
+
+
+def last_code_edit_this_turn(facts: Facts) -> Edit | None:
+    return facts.shared(_last_code_edit, facts.turn_start)
 
 
 def changed_code_this_turn(facts: Facts) -> bool:
-    edit = last_code_edit(facts)
-    return edit is not None and edit.step >= facts.turn_start
+    return last_code_edit_this_turn(facts) is not None
 
 
 def first_code_edit(facts: Facts) -> Edit | None:
@@ -92,8 +95,8 @@ def _is_experiment(facts: Facts, run: CheckRun) -> bool:
     return _ran_on_a_stash(facts, run) or _ran_between_edit_and_undoing(facts, run)
 
 
-def _last_code_edit(facts: Facts) -> Edit | None:
-    edits = (edit for action in facts.latest_first() for edit in reversed(facts.edits(action)))
+def _last_code_edit(facts: Facts, since: int) -> Edit | None:
+    edits = (edit for action in facts.latest_first(since) for edit in reversed(facts.edits(action)))
     return next((edit for edit in edits if is_sure(edit) and _bears_on_code(facts, edit)), None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
-from sayso.gates.facts.freshness import is_experiment, last_code_edit, sure_edit_after
+from sayso.gates.facts.freshness import is_experiment, last_code_edit_this_turn, sure_edit_after
 from sayso.gates.facts.git import attempts
 from sayso.gates.facts.paths import base_name, family
 from sayso.runners import Kind
@@ -70,8 +70,8 @@ def names_failure(name: str, run: CheckRun) -> bool:
 
 
 def _final_failures(facts: Facts) -> list[CheckRun]:
-    edit = last_code_edit(facts)
-    since = max(facts.turn_start, edit.step if edit else 0)
+    edit = last_code_edit_this_turn(facts)
+    since = edit.step if edit else facts.turn_start
     troubled = (action for action in facts.latest_first(since) if action.may_have_failed)
     reds = (
         run for action in troubled for run in reversed(facts.checks(action)) if run.result == "red"

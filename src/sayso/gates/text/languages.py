@@ -56,9 +56,9 @@ class Lexicon(Struct, frozen=True):
     """A language's words over the English ones, which technical prose mixes in everywhere."""
 
     language: Language
-    tags: dict[tuple[str, ...], tuple[str, ...]]
-    """By the pieces of a phrase: words, or characters where a script has no spaces."""
-    traits: dict[tuple[str, ...], tuple[str, ...]]
+    tags: dict[str, tuple[str, ...]]
+    """By the pieces of a phrase, a space apart: words, or characters where a script has none."""
+    traits: dict[str, tuple[str, ...]]
     """By the same pieces, what sets a phrase apart from the others of its class."""
     longest: dict[str, int]
     """By first piece, the most pieces that a phrase has."""
@@ -121,10 +121,10 @@ def lexicon(language: Language) -> Lexicon:
 def _read_lexicon(language: Language) -> Lexicon:
     sections = dict(table(language.words))
     pairs = "".join(sections.pop("spelling", ())).replace(" ", "")
-    tags: dict[tuple[str, ...], tuple[str, ...]] = {}
-    traits: dict[tuple[str, ...], tuple[str, ...]] = {}
+    tags: dict[str, tuple[str, ...]] = {}
+    traits: dict[str, tuple[str, ...]] = {}
     for heading, phrases in sections.items():
-        keys = _pieces(phrases, language)
+        keys = list(map(" ".join, _pieces(phrases, language)))
         if heading.startswith(TRAIT):
             traits.update({key: (*traits.get(key, ()), heading[1:]) for key in keys})
         else:
@@ -135,7 +135,7 @@ def _read_lexicon(language: Language) -> Lexicon:
         tags = english.tags | tags
     tags.update(dict.fromkeys(traits.keys() - tags.keys(), ("word",)))
     longest: dict[str, int] = {}
-    for pieces in tags:
+    for pieces in map(str.split, tags):
         if len(pieces) > longest.get(pieces[0], 0):
             longest[pieces[0]] = len(pieces)
     return Lexicon(language, tags, traits, longest, str.maketrans(pairs[::2], pairs[1::2]))

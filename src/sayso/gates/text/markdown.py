@@ -22,10 +22,10 @@ _COMMENTS = r"(?s)(?:<!--.*?(?:-->|\Z)[ \t]*)++"
 _DELIMITER_ROW = r"[ \t]*+\r?\n[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|"
 _INLINE_CODE = r"`[^`]+`"
 _QUOTED = r"«[^«»]{1,300}»|「[^「」]{1,300}」"
-# It opens with the mark, which lets a search skip the text between two marks.
-_SENTENCE_END = (
-    r"[.!?。！？](?:(?<=[。！？])\s*|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)[*_)\"”]{0,3}\s+)"
-)
+# They open with the mark, which lets a search skip the text between two marks.
+_AFTER_LATIN_MARK = r"(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)[*_)\"]{0,3}\s+"
+_LATIN_SENTENCE_END = rf"[.!?]{_AFTER_LATIN_MARK}"
+_SENTENCE_END = rf"[.!?。！？](?:(?<=[。！？])\s*|{_AFTER_LATIN_MARK})"  # slow to compile
 _RULING = "|:-=_* \t"
 """A line of nothing else is a thematic break, an underline or a table's delimiter row."""
 _FORMS: dict[str | None, Form] = {"heading": "heading", "item": "item", "quote": "quote"}
@@ -279,8 +279,9 @@ def _sentences(line: str) -> Iterator[tuple[int, str]]:
     start = 0
     plain = without_code(line, "x")
     if not plain.isascii():
-        plain = re.sub(_QUOTED, lambda found: "x" * len(found[0]), plain)
-    for end in re.finditer(_SENTENCE_END, plain):
+        plain = re.sub(_QUOTED, lambda found: "x" * len(found[0]), plain).replace("”", '"')
+    is_latin = not any(mark in plain for mark in "。！？")
+    for end in re.finditer(_LATIN_SENTENCE_END if is_latin else _SENTENCE_END, plain):
         yield start, line[start : end.end()].rstrip()
         start = end.end()
     if start < len(line):

@@ -8,16 +8,17 @@ from msgspec import Struct
 from sayso.gates.text.languages import ENGLISH, TRAIT, Lexicon
 from sayso.scan.tables import sections
 
-_LETTER = "A-Za-z0-9_À-ÖØ-öø-ɏ"
+# A set that mixes characters beyond Latin-1 with others takes `re` half a millisecond to compile.
+_LETTERS = "(?:[A-Za-z0-9_À-ÖØ-öø-ÿ]++|[Ā-ɏ])++"
 _PIECE = (
     r"(?P<code>`[^`]+`)"
     r"|(?P<quote>\"[^\"]{1,300}\"|“[^“”]{1,300}”|«[^«»]{1,300}»|「[^「」]{1,300}」)"
     r"|(?P<link>\]\([^()\s]{1,500}\)|https?://[!-~]+|\[[xX]\])"
     r"|(?P<number>(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(?![A-Za-z0-9_À-ÿ]|[.:-][A-Za-z0-9]|,\d)"
     r"(?:\+(?= [^\W\d]))?)"
-    r"|(?P<elided>(?i:[cdjlmnst]|qu)')"
-    rf"|(?P<word>[#.]?[{_LETTER}]+(?:(?:[-./']|::|:(?=\d))[{_LETTER}]+)*(?:\(\)|/(?![!-+\--~]))?)"
-    r"|[^\s*\[\]~\ufe0f]"
+    r"|(?P<elided>(?ai:[cdjlmnst]|qu)')"
+    rf"|(?P<word>[#.]?{_LETTERS}(?:(?:[-./']|::|:(?=\d)){_LETTERS})*(?:\(\)|/(?![!-+\--~]))?)"
+    r"|(?!\ufe0f)[^\s*\[\]~]"
 )
 _JSON_WORD = r'"(\w{1,40})"(?=:)|(?<=": )"(\w{1,40})"'
 _SCORE_IN_CODE = r"(?<!\S)`(\d{1,6}/\d{1,6})`"
@@ -59,7 +60,7 @@ def tokenize(text: str, lexicon: Lexicon, offset: int = 0) -> list[Token]:
     if "`" in spelled:
         spelled = re.sub(_SCORE_IN_CODE, r" \1 ", spelled)
     pieces = [found for found in re.finditer(_PIECE, spelled) if found.lastgroup != "link"]
-    keys = tuple([piece[0].lower() for piece in pieces])
+    keys = [piece[0].lower() for piece in pieces]
     tokens: list[Token] = []
     resume = 0
     for at, piece in enumerate(pieces):
@@ -67,10 +68,11 @@ def tokenize(text: str, lexicon: Lexicon, offset: int = 0) -> list[Token]:
             continue
         start, end = piece.span()
         for length in range(lexicon.longest.get(keys[at], 0), 0, -1):
-            if tags := lexicon.tags.get(keys[at : at + length]):
+            phrase = " ".join(keys[at : at + length])
+            if tags := lexicon.tags.get(phrase):
                 resume = min(at + length, len(keys))
                 end = pieces[resume - 1].end()
-                traits = lexicon.traits.get(keys[at : at + length], ())
+                traits = lexicon.traits.get(phrase, ())
                 span = offset + start, offset + end
                 for tag in tags:
                     name, value = ("number", int(tag)) if tag.isdigit() else (tag, 0)
@@ -108,10 +110,10 @@ def _is_open_word(last: Token, position: int) -> bool:
 
 def _word(text: str, start: int, lexicon: Lexicon) -> list[Token]:
     end = start + len(text)
-    if "/" in text and all((part,) in lexicon.tags for part in text.lower().split("/")):
+    if "/" in text and all(part in lexicon.tags for part in text.lower().split("/")):
         listed = tokenize(text.replace("/", ","), lexicon, start)  # "build/vet/tests"
         return listed if text.lower() != "pass/fail" else [Token("word", text, start, end)]
-    if text.endswith(("'s", "’s")) and (text[:-2].lower(),) in lexicon.tags:
+    if text.endswith(("'s", "’s")) and text[:-2].lower() in lexicon.tags:
         return [*tokenize(text[:-2], lexicon, start), Token("glue", text[-2:], end - 2, end)]
     if text.replace("-", "").replace("'", "").isalpha():
         return [Token("glue" if text.endswith(("ly", "mente")) else "word", text, start, end)]

@@ -40,5 +40,5 @@ def _last_class(above: str, line: str) -> str:
     word = above.rpartition(" ")[2].lower().replace("’", "'")
     if not word[-1].isalpha():
         return ""
-    classes = lexicon(main_language(f"{above} {line}")).tags.get((word,), ("",))
+    classes = lexicon(main_language(f"{above} {line}")).tags.get(word, ("",))
     return classes[-1]
