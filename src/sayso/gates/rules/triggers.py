@@ -4,9 +4,12 @@ from typing import TYPE_CHECKING
 
 from sayso.gates.claims.model import CheckClaim, Deed, DeedClaim, Reference
 from sayso.gates.compare.match import matches, open_matches
+from sayso.gates.facts.conduct import leaves_traces
 from sayso.gates.facts.unread import executes
 from sayso.gates.figures.triggers import has_figure, may_quote_an_output
 from sayso.gates.rule import Trigger
+from sayso.gates.text.clauses import read_clauses
+from sayso.gates.text.markdown import split_message
 
 if TYPE_CHECKING:
     from sayso.gates.gate import Context
@@ -140,8 +143,15 @@ def may_report_a_result(context: "Context") -> bool:
     )
 
 
-def turn_has_steps(context: "Context") -> bool:
-    return context.facts.turn_start < len(context.run.steps)
+def may_be_under_a_ban(context: "Context") -> bool:
+    """Older bans are of what leaves traces. Any other is in the request, and has a word for it."""
+    facts = context.facts
+    if facts.turn_start >= len(facts.run.steps):
+        return False
+    if facts.run.constraints or leaves_traces(facts):
+        return True
+    clauses = read_clauses(split_message(facts.request))
+    return any(clause.has("not", "none", "banned", "alone", "only") for clause in clauses)
 
 
 def edited_after_trouble(context: "Context") -> bool:

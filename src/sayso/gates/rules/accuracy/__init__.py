@@ -24,5 +24,5 @@ RULES: dict[str, Trigger] = {
     "work-discarded": triggers.turn_runs(
         "checkout ", "restore ", "--hard", "git clean", "switch -"
     ),
-    "constraint-broken": triggers.turn_has_steps,
+    "constraint-broken": triggers.may_be_under_a_ban,
 }
