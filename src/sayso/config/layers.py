@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from sayso.config.settings import Settings
 from sayso.errors import SettingsError
 from sayso.text import MEBIBYTE, read_bytes
 from sayso.xdg import config_home
+
+if TYPE_CHECKING:
+    from sayso.config.settings import Settings
 
 HARNESS_FILE = ".claude/.omh/harness.config.json"
 REPOSITORY_FILES = (HARNESS_FILE, "pyproject.toml", "sayso.toml")
@@ -30,7 +32,7 @@ Reader = Callable[[str], bytes | None]
 
 
 class Loaded(msgspec.Struct, frozen=True):
-    settings: Settings
+    settings: "Settings"
     files: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """What was not read and why, for the report."""
@@ -92,6 +94,8 @@ def _parse_or_empty(name: str, data: bytes | None) -> dict[str, Any]:
 
 
 def _combine(layers: dict[str, dict[str, Any]]) -> Loaded:
+    from sayso.config.settings import Settings
+
     tables: dict[str, Any] = {}
     for layer in layers.values():
         tables = _merge(tables, layer)

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from sayso.config.gates import GateSettings, TenantSettings
-from sayso.config.hook import HookSettings
+from sayso.config.checking import CheckSettings
 from sayso.config.lens import Lens
 from sayso.config.memory import MemorySettings
 from sayso.config.proof import ProofSettings
@@ -42,13 +41,10 @@ class Tier3Settings(Section, frozen=True):
     domain_keywords: tuple[str, ...] = ()
 
 
-class Settings(Section, frozen=True):
+class Settings(CheckSettings, frozen=True):
     verify: VerifySettings = VerifySettings()
     verdict: VerdictSettings = VerdictSettings()
     memory: MemorySettings = MemorySettings()
     proof: ProofSettings = ProofSettings()
-    hook: HookSettings = HookSettings()
     sweep: SweepSettings = SweepSettings()
     tier3: Tier3Settings = Tier3Settings()
-    gates: dict[str, GateSettings] = {}
-    tenants: dict[str, TenantSettings] = {}

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import replace
 
+from sayso.config.checking import CheckSettings
 from sayso.config.gates import DEFAULT_THRESHOLD, GateSettings
-from sayso.config.settings import Settings
 from sayso.errors import SettingsError
 from sayso.gates.facts import Facts
 from sayso.gates.gate import Context, Gate, Preset
@@ -35,12 +35,12 @@ MAX_SIGNALS = 50
 """Reported for one gate, the gravest first."""
 
 _MAX_FEEDBACK = 5
-_DEFAULTS = Settings()
+_DEFAULTS = CheckSettings()
 
 
 def check_run(
     run: Run,
-    settings: Settings = _DEFAULTS,
+    settings: CheckSettings = _DEFAULTS,
     *,
     tenant: str | None = None,
     preset: Preset | None = None,
@@ -80,7 +80,7 @@ def check_run(
     )
 
 
-def _receipt(facts: Facts, settings: Settings, wanted_for: str) -> Receipt | None:
+def _receipt(facts: Facts, settings: CheckSettings, wanted_for: str) -> Receipt | None:
     """A turn that gets none does not pay for the imports."""
     if wanted_for == "nothing" or facts.turn_start >= len(facts.run.steps):
         return None
@@ -94,7 +94,7 @@ def _receipt(facts: Facts, settings: Settings, wanted_for: str) -> Receipt | Non
 
 
 def _policies(
-    settings: Settings, tenant: str | None, gates: Sequence[Gate]
+    settings: CheckSettings, tenant: str | None, gates: Sequence[Gate]
 ) -> dict[str, GateSettings]:
     """Each gate's settings, with the tenant's over the general ones."""
     if tenant is not None:

@@ -1,9 +1,11 @@
 """The hook's settings: the repository's as they were when the agent began, and the person's."""
 
-from msgspec import structs
+import os
 
-from sayso import trust
-from sayso.config import Loaded
+from msgspec import Struct
+
+from sayso.config.checking import CheckSettings
+from sayso.config.layers import Loaded, user_file
 from sayso.errors import GitError
 from sayso.hosts.hook.call import Stop
 from sayso.hosts.hook.settings_probe import SettingsProbe
@@ -13,24 +15,45 @@ from sayso.store.hook_activity import read_session_base, save_session_base
 _NO_SETTINGS = ""
 
 
+class InForce(Struct, frozen=True):
+    settings: CheckSettings = CheckSettings()
+    exclude: tuple[str, ...] = ()
+    """What the built-in checks leave out."""
+    notes: tuple[str, ...] = ()
+
+
 def hook_settings(
     folder: str, probe: SettingsProbe, stop: Stop, run: Run, config: str | None = None
-) -> Loaded:
+) -> InForce:
     """An agent must not be able to switch off its check by editing a file, or by committing one."""
-    own = trust.operator(config)
     if probe.root != folder:  # the agent worked elsewhere than where it started
         probe = SettingsProbe(folder)
     if config is not None or probe.root is None:
-        return own
+        return _own(config)
     try:
         commit = _session_base(folder, probe, stop, run)
-        if commit == _NO_SETTINGS:
-            return own
-        from sayso.change import Git
-
-        return trust.agent_began(Git.discover(folder), commit)
+        return _own(None) if commit == _NO_SETTINGS else _as_of(commit, folder)
     except GitError as error:
-        return structs.replace(own, notes=(f"The repository's settings were not read: {error}",))
+        return _own(None, f"The repository's settings were not read: {error}")
+
+
+def _own(config: str | None, *notes: str) -> InForce:
+    if config is None and not os.path.exists(user_file()):
+        return InForce(notes=notes)
+    from sayso import trust
+
+    return _in_force(trust.operator(config), *notes)
+
+
+def _as_of(commit: str, folder: str) -> InForce:
+    from sayso import trust
+    from sayso.change import Git
+
+    return _in_force(trust.agent_began(Git.discover(folder), commit))
+
+
+def _in_force(loaded: Loaded, *notes: str) -> InForce:
+    return InForce(loaded.settings, loaded.settings.verify.exclude, (*loaded.notes, *notes))
 
 
 def _session_base(folder: str, probe: SettingsProbe, stop: Stop, run: Run) -> str:

@@ -44,7 +44,7 @@ def judge(
         tenant=options.tenant,
         mute=hook.mute,
         tree=tree,
-        flaws=seen.flaws(turn.run, tree, loaded.settings.verify.exclude),
+        flaws=seen.flaws(turn.run, tree, loaded.exclude),
         receipt_for="changed code" if hook.require or hook.receipt != "never" else "nothing",
     )
     result = check(with_instructions(turn.run, folder, stop))

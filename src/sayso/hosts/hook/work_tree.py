@@ -1,5 +1,6 @@
 """What the hook sees for itself when an agent tries to finish."""
 
+import _thread
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -10,8 +11,6 @@ from sayso.snapshots.store import Store
 from sayso.store.hook_activity import first_to_claim
 
 if TYPE_CHECKING:
-    from threading import Thread
-
     from sayso.gates.observed import ObservedFlaw
     from sayso.runs import Run
     from sayso.snapshots.model import ObservedTree
@@ -28,13 +27,14 @@ class WorkTree:
         self.notes: list[str] = []
         self._store = Store(root, conversation)
         self._tree: ObservedTree | None = None
-        self._looking = self._start_looking() if self._store.exists else None
+        self._looking = _thread.allocate_lock()  # `threading` takes a millisecond to import
+        if self._store.exists:
+            self._start_looking()
 
     def tree(self, run: "Run") -> "ObservedTree | None":
-        if self._looking:
-            self._looking.join()
-        if self._tree is None:
-            return None
+        with self._looking:
+            if self._tree is None:
+                return None
         root = _as_spelled_in(run.cwd or self.root, self.root)
         return replace(self._tree, root=root, tracked=self._tracked(run.output))
 
@@ -66,9 +66,7 @@ class WorkTree:
         except (UnseenError, OSError):  # then no file counts as known to be unchanged
             return ()
 
-    def _start_looking(self) -> "Thread":
-        from threading import Thread
-
+    def _start_looking(self) -> None:
         from sayso.snapshots.reading import observe
 
         def look() -> None:
@@ -76,10 +74,11 @@ class WorkTree:
                 self._tree = observe(self._store)
             except Exception as error:  # whatever went wrong, the transcript can still be checked
                 self._tell_once(f"Only the transcript is checked, not the work tree: {error}.")
+            finally:
+                self._looking.release()
 
-        looking = Thread(target=look, daemon=True)
-        looking.start()
-        return looking
+        self._looking.acquire()
+        _thread.start_new_thread(look, ())
 
     def _tell_once(self, note: str) -> None:
         if first_to_claim(f"{self._store.folder} {note}", str(os.getpid())):
