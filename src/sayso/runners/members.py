@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from sayso.runners.lines import MEMBER_PREFIX, find
 from sayso.runners.model import Reading
 
+_NX_HEADING = "> nx run "
+
 
 class _Stream:
     """One member's lines without their prefix, and where each stood."""
@@ -33,7 +35,7 @@ class _Stream:
 def read_by_member(text: str, read: Callable[[str], list[Reading]]) -> list[Reading]:
     """What `read` finds in `text`, with each member's summary and failures kept together."""
     readings = read(text)
-    prefixes = _prefixes(text, readings)
+    prefixes = _prefixes(text, readings) if len(readings) > 1 or _NX_HEADING in text else {}
     if len(prefixes) < 2:
         return readings
     return [
@@ -49,7 +51,7 @@ def _prefixes(text: str, readings: Iterable[Reading]) -> dict[str, str]:
     found = filter(None, (pattern.match(text, reading.offset) for reading in readings))
     prefixes = {match[0]: re.split(r"[\s:#]", match[0])[0] for match in found}
     # Nx's prefix is a bare name, which only its heading tells from any other word.
-    headings = find(text, "> nx run ", r"> nx run ([^\s:]+):")
+    headings = find(text, _NX_HEADING, rf"{_NX_HEADING}([^\s:]+):")
     return prefixes | {f"{line[1]}:": line[1] for line in headings}
 
 

@@ -110,10 +110,11 @@ def _start_of_tail(file: BinaryIO, mark: bytes, count: int) -> int:
     size = file.seek(0, os.SEEK_END)
     for start in range(size - _BUFFER_BYTES, max(size // 2, MEBIBYTE), -_BUFFER_BYTES):
         file.seek(start)
-        count -= file.read(_BUFFER_BYTES).count(mark)
+        part = file.read(_BUFFER_BYTES)
+        count -= part.count(mark)
         if count < 0:
-            file.seek(start)
-            return start + len(file.readline())
+            spare = part.split(mark, -count)[-1]
+            return file.seek(start + len(part) - len(spare)) + len(file.readline())
     return 0
 
 

@@ -6,6 +6,7 @@ Every search starts from a literal, and a pattern is compiled only once its lite
 import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import cache
 
 from msgspec import Struct
 
@@ -118,14 +119,20 @@ def _starts_word(text: str, position: int) -> bool:
 
 
 def _provider_formats(text: str) -> Iterator[Secret]:
-    for kind, certainty, prefixes, body in read_rows("secret_formats"):
-        for prefix in prefixes.split():
-            if prefix not in text:
-                continue
+    for prefix, kind, certainty, body in _formats():
+        if prefix in text:
             pattern = f"{re.escape(prefix)}((?>{body}))(?![A-Za-z0-9])"
             for found in re.finditer(pattern, text, re.ASCII):
                 if _starts_word(text, found.start()) and _is_issued(found[1]):
                     yield Secret(kind, *found.span(), Certainty(certainty))
+
+
+@cache
+def _formats() -> list[tuple[str, str, str, str]]:
+    rows = read_rows("secret_formats")
+    return [
+        (each, kind, sure, body) for kind, sure, starts, body in rows for each in starts.split()
+    ]
 
 
 def _is_issued(body: str) -> bool:

@@ -7,7 +7,7 @@ after four letters or more, and `…` for a few words.
 import marshal
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from sayso.scan import prepared, tables
 from sayso.scan.tables import choices, entries, sections
@@ -64,7 +64,7 @@ class Vocabulary:
     """The classes of some files together. A class is indexed when it is first asked for."""
 
     def __init__(self, *paths: str) -> None:
-        self._files = [sections(path) for path in paths]
+        self._paths = paths
         self._indexes: dict[str, _Index] = {}
         self._families: dict[str, dict[str, set[str]]] = {}
         self._words: dict[str, frozenset[str]] = {}
@@ -72,13 +72,19 @@ class Vocabulary:
         if prepared.is_kept():
             self._packed = prepared.prepared((__file__, tables.__file__, *paths), self._pack)
 
+    @cached_property
+    def _files(self) -> list[dict[str, str]]:
+        return [sections(path) for path in self._paths]
+
     def names(self, prefix: str) -> list[str]:
         """The classes named `prefix...`. The first file has them all."""
         return [name for name in self._files[0] if name.startswith(prefix)]
 
     def family(self, prefix: str) -> dict[str, set[str]]:
         """For the classes named `prefix...`, which of them have a phrase under each key."""
-        if prefix not in self._families:
+        if prefix not in self._families and prefix in self._packed:
+            self._families[prefix] = marshal.loads(self._packed[prefix])
+        elif prefix not in self._families:
             family: dict[str, set[str]] = {}
             for name in self.names(prefix):
                 for key in self.index(name):
@@ -94,7 +100,7 @@ class Vocabulary:
     def words(self, name: str) -> frozenset[str]:
         """The entries of a class, as they stand."""
         if name not in self._words:
-            self._words[name] = frozenset(self.entries(name))
+            self._words[name] = frozenset().union(*self.index(name).values())
         return self._words[name]
 
     def index(self, name: str) -> _Index:
@@ -110,8 +116,11 @@ class Vocabulary:
         return self._indexes[name]
 
     def _pack(self) -> dict[str, bytes]:
-        """Each index on its own, since a message needs few of them."""
-        return {name: marshal.dumps(self.index(name)) for name in self._files[0]}
+        """Each index and family on its own, since a message needs few of them."""
+        names = self._files[0]
+        prefixes = {name[: name.index(":") + 1] for name in names if ":" in name}
+        families = {prefix: marshal.dumps(self.family(prefix)) for prefix in prefixes}
+        return families | {name: marshal.dumps(self.index(name)) for name in names}
 
 
 @cache

@@ -120,8 +120,8 @@ def _named_changes(call: Call) -> Iterator[FileChange]:
 
 
 def _edits_in_place(call: Call) -> bool:
-    is_in_place = any(re.match(r"-[a-zA-Z0]*i|--in-place", word) for word in call.args)
-    return call.name in ("sed", "gsed", "perl") and is_in_place
+    options = call.args if call.name in ("sed", "gsed", "perl") else ()
+    return any(re.match(r"-[a-zA-Z0]*i|--in-place", word) for word in options)
 
 
 def _substitutions(call: Call) -> Iterator[FileChange]:

@@ -104,7 +104,7 @@ def read_scope(call: Call) -> Scope:
             targets.append(word)
     return Scope(
         targets=tuple(targets),
-        members=tuple(members or re.findall(_MEMBER_FOLDER, call.folder)),
+        members=tuple(members or (call.folder and re.findall(_MEMBER_FOLDER, call.folder))),
         selection=" ".join(selection),
         folder=call.folder,
         task=task,

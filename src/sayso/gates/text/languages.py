@@ -64,6 +64,8 @@ class Lexicon(Struct, frozen=True):
     """By first piece, the most pieces that a phrase has."""
     spelling: dict[int, int]
     """Characters to read as others: traditional Chinese as simplified."""
+    headings: list[str]
+    """The classes and traits that the language's own file names."""
 
 
 def main_language(prose: str) -> Language:
@@ -138,7 +140,8 @@ def _read_lexicon(language: Language) -> Lexicon:
     for pieces in map(str.split, tags):
         if len(pieces) > longest.get(pieces[0], 0):
             longest[pieces[0]] = len(pieces)
-    return Lexicon(language, tags, traits, longest, str.maketrans(pairs[::2], pairs[1::2]))
+    spelling = str.maketrans(pairs[::2], pairs[1::2])
+    return Lexicon(language, tags, traits, longest, spelling, " ".join(sections).split())
 
 
 def _pieces(phrases: tuple[str, ...], language: Language) -> list[tuple[str, ...]]:

@@ -5,8 +5,8 @@ from functools import cache
 
 from msgspec import Struct
 
+from sayso.gates.text import languages
 from sayso.gates.text.languages import ENGLISH, TRAIT, Lexicon
-from sayso.scan.tables import sections
 
 # A set that mixes characters beyond Latin-1 with others takes `re` half a millisecond to compile.
 _LETTERS = "(?:[A-Za-z0-9_À-ÖØ-öø-ÿ]++|[Ā-ɏ])++"
@@ -49,7 +49,7 @@ class Token(Struct, frozen=True, gc=False):
 @cache
 def word_classes() -> frozenset[str]:
     """Every tag that a token can have, and the heading of every trait."""
-    listed = {name for heading in sections(ENGLISH.words) for name in heading.split()}
+    listed = languages.lexicon(ENGLISH).headings
     return frozenset({*listed, *_MARKS.values(), "word", "name", "code", "quote", "number"})
 
 

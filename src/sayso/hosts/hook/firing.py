@@ -1,8 +1,8 @@
 """One firing of the hook, from the payload to the reply."""
 
+import _signal as signal  # type: ignore[import-not-found]  # `signal` adds only enums, slowly
 import contextlib
 import os
-import signal
 import sys
 import zlib
 from collections.abc import Iterator, Sequence

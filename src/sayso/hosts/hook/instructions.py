@@ -30,17 +30,12 @@ def with_instructions(run: Run, folder: str, stop: Stop) -> Run:
 
 def _may_have_changed(run: Run) -> bool:
     facts = Facts(run)
-    inputs = (str(step.input) for step in run.steps)
-    suspects = (facts.action(at) for at, text in enumerate(inputs) if _names_one(text))
-    return any(
-        _names_one(" ".join([action.command, *(change.path for change in action.changes)]))
-        and facts.edits(action)
-        for action in suspects
-    )
-
-
-def _names_one(text: str) -> bool:
-    return any(name in text for name in INSTRUCTION_FILES)
+    about_markdown = (at for at, step in enumerate(run.steps) if ".md" in str(step.input))
+    for action in map(facts.action, about_markdown):
+        named = " ".join([action.command, *(change.path for change in action.changes)])
+        if any(name in named for name in INSTRUCTION_FILES) and facts.edits(action):
+            return True
+    return False
 
 
 def _at_start(folder: str, stop: Stop, run: Run) -> tuple[str, ...]:

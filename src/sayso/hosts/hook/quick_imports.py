@@ -1,4 +1,4 @@
-"""Most of a stop's time is spent on imports. This takes a quarter off them, in the hook alone.
+"""Most of a stop's time is spent on imports. This takes a third off them, in the hook alone.
 
 Whatever is unusual (no cached bytecode, an edited source, a zipped package) is left to Python.
 """
@@ -6,6 +6,7 @@ Whatever is unusual (no cached bytecode, an edited source, a zipped package) is 
 import marshal
 import os
 import sys
+import typing
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
@@ -83,9 +84,12 @@ def _import_msgspec() -> None:
     absent = {**stand_ins, "typing_extensions": None}
     absent = {name: each for name, each in absent.items() if name not in sys.modules}
     sys.modules.update(absent)  # type: ignore[arg-type]
+    # It tries out `ForwardRef`, whose first `compile` would set up every class of `ast`.
+    vars(typing)["compile"] = lambda *_: None
     try:
         import msgspec  # noqa: F401
     finally:
+        del vars(typing)["compile"]
         for name, stand_in in absent.items():
             if sys.modules.get(name) is stand_in:
                 del sys.modules[name]

@@ -12,6 +12,7 @@ _ENDS: dict[str, StepStatus] = {"completed": "ok", "failed": "failed", "killed":
 
 _COMMAND_LAUNCH = r"Command running in background with ID: (\w+)"
 _MCP_LAUNCH = r".{0,300}?It was moved to the background as task (\w+)"
+_NOTICE_CHARACTERS = 400
 _OUTPUT_FILE = r"(?<!\w)(\w+)\.output\b"
 _LINE_NUMBER = "(?m)^ {0,9}[0-9]{1,9}[\t→]"
 _VIEWERS = frozenset({"cat", "head", "tail", "grep", "rg", "sleep"})
@@ -21,7 +22,8 @@ def launched_task(call: Call, text: str, detail: Detail) -> str:
     """The id under which `call` goes on in the background, if its result says so."""
     if detail.background_task_id or detail.is_async:
         return string(detail.background_task_id or detail.agent_id)
-    if call.tool != "Bash" and not call.tool.startswith("mcp__"):
+    may_launch = call.tool == "Bash" or call.tool.startswith("mcp__")
+    if not may_launch or " background " not in text[:_NOTICE_CHARACTERS]:
         return ""
     found = re.match(_COMMAND_LAUNCH if call.tool == "Bash" else _MCP_LAUNCH, text)
     return found[1] if found else ""
