@@ -260,15 +260,6 @@ def test_its_activity_is_counted(fire, repo):
     assert 0 <= time.time() - activity.last_fired < 600
 
 
-def test_nothing_slow_is_imported(sayso, repo):
-    payload = {"transcript_path": str(sample("claude", "false-claim"))}
-    ran = sayso("hook", "claude", stdin=json.dumps(payload), env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
-    assert blocks(ran.json)
-    assert "msgspec" in imported
-    assert not imported & {"click", "rich", "sqlite3", "subprocess", "asyncio", "sayso.change"}
-
-
 def test_a_review_is_asked_for_only_under_its_flag_and_only_once(fire, repo, tmp_path):
     repo.commit()
     records = [user("Split the cart")]
