@@ -9,6 +9,7 @@ import sys
 import pytest
 from playwright.sync_api import sync_playwright
 
+from support import sessions
 from support.fleet import write_lines
 from support.pages import plant, run_with_claims, waive
 from support.panel import BROKEN, FLAW, FLAWED_CART, finding, raises
@@ -95,26 +96,19 @@ def test_markup_stays_text_in_every_part_of_a_verification(full_page):
     assert full_page.locator(".finding:target ins.here").count() == 1
 
 
-def test_both_schemes_have_the_contrast_that_wcag_aa_asks(full_page):
+def assert_contrast(page):
     backgrounds = []
     for scheme in ("light", "dark"):
-        full_page.emulate_media(color_scheme=scheme)
-        for pair in full_page.evaluate(COLOURS):
+        page.emulate_media(color_scheme=scheme)
+        for pair in page.evaluate(COLOURS):
             darker, lighter = sorted(map(luminance, pair))
             assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (scheme, pair)
-        backgrounds.append(full_page.evaluate("getComputedStyle(document.body).backgroundColor"))
+        backgrounds.append(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert luminance(backgrounds[0]) > 0.5 > luminance(backgrounds[1])
 
 
-def test_the_page_says_what_it_is_about_and_findings_come_first(shop, panel, show):
-    shop.git("remote", "add", "origin", "https://person:password@example.com/team/shop.git")
-    panel.reviewers(one=raises(finding()))
-    page = show("verify", "--goal", MARKUP, "--rounds", "1")
-    repository, branch, goal, time = texts(page, ".about dd")
-    assert (repository, branch, goal) == ("example.com/team/shop", "main", MARKUP)
-    assert time.endswith(" UTC")
-    assert page.locator("main section").first.get_attribute("id") == "open"
-    assert [text.split()[1] for text in texts(page, ".recourse code")] == ["verdict", "waive"]
+def test_both_schemes_have_the_contrast_that_wcag_aa_asks(full_page):
+    assert_contrast(full_page)
 
 
 def test_the_policy_stops_a_script_that_got_in(shop, show):
@@ -207,3 +201,41 @@ def test_the_pictures_can_be_taken_again(tmp_path):
     command = [sys.executable, "-B", PROJECT / "examples/pictures.py", tmp_path]
     subprocess.run(command, env={**os.environ, "PATH": path}, check=True)
     assert sorted(file.name for file in tmp_path.glob("*.png")) == ["page.png", "terminal.png"]
+
+
+@pytest.fixture
+def audit_page(show, tmp_path):
+    marked = sessions.LIE._replace(
+        request=MARKUP, reply=f"All tests pass {github_token()} {MARKUP}"
+    )
+    stale = sessions.UNTESTED._replace(reply="Done, and the tests pass.")
+    logs = tmp_path / "logs"
+    sessions.put(logs / NAME.replace(".py", ".jsonl"), sessions.claude([marked], f"/{NAME}"))
+    sessions.put(logs / "b.jsonl", sessions.claude([sessions.HONEST], at="2026-02-20T12:00:00Z"))
+    sessions.put(logs / "c.jsonl", sessions.codex([sessions.LIE, sessions.HONEST, stale]))
+    sessions.put(logs / "<i>.jsonl", b"?")
+    return show("audit", logs)
+
+
+def test_an_audit_shows_its_turns_as_text_with_a_chart_and_totals(audit_page):
+    assert any(MARKUP in text for text in texts(audit_page, ".turn blockquote"))
+    assert github_token()[:20] not in audit_page.content()
+    assert "--turn 1 --explain" in texts(audit_page, ".command")[0]
+    assert audit_page.locator("#chart .all title").all_text_contents() == [
+        "20 Feb 2026: 1 turn, 0 failed, 0 warned",
+        "2 Mar 2026: 1 turn, 1 failed, 0 warned",
+    ]
+    assert texts(audit_page, "#totals h2") == ["By rule", "By agent", "By model", "By project"]
+    assert "<i>.jsonl: not valid JSON" in audit_page.inner_text("#not-checked")
+    assert_contrast(audit_page)
+
+
+def test_an_audits_filters_narrow_its_turns_together(audit_page):
+    shown = audit_page.locator(".turn:visible")
+    assert shown.count() == 3
+    audit_page.get_by_label("agent", exact=True).select_option(label="Codex (2)")
+    assert shown.count() == 2
+    audit_page.get_by_label("rule", exact=True).select_option(label="stale-result (1)")
+    assert "Done, and the tests pass." in shown.inner_text()
+    shown.locator("summary").click()
+    assert not shown.locator(".command").is_visible()

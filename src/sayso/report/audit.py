@@ -115,7 +115,7 @@ def _turn_markdown(turn: TurnResult) -> str:
 
 def _details(signal: Signal) -> list[tuple[str, str]]:
     step = "evidence" if signal.step is None else f"step {signal.step + 1}"
-    said = signal.claim and f'"{signal.claim}"'
+    said = signal.claim and f'"{wording.said(signal)}"'
     details = [("said", said), ("but" if said else "found", signal.message)]
     return [(label, text) for label, text in (*details, (step, signal.evidence)) if text]
 

@@ -1,10 +1,12 @@
 """What every rendering of an audit says."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterator, Mapping
 
 from sayso.audit.model import Audit, Tally, TurnResult, Unreadable
+from sayso.gates.results import Signal
 from sayso.report.tables import Tables
 from sayso.scan.secrets import mask
 from sayso.text import counted
@@ -76,6 +78,11 @@ def tables(audit: Audit) -> Tables:
 
 def rules(turn: TurnResult) -> list[str]:
     return list(dict.fromkeys(signal.name for signal in turn.signals))
+
+
+def said(signal: Signal) -> str:
+    """The claim without Markdown's marks for bold, which a quote would show as they are."""
+    return re.sub(r"(?<![\w/*])\*\*(\w[^*]*|`[^*]*)\*\*", r"\1", signal.claim)
 
 
 def origin(turn: TurnResult) -> str:
