@@ -154,6 +154,8 @@ def test_a_ledger_keeps_its_history_findings_and_rulings(world, stored, sayso, v
     statuses = {found["key"]: found["status"] for found in verify()["findings"]}
     assert statuses == {KEY: "dismissed", WAIVED: "waived", "cart.py|count-may-be-missing": "open"}
     assert sayso("log").stdout.count("[WAIVED]") == 1
+    assert sayso("unwaive", WAIVED).returncode == 0
+    assert {found["key"]: found["status"] for found in verify()["findings"]}[WAIVED] == "open"
 
 
 def test_a_memory_graph_is_read_and_added_to(world, stored, sayso):

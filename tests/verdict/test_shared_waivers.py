@@ -123,3 +123,12 @@ def test_a_waived_check_is_waived_for_that_change_alone(shop, panel):
     assert proven().outcome == "pass"
     shop.write({"cart.py": FLAWED_CART + "\n\nTAX = 0.2\n"})
     assert proven().outcome == "fail"
+
+
+def test_a_nit_that_fails_the_run_can_be_waived(shop, panel):
+    panel.set(fail_on="Nit")
+    panel.reviewers(one=raises(finding(severity="Nit")))
+    assert verified(shop).outcome == "fail"
+    share(shop, KEY)
+    put_in_base(shop)
+    assert verified(shop).outcome == "pass"

@@ -104,7 +104,7 @@ def waive(
     subject: Subject, ledger: Ledger, reason: str, person: str, *, share: bool = False
 ) -> Ruling:
     """Record a person's decision. The caller has made sure that it is a person's."""
-    if not reason.strip():
+    if not reason.strip(" \t\r\n."):  # the dots of a command that was pasted from a report
         raise InputError("a waiver needs a reason")
     view = MaskedChange(subject.project.change)
     ruling = replace(_blank(subject, Result.WAIVED, one_line(mask(reason), 2_000)), person=person)

@@ -1,5 +1,6 @@
 """Edits the work tree's file of shared waivers, and withdraws waivers."""
 
+import contextlib
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from sayso.change import Git
 from sayso.change.git import MAX_FILE_BYTES
 from sayso.change.masked import MaskedChange
 from sayso.change.skipping import WAIVERS_FILE
-from sayso.errors import InputError
+from sayso.errors import InputError, SaysoError
 from sayso.findings import Status, short_id
 from sayso.review.tracking import amended
 from sayso.store.ledger import Ledger
@@ -86,13 +87,13 @@ def _covers(
     found: list[Tracked], git: Git, ledger: Ledger, config: str | None
 ) -> Callable[[Ruling], bool]:
     """In other words than it was waived in, a finding has another key than its waiver."""
-    if not found:
-        return lambda ruling: False
-    tracked = likeliest_meant(found, git)
-    view = MaskedChange(
-        open_project(git.root, scope_of(tracked, git, ledger), config=config).change
-    )
-    return lambda ruling: concerns(ruling, tracked, view)
+    if found:
+        tracked = likeliest_meant(found, git)
+        with contextlib.suppress(SaysoError):  # with its change gone, the name alone must do
+            project = open_project(git.root, scope_of(tracked, git, ledger), config=config)
+            view = MaskedChange(project.change)
+            return lambda ruling: concerns(ruling, tracked, view)
+    return lambda ruling: False
 
 
 def _text(git: Git) -> str:
