@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from sayso.findings import Finding
-from sayso.matching import same_issue
+from sayso.matching import same_issue, surely_same_issue
 from sayso.matching.profile import profile
 from sayso.matching.words import stem
 from support.matching import lone_pairs, panel_pairs, read_places, ruled_pairs, tally
@@ -23,6 +24,7 @@ def at(title, line=12, quote=QUOTE, path="shop/cart.py", **fields):
         ("tuning_cases.txt", False, 0.7, 0.09),
         ("unseen_cases.txt", True, 0.78, 0.13),
         ("unseen_cases.txt", False, 0.55, 0.13),
+        ("long_cases.txt", True, 0.9, 0.14),
     ],
 )
 def test_labelled_findings_about_one_line(pairs, name, details, least_found, most_confused):
@@ -31,10 +33,20 @@ def test_labelled_findings_about_one_line(pairs, name, details, least_found, mos
     assert confused / different <= most_confused
 
 
-def test_a_ruling_is_slower_to_cover_another_issue():
-    (found, same), (confused, different) = tally(ruled_pairs(read_places("tuning_cases.txt")))
-    assert found / same >= 0.8
-    assert confused / different <= 0.03
+@pytest.mark.parametrize(
+    ("name", "least_found", "most_confused"),
+    [("tuning_cases.txt", 0.8, 0.03), ("long_cases.txt", 0.75, 0.04)],
+)
+def test_a_ruling_is_slower_to_cover_another_issue(name, least_found, most_confused):
+    (found, same), (confused, different) = tally(ruled_pairs(read_places(name)))
+    assert found / same >= least_found
+    assert confused / different <= most_confused
+
+
+def test_length_alone_does_not_end_a_ruling():
+    for ruled in (f for issues in read_places("long_cases.txt") for each in issues for f in each):
+        again = replace(ruled, title=f"Still open: {ruled.title}", detail=f"{ruled.detail} Fix it.")
+        assert surely_same_issue(ruled, again)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from sayso.matching.profile import Profile, Terms
 from sayso.matching.similarity import similarity
 
 _RIVAL_WEIGHT = 0.35
+# With no place to bear it out, the wording has to be closer.
+_UNPLACED_DOUBT = 0.03
 _RESTATEMENT_LIKENESS = 0.6
 _RESTATEMENT_FIT = 0.9
 # Only those that share most with a finding are compared with it.
@@ -41,9 +43,11 @@ class Comparisons:
 
     def margin(self, a: int, b: int) -> float:
         """Likeness tells less when the same reviewer has another finding that fits as well."""
-        if distance(self._profiles[a].place, self._profiles[b].place) is Distance.SAME_CODE:
+        apart = distance(self._profiles[a].place, self._profiles[b].place)
+        if apart is Distance.SAME_CODE:
             return self.likeness(a, b)  # there, the place alone makes any rival somewhat alike
-        return self.likeness(a, b) - _RIVAL_WEIGHT * max(self._rival(a, b), self._rival(b, a))
+        rivalry = _RIVAL_WEIGHT * max(self._rival(a, b), self._rival(b, a))
+        return self.likeness(a, b) - rivalry - (_UNPLACED_DOUBT if apart is Distance.UNKNOWN else 0)
 
     def restatements(self, members: list[int]) -> set[int]:
         """Rivals of `members` that say much what they do, and fit the rest about as well."""

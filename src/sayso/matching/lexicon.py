@@ -27,11 +27,11 @@ class Lexicon(Struct, frozen=True):
 
     def cues(self, stems: list[str]) -> Iterator[tuple[str, Cues]]:
         """The first word of each known phrase in `stems`, and what the phrase says."""
-        plain = _plain(stems)
+        row = plain(stems)
         covered = 0
-        for start, word in enumerate(plain):
-            for end in range(min(start + _LONGEST_PHRASE, len(plain)), max(start, covered), -1):
-                if found := self.phrases.get(plain[start:end]):
+        for start, word in enumerate(row):
+            for end in range(min(start + _LONGEST_PHRASE, len(row)), max(start, covered), -1):
+                if found := self.phrases.get(row[start:end]):
                     covered = end
                     yield word, found
                     break
@@ -49,12 +49,13 @@ def lexicon() -> Lexicon:
     for kind, line in _table("defects"):
         hints = line.startswith("~")
         for text in line[1:].split() if hints else line.split(","):
-            phrase = _plain([word for word, _ in words(text)])
+            phrase = plain([word for word, _ in words(text)])
             phrases.setdefault(phrase, {}).setdefault(kind, _HINT if hints else 1.0)
     return Lexicon(weights, synonyms, phrases)
 
 
-def _plain(stems: list[str]) -> tuple[str, ...]:
+def plain(stems: list[str]) -> tuple[str, ...]:
+    """`stems` as phrases are looked up: no fillers, and one word for every negation."""
     return tuple("not" if word in _NEGATIONS else word for word in stems if word not in _FILLERS)
 
 

@@ -19,6 +19,13 @@ _FAR_FACTOR = 0.6
 # With no other findings to show which words the whole change shares, all pairs look more alike.
 _LONE_PAIR_THRESHOLD = 0.4
 _SURE_THRESHOLD = 0.35
+# Long findings about one piece of code share its vocabulary even when their issues differ. So
+# length takes from the score, and at the length of a full reply it also raises a ruling's bar.
+_TERSE_TERMS = 8
+_CHANCE_PER_TERM = 0.005
+_FULL_TERMS = 16
+_SURE_PER_TERM = 0.01
+_MOST_TERMS = 28
 
 
 def same_issue(a: Finding, b: Finding) -> bool:
@@ -33,7 +40,8 @@ def surely_same_issue(a: Finding, b: Finding) -> bool:
     b = replace(b, path=a.path, line=a.line)
     first, second = profile(a), profile(b)
     if not _same_words(first, second):
-        return similarity(first, second) >= _SURE_THRESHOLD
+        bar = _SURE_THRESHOLD + _SURE_PER_TERM * _terms_past(_FULL_TERMS, first, second)
+        return similarity(first, second) >= bar
     if not (a.detail and b.detail):
         return True
     # A title such as "Missing validation" fits many faults, so the details must not disagree.
@@ -51,8 +59,8 @@ def similarity(a: Profile, b: Profile) -> float:
     if a.finding.rule and a.finding.rule == b.finding.rule:  # a rule reports each place apart
         return 0.0
     if apart is Distance.NEAR:
-        return _wording(a, b, _NEAR_KINDS) * _NEAR_FACTOR
-    return _wording(a, b) * _FAR_FACTOR if a.named & b.named else 0.0
+        return _beyond_chance(_wording(a, b, _NEAR_KINDS), a, b) * _NEAR_FACTOR
+    return _beyond_chance(_wording(a, b), a, b) * _FAR_FACTOR if a.named & b.named else 0.0
 
 
 def _about_same_code(a: Profile, b: Profile) -> float:
@@ -60,7 +68,16 @@ def _about_same_code(a: Profile, b: Profile) -> float:
         return 1.0
     if _is_stock(a, b):
         a, b = (profile(replace(each.finding, detail="")) for each in (a, b))
-    return _bounded(same_code.likeness(a, b))
+    return _beyond_chance(same_code.likeness(a, b), a, b)
+
+
+def _beyond_chance(score: float, a: Profile, b: Profile) -> float:
+    return _bounded(score - _CHANCE_PER_TERM * _terms_past(_TERSE_TERMS, a, b))
+
+
+def _terms_past(length: int, a: Profile, b: Profile) -> int:
+    """By how many terms the shorter of the two exceeds `length`."""
+    return max(0, min(len(a.terms), len(b.terms), _MOST_TERMS) - length)
 
 
 def _same_words(a: Profile, b: Profile) -> bool:
