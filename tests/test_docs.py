@@ -19,7 +19,9 @@ PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 KEY = "src/cart.py|discount-applied-twice"
 RUN = {"goal": "Say hello.", "steps": [], "output": "Hello."}
 # These wait for a server or a person, and have tests of their own.
-ONLY_PARSED = r"--temporal|^sayso (?:waive|worker|mcp|hook)\b|^sayso check$|^sayso audit(?: --|$)"
+ONLY_PARSED = (
+    r"--temporal|^sayso (?:waive|unwaive|worker|mcp|hook)\b|^sayso check$|^sayso audit(?: --|$)"
+)
 
 
 def blocks(page, *languages):

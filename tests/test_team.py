@@ -43,8 +43,11 @@ def job(host, github, sayso, tmp_path):
         head = {"sha": host.git("rev-parse", "refs/pull/7/head"), "ref": "discount"}
         event.write_text(json.dumps({"pull_request": {"number": 7, "head": head}}))
         variables = {
-            "EVENT_PATH": event, "OUTPUT": tmp_path / "out", "STEP_SUMMARY": tmp_path / "md",
-            "API_URL": github.url, "REPOSITORY": "team/shop",
+            "EVENT_PATH": event,
+            "OUTPUT": tmp_path / "out",
+            "STEP_SUMMARY": tmp_path / "md",
+            "API_URL": github.url,
+            "REPOSITORY": "team/shop",
         }
         env = {f"GITHUB_{key}": str(value) for key, value in variables.items()}
         env |= {"RUNNER_TEMP": str(tmp_path), **inputs}

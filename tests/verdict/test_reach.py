@@ -30,7 +30,7 @@ def dismiss(shop, panel, verify, sayso):
 
 
 def statuses(report):
-    return sorted((each["line"], each["status"]) for each in report["findings"])
+    return sorted((each["line"], each["status"]) for each in report["findings"] if not each["rule"])
 
 
 def test_twins_are_judged_and_followed_one_by_one(shop, dismiss, verify):
