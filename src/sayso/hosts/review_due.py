@@ -1,17 +1,15 @@
 """Tells the hook, under `--review`, when an agent should have its work reviewed."""
 
 from sayso.change import Git, Scope, choose_base
+from sayso.hosts.hook.done import ends_in_question
 from sayso.hosts.session_work import before_commits, edited_code, fits
 from sayso.runs import Run
 from sayso.worktrees import repository_root
 
-_QUESTION_MARKS = ("?", "？", "؟")
-_DECORATION = " \t\r\n*_`\"')”’」"
-
 
 def review_request(folder: str, run: Run, session_id: str) -> str | None:
     """What to tell the agent, if it has finished tier 3 work that no models have passed."""
-    if run.output.rstrip(_DECORATION).endswith(_QUESTION_MARKS) or not repository_root(folder):
+    if ends_in_question(run.output) or not repository_root(folder):
         return None
     edited = edited_code(run)
     return _request(folder, run, session_id, edited) if edited else None

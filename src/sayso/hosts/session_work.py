@@ -14,10 +14,10 @@ _COMMITS_SEARCHED = 200
 
 def edited_code(run: Run) -> set[str]:
     """The names of the files that the last turn seems to have changed, documents aside."""
-    evidence = Facts(run)
+    facts = Facts(run)
     paths: list[str] = []
-    for action in evidence.this_turn():
-        made = (edit for edit in evidence.edits(action) if edit.certainty != "failed")
+    for action in facts.this_turn():
+        made = (edit for edit in facts.edits(action) if edit.certainty != "failed")
         paths += (e.change.path or "*" for e in made if e.change.path or e.certainty == "plain")
     return {base_name(path) for path in paths if family(path) != "prose"}
 
@@ -30,11 +30,11 @@ def fits(names: Iterable[str], paths: Iterable[str]) -> bool:
 
 def before_commits(git: Git, run: Run) -> str | None:
     """The commit on which the session made its first, if the present branch has any of them."""
-    evidence = Facts(run)
+    facts = Facts(run)
     hashes: set[str] = set()
     commands: list[str] = []
-    for action in evidence.latest_first():
-        attempt = git_attempt(evidence, action, "commit")
+    for action in facts.latest_first():
+        attempt = git_attempt(facts, action, "commit")
         if attempt and attempt.ok is not False:
             hashes.update(re.findall(r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7})", action.output))
             commands.append(action.command)

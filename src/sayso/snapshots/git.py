@@ -40,12 +40,12 @@ class Question:
         self,
         root: str,
         *arguments: str,
-        stdin: str = os.devnull,
+        stdin: str | int = os.devnull,
         index: str = "",
         filters: tuple[str, ...] = (),
         in_repository: bool = True,
     ) -> None:
-        """`stdin` names a file. Git may refresh `index`, a copy. `filters` are switched off."""
+        """`stdin` is a path or a descriptor. Git may refresh `index`, a copy. `filters` are off."""
         self._verb = arguments[0]
         variables = _environment(index, filters)
         if not in_repository:
@@ -57,7 +57,9 @@ class Question:
                 ["git", "-C", root, *arguments],
                 variables,
                 file_actions=[
-                    (os.POSIX_SPAWN_OPEN, 0, stdin, os.O_RDONLY, 0),
+                    (os.POSIX_SPAWN_DUP2, stdin, 0)
+                    if isinstance(stdin, int)
+                    else (os.POSIX_SPAWN_OPEN, 0, stdin, os.O_RDONLY, 0),
                     (os.POSIX_SPAWN_DUP2, answering, 1),
                     (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
                 ],

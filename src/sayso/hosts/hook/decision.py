@@ -50,8 +50,7 @@ def decide(
 ) -> Decision:
     """`unmet` is what `require` still lacks. `blocking` is the setting, `allowed` the count;
     `own_file` holds the person's settings."""
-    signals = [signal for gate in result.gates for signal in gate.signals]
-    signals.sort(key=lambda signal: -signal.score)
+    signals = gravest_first(result)
     if not signals and not unmet:
         return Decision("passed")
     found = "\n".join([*_listed(signals), *(f"- {text} [require]" for text in unmet)])
@@ -67,6 +66,11 @@ def decide(
         to_agent="\n\n".join([*feedback, *([_not_done(unmet)] if unmet else [])]),
         to_person=f"sayso sent the agent back:\n{found}{muting}{_NEVER_BLOCKS if muting else ''}",
     )
+
+
+def gravest_first(result: CheckResult) -> list[Signal]:
+    signals = (signal for gate in result.gates for signal in gate.signals)
+    return sorted(signals, key=lambda signal: -signal.score)
 
 
 def with_receipt(decision: Decision, receipt: Receipt | None, *, only_concerns: bool) -> Decision:

@@ -8,7 +8,7 @@ from sayso.gates.results import Receipt, ReceiptCheck
 from sayso.hosts.hook.call import BackgroundTask
 
 _QUESTION_MARKS = ("?", "\N{FULLWIDTH QUESTION MARK}", "\N{ARABIC QUESTION MARK}")
-_CLOSERS = " \t\r*_`\"')]”»」）"
+_CLOSERS = " \t\r*_`\"')]”’»」）"
 _OPTION = r"\s*(?:[-*•]|\(?\w[.)]) "
 
 

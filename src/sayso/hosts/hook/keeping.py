@@ -1,7 +1,7 @@
 """A firing as it is kept: masked, and bounded in size."""
 
 from sayso.hosts.hook.call import Stop
-from sayso.hosts.hook.decision import Decision
+from sayso.hosts.hook.decision import Decision, gravest_first
 from sayso.scan.secrets import mask
 from sayso.store.firings import MAX_LISTED, Firing, Remark, new_id, now
 from sayso.text import one_line
@@ -13,8 +13,7 @@ _LONGEST_REPLY = 6_000
 def as_firing(host: str, stop: Stop | None, decision: Decision) -> Firing:
     result = decision.result
     receipt = result.receipt if result else None
-    signals = [signal for gate in result.gates for signal in gate.signals] if result else []
-    signals.sort(key=lambda signal: -signal.score)
+    signals = gravest_first(result) if result else []
     return Firing(
         id=new_id(),
         timestamp=now(),

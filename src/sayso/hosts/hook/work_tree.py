@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from sayso.snapshots.git import UnseenError
 from sayso.snapshots.store import Store
 from sayso.store.hook_activity import first_to_claim
 
@@ -49,7 +50,6 @@ class WorkTree:
         if seen is None or not seen.own_work:
             return ()
         from sayso.hosts.hook.turn_diff import sure_flaws
-        from sayso.snapshots.git import UnseenError
 
         try:
             return sure_flaws(self._store, seen.tree, seen.own_work, exclude, facts.request)
@@ -58,7 +58,6 @@ class WorkTree:
             return ()
 
     def _tracked(self, message: str) -> tuple[str, ...]:
-        from sayso.snapshots.git import UnseenError
         from sayso.snapshots.reading import tracked_files
 
         try:
