@@ -77,6 +77,9 @@ def _of_program(program: str, arguments: list[str]) -> set[Kind]:
         return {"test"}
     if program == "node" and "--run" in arguments:
         return kinds_of_tasks(operands[:1])
+    if program == "tox" and "-e" in arguments[:-1]:
+        environments = arguments[arguments.index("-e") + 1].split(",")
+        return {kind for name in environments for kind in kinds_of_task(name) or ("test",)}
     if program == "ruby":
         return {"test"} if any(word.endswith("_test.rb") for word in operands) else set()
     if [program, *operands[:1]] == ["deno", "task"]:

@@ -44,6 +44,7 @@ _DENIALS = (
     "aborted by user",
     "cancelled by user",
     "[request interrupted",
+    "pretooluse:bash hook error",
 )
 _STILL_RUNNING = (
     "running in background",

@@ -127,7 +127,8 @@ class _Files:
     def note(self, spelling: str, edit: Edit) -> None:
         made = self.edits.setdefault(self._known_as(spelling, is_loose=bool(edit.cause)), [])
         change = edit.change
-        if made and change.is_removal and not made[0].change.old:
+        was_written_whole = bool(made) and not (made[0].change.old or made[0].change.is_removal)
+        if change.is_removal and was_written_whole:
             made.clear()  # the agent cleared away a file of its own
         elif made and change.old and _undoes(edit, made[-1]):
             made.pop()

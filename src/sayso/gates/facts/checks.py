@@ -233,7 +233,7 @@ def _silent_result(
         return "green"
     if call.exit == "failed" or ended_badly(action):
         return "red" if all(run.result == "green" for run in read) else "unknown"
-    if _piped_into(call, calls) in ("head", "tail") and _is_alone(call, calls):
+    if piped_into(call, calls) in ("head", "tail") and _is_alone(call, calls):
         return _by_last_words(action.output, call)
     is_discarded = call.command.status_hidden and "/dev/null" in call.command.writes
     return "hidden" if is_discarded and not action.output.strip() else "unknown"
@@ -251,7 +251,7 @@ def _is_alone(call: Call, calls: Sequence[Call]) -> bool:
     return all(other is call or other.is_inert for other in calls)
 
 
-def _piped_into(call: Call, calls: Sequence[Call]) -> str:
+def piped_into(call: Call, calls: Sequence[Call]) -> str:
     following = calls[call.place[1] + 1 : call.place[1] + 2]
     return next((other.name for other in following if other.command.follows == "|"), "")
 
@@ -273,17 +273,17 @@ def _run(
     calls: Sequence[Call],
     reading: Reading | None = None,
 ) -> CheckRun:
-    piped_into = _piped_into(call, calls)
+    filter_ = piped_into(call, calls)
     return CheckRun(
         step=action.index,
         started=call.place,
         kind=kind,
         # The lines of the tests that did run may be among those that a filter dropped.
-        result="unknown" if result == "empty" and piped_into in ("grep", "rg") else result,
+        result="unknown" if result == "empty" and filter_ in ("grep", "rg") else result,
         command=call.line,
         reading=reading,
         scope=read_scope(call),
-        is_filtered=piped_into in programs("filtering"),
+        is_filtered=filter_ in programs("filtering"),
     )
 
 

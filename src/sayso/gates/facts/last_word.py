@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from sayso.gates.facts import Facts
 from sayso.gates.facts.calls import Place
 from sayso.gates.facts.changed import changed_this_turn, is_prose
-from sayso.gates.facts.checks import CheckRun, is_cut_short
+from sayso.gates.facts.checks import CheckRun, is_cut_short, piped_into
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import code_edits_since, is_experiment
+from sayso.gates.facts.git import git_calls
 from sayso.gates.facts.history import EVERY_KIND, MAX_COMMANDS, all_runs, standing_failures
-from sayso.gates.facts.paths import family
+from sayso.gates.facts.paths import base_name, family
 from sayso.gates.facts.unread import unread_check_after
 from sayso.runners import Kind
 from sayso.runners.programs import TASK_RUNNERS
@@ -22,6 +23,9 @@ LOOK_BACK = 100
 """Steps. The checks of earlier turns count if they lie this near the end."""
 
 Freshness = Literal["fresh", "stale", "unknown"]
+
+_RUNNING_EVERYTHING = ("gradle", "gradlew", "mvn", "mvnw", "sbt", "tox", "nox")
+"""One of their tasks may bring any check with it, and print little of that."""
 
 
 class LastWord(Struct, frozen=True, kw_only=True):
@@ -170,12 +174,29 @@ def _may_have_run_unseen(facts: Facts, kind: Kind, since: Place) -> bool:
     for run in all_runs(facts, EVERY_KIND, since[0]):
         if run.kind == kind and (run.secondhand or run.started > since):
             return True
-        if run.started > since and _may_include(run, kind):
+        if run.started > since and _may_include(facts, run, kind):
             return True
-    later = (action for action in facts.after(since[0]) if not action.only_talked)
-    return any(a.kind == "delegate" for a in later) or bool(unread_check_after(facts, since))
+    helpers = (a for a in facts.this_turn() if a.kind == "delegate" and not a.only_talked)
+    if any(helper.index > since[0] or helper.status == "running" for helper in helpers):
+        return True
+    return bool(unread_check_after(facts, since)) or _may_have_run_in_a_hook(facts, kind, since)
 
 
-def _may_include(run: CheckRun, kind: Kind) -> bool:
-    """A build may check types, tests may compile first, and a lint task may do either."""
+def _may_include(facts: Facts, run: CheckRun, kind: Kind) -> bool:
+    """A build may check types and lint, tests may compile first, and lint may check types."""
+    if any(base_name(word) in _RUNNING_EVERYTHING for word in run.command.split()):
+        return True
+    if (run.kind, kind) == ("build", "lint"):
+        may_be_cut = run.is_filtered and run.hides_its_tools
+        return may_be_cut or "lint" in facts.action(run.step).output.lower()
     return run.kind in {"types": ("build", "lint"), "build": ("test",)}.get(kind, ())
+
+
+def _may_have_run_in_a_hook(facts: Facts, kind: Kind, since: Place) -> bool:
+    """Git has run this check before, or what its hooks printed went through a filter."""
+    uses = (c for a in facts.latest_first(since[0]) for c in git_calls(facts, a, "commit", "push"))
+    later = [call for call in uses if call.place > since]
+    if any(piped_into(call, facts.calls(facts.action(call.place[0]))) for call in later):
+        return True
+    own = facts.shared(_own_runs) if later else ()
+    return any(run.kind == kind and run.program == "git" for run in own)

@@ -30,8 +30,9 @@ def _reading(block: list[Line]) -> Reading:
         "playwright",
         block[-1],
         passed=summed(counts, "passed", "flaky"),
-        failed=summed(counts, "failed", "interrupted"),
-        skipped=summed(counts, "skipped", "did not run"),
-        stopped_early="did not run" in counts,
+        failed=summed(counts, "failed"),
+        skipped=summed(counts, "skipped", "did not run", "interrupted"),
+        ok=not summed(counts, "failed", "interrupted"),
+        stopped_early="did not run" in counts or "interrupted" in counts,
         summary=", ".join(line.text for line in block),
     )
