@@ -1,6 +1,6 @@
 """A seeded sample of turns that changed code: each receipt above the steps to read it against.
 
-    python benchmarks/receipts.py FILE... [--seed N] [--turns N]
+    python benchmarks/receipts.py FILE... [--seed N] [--turns N] [--not-in EARLIER_OUTPUT...]
 
 A file holds one project's Runs, one a line, and may be xz-compressed. The files take turns, so that
 a large project counts no more than a small one.
@@ -12,6 +12,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
+from pathlib import Path
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action
@@ -30,12 +31,14 @@ _RESULT = r"(?im)^(?:ok\s|FAIL|\[\S+ \w{7,}\]).*|^.*(?:\d (?:pass|fail|error|pro
 _UNTELLING = r"(?s)/(?:Users|home)/[^\s\"]*/|(?<=-m )\".*?(?:EOF\s*\)\"|\"(?= |$))| 2>&1"
 
 
-def pages(path: str, seed: int) -> Iterator[str]:
+def pages(path: str, seed: int, earlier: str) -> Iterator[str]:
     """In random order."""
     with lzma.open(path) if path.endswith(".xz") else open(path, "rb") as file:
         lines = list(enumerate(file, 1))
     random.Random(seed).shuffle(lines)
     for number, line in lines:
+        if f"{path}:{number}: " in earlier:
+            continue
         facts = Facts(run_on_line(line))
         receipt = make_receipt(facts)
         if receipt and receipt.changed_code:
@@ -88,9 +91,11 @@ def main() -> None:
     parser.add_argument("files", nargs="+")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--turns", type=int, default=100)
+    parser.add_argument("--not-in", nargs="+", type=Path, default=[], help="earlier samples")
     options = parser.parse_args()
+    earlier = "".join(sample.read_text() for sample in options.not_in)
     files = random.Random(options.seed).sample(sorted(options.files), len(options.files))
-    drawn = in_turns([pages(path, options.seed) for path in files])
+    drawn = in_turns([pages(path, options.seed, earlier) for path in files])
     print(*islice(drawn, options.turns), sep="\n\n")
 
 

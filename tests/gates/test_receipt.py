@@ -45,6 +45,15 @@ def test_commits_of_earlier_turns_may_have_been_pushed_since():
     assert "· 1 commit not" in receipt("commit push fix commit", turn_start=2).line
 
 
+def test_to_dos_of_earlier_turns_are_open_too():
+    def listed(*texts):
+        items = [{"content": text, "status": "pending"} for text in texts]
+        return {"tool": "TodoWrite", "input": {"todos": items}, "out": "ok"}
+
+    steps = [listed("Round"), listed("Round", "Purge"), "fix"]
+    assert "at least 1 to-do open" in receipt(steps, turn_start=1).line
+
+
 def test_freshness_in_doubt_is_neither_true_nor_false():
     [check] = receipt(["fix", "green", {"sh": "python gen.py"}]).checks
     assert check.fresh is None

@@ -11,7 +11,7 @@ from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.history import EVERY_KIND, leaf_name
 from sayso.gates.facts.last_word import LastWord, last_word, ran_a_check
 from sayso.gates.facts.paths import base_name
-from sayso.gates.facts.todos import open_todos
+from sayso.gates.facts.todos import open_todos, todos
 from sayso.gates.masking import shown
 from sayso.gates.results import Receipt, ReceiptCheck, ReceiptItem
 from sayso.runners import Kind
@@ -139,7 +139,9 @@ def _is_plain_word(word: str) -> bool:
 
 def _of_todos(facts: Facts) -> Iterator[ReceiptItem]:
     if left := open_todos(facts):
-        yield ReceiptItem(f"{counted(len(left), 'to-do')} open", concern=True)
+        has_older = sum(todo.is_open for todo in facts.shared(todos)) > len(left)
+        count = f"{'at least ' * has_older}{counted(len(left), 'to-do')}"
+        yield ReceiptItem(f"{count} open", concern=True)
 
 
 def _of_files(changed: Changed) -> Iterator[ReceiptItem]:

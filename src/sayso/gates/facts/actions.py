@@ -38,6 +38,7 @@ _DENIALS = (
     "doesn't want to proceed",
     "tool use was rejected",
     "has been denied",
+    "permission to use bash",
     "requires approval",
     "requested permissions",
     "rejected by user",
