@@ -12,6 +12,7 @@ from sayso.scan.shell_wrappers import inline_script, unwrap
 
 MAX_COMMAND = 100_000
 _MAX_NESTING = 8
+_SCRIPT_FILES = (".sh", ".py", ".js", ".mjs", ".ts")
 
 
 def kinds_of(command: str) -> set[Kind]:
@@ -79,7 +80,8 @@ def _of_program(program: str, arguments: list[str]) -> set[Kind]:
         return kinds_of_tasks(operands[:1])
     if program == "tox" and "-e" in arguments[:-1]:
         environments = arguments[arguments.index("-e") + 1].split(",")
-        return {kind for name in environments for kind in kinds_of_task(name) or ("test",)}
+        is_plain = not all(map(kinds_of_task, environments))  # such as `py311`
+        return kinds_of_tasks([*environments, "test"] if is_plain else environments)
     if program == "ruby":
         return {"test"} if any(word.endswith("_test.rb") for word in operands) else set()
     if [program, *operands[:1]] == ["deno", "task"]:
@@ -98,7 +100,7 @@ def _of_tool(program: str, operands: list[str], arguments: list[str]) -> set[Kin
             return set()
         if name in programs.TOOLS:
             return set(programs.TOOLS[name])
-    if program.endswith((".sh", ".py", ".js", ".mjs", ".ts")):
+    if program.endswith(_SCRIPT_FILES):
         if program == "manage.py":
             return kinds_of_tasks(operands[:1])
         return kinds_of_task(program) if program.rpartition(".")[0] in programs.SCRIPTS else set()
@@ -110,11 +112,13 @@ def _of_package_manager(program: str, arguments: list[str], depth: int) -> set[K
     if (program, *arguments[:1]) == ("yarn", "workspace"):
         arguments = arguments[2:]
     tasks = _tasks(_operands(arguments))
-    if not tasks or tasks[0] in programs.PACKAGE_COMMANDS:
+    if not tasks or tasks[0] in programs.PACKAGE_COMMANDS or arguments[0] in ("-e", "--eval"):
         return set()
     if tasks[0] in programs.TASK_RUNNERS:
         return _of_words(arguments[arguments.index(tasks[0]) :], depth - 1)
-    return _of_tool(tasks[0], tasks[1:], arguments) or kinds_of_task(tasks[0])
+    is_a_file = tasks[0].endswith(_SCRIPT_FILES)  # `bun run test-api.ts` may do anything
+    kinds = _of_tool(tasks[0], tasks[1:], arguments)
+    return kinds if kinds or is_a_file else kinds_of_task(tasks[0])
 
 
 def _of_task_runner(program: str, operands: list[str], arguments: list[str]) -> set[Kind]:

@@ -1,11 +1,13 @@
 """The files of the project that the last turn changed."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from sayso.gates.facts import Facts
+from sayso.gates.facts import Facts, code_mode
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.paths import base_name, family, is_project_file, may_be_tracked
 
@@ -22,6 +24,8 @@ class Changed(Struct, frozen=True):
     """No step may have changed others."""
     last_code_edit: Edit | None
     """The last edit of anything but prose."""
+    doubtful: tuple[Edit, ...] = ()
+    """Those that may have missed the project: of a path in a variable, or by `rm -f`."""
 
 
 def changed_this_turn(facts: Facts) -> Changed:
@@ -34,11 +38,15 @@ def is_prose(path: str) -> bool:
 
 def _changed(facts: Facts) -> Changed:
     files = _Files()
-    is_complete, unnamed = not _may_have_formatted(facts), None
+    is_complete = not _may_have_formatted(facts) and not _ran_unread_commands(facts)
+    unnamed, doubtful = None, []
     for edit in _edits_made(facts):
         path = _project_path(facts, edit)
         whole = path and _whole_path(facts, edit)
-        if not is_project_file(whole, facts.run.cwd):
+        if whole.startswith("$") and not _is_watched(facts):
+            is_complete = False
+            doubtful.append(replace(edit, certainty="possible"))
+        elif not is_project_file(whole, facts.run.cwd):
             is_complete = is_complete and not may_be_tracked(whole, facts.run.cwd)
         elif (differs := _was_seen_to_differ(facts, edit)) is not None:
             if differs:
@@ -46,6 +54,10 @@ def _changed(facts: Facts) -> Changed:
         elif edit.restores and path:
             files.forget(path)
             is_complete = False
+        elif _is_forced_removal(edit) and not files.knows(path):
+            is_complete = False
+            files.forget_folder(path)
+            doubtful.append(replace(edit, certainty="possible"))
         elif _names_one_file(edit, whole):
             files.note(path, edit)
         else:
@@ -56,7 +68,7 @@ def _changed(facts: Facts) -> Changed:
     edits = {path: made[-1] for path, made in files.edits.items() if made}
     of_code = [edit for path, edit in edits.items() if not is_prose(path)]
     last = max(filter(None, [*of_code, unnamed]), key=lambda edit: edit.place, default=None)
-    return Changed(edits, is_complete, last)
+    return Changed(edits, is_complete, last, tuple(doubtful))
 
 
 def _edits_made(facts: Facts) -> Iterator[Edit]:
@@ -97,9 +109,25 @@ def _seen_paths(facts: Facts) -> set[str]:
     return {difference.path for difference in facts.seen.own_work} if facts.seen else set()
 
 
+def _is_watched(facts: Facts) -> bool:
+    """Whether snapshots show all that the turn changed."""
+    return facts.seen is not None and facts.seen.timeline.turn_opens is not None
+
+
+def _ran_unread_commands(facts: Facts) -> bool:
+    """A program of Codex's code mode may put its commands together as it runs."""
+    given = (facts.run.steps[a.index].input for a in facts.this_turn() if not a.command)
+    return any(code_mode.is_program(each) and "_command(" in each for each in given)
+
+
+def _is_forced_removal(edit: Edit) -> bool:
+    """`rm -f` says nothing of a file that is not there."""
+    return edit.change.is_removal and bool(re.match(r"rm (?:-\w+ )*-\w*f", edit.cause))
+
+
 def _may_have_formatted(facts: Facts) -> bool:
     """A formatter changes files without making a check stale, so it is no `Edit`."""
-    if facts.seen and facts.seen.timeline.turn_opens is not None:
+    if facts.seen and _is_watched(facts):
         formatted = (c.path for c in facts.seen.this_turn if c.source.author == "formatter")
         return not facts.shared(_seen_paths).issuperset(formatted)
     calls = (call for action in facts.this_turn() for call in facts.calls(action))
@@ -134,6 +162,9 @@ class _Files:
             made.pop()
         else:
             made.append(edit)
+
+    def knows(self, spelling: str) -> bool:
+        return self._known_as(spelling, is_loose=True) in self.edits
 
     def forget(self, spelling: str) -> None:
         self.edits.pop(self._known_as(spelling, is_loose=True), None)

@@ -13,7 +13,7 @@ class Delivery(Struct, frozen=True, kw_only=True):
     commits: int = 0
     """Those that git knows no remote to have, or else those made since the turn's last push."""
     may_be_more: bool = False
-    """A further attempt does not show how it ended, or an earlier turn left commits unpushed."""
+    """Another step may have committed too, or an earlier turn left commits unpushed."""
     may_be_pushed: bool = False
     """A step after them may have pushed, in a way or with a result that does not show."""
     pushed: bool = False
@@ -31,12 +31,14 @@ def delivery(facts: Facts) -> Delivery:
     waiting = [commit for commit in since_push if commit.ok]
     later = list(facts.latest_first(waiting[0].step)) if waiting else []
     has_older = bool(waiting) and done is None and _left_unpushed_earlier(facts)
+    unpushed = facts.latest_first(done.step + 1 if done else facts.turn_start) if waiting else ()
+    has_others = any(_may_commit_otherwise(facts, action) for action in unpushed)
     refused = {push.step for push in pushes if push.ok is False}
     edits = changed_this_turn(facts).edits.values()
     last_work = max([*(commit.step for commit in commits), *(e.step for e in edits)], default=-1)
     told = Delivery(
         commits=sum(commits_made(facts, facts.action(commit.step)) for commit in waiting),
-        may_be_more=has_older or any(commit.ok is None for commit in since_push),
+        may_be_more=has_older or has_others or any(commit.ok is None for commit in since_push),
         may_be_pushed=any(_may_push(facts, a) for a in later if a.index not in refused),
         pushed=done is not None and last_work <= done.step,
         commit_failed=bool(commits) and _failed(facts, commits[0]),
@@ -44,14 +46,21 @@ def delivery(facts: Facts) -> Delivery:
     )
     if facts.tree is None:
         return told
-    if (unpushed := facts.tree.git.unpushed) is None:
+    if (counted := facts.tree.git.unpushed) is None:
         return replace(told, may_be_pushed=True)
-    return replace(told, commits=unpushed, may_be_more=False, may_be_pushed=False)
+    return replace(told, commits=counted, may_be_more=False, may_be_pushed=False)
 
 
 def _left_unpushed_earlier(facts: Facts) -> bool:
     commit = next((a for a in attempts(facts, "commit") if a.step < facts.turn_start), None)
     return commit is not None and not any(a.ok for a in attempts(facts, "push", commit.step))
+
+
+def _may_commit_otherwise(facts: Facts, action: Action) -> bool:
+    """As a merge, a cherry-pick or a subagent may."""
+    if git_calls(facts, action, "commit"):
+        return bool(git_calls(facts, action, "merge", "cherry-pick", "revert", "am"))
+    return may_also(facts, action, "commit")
 
 
 def _failed(facts: Facts, attempt: GitAttempt) -> bool:

@@ -112,10 +112,12 @@ def _on_final_code(facts: Facts, runs: Sequence[CheckRun]) -> list[CheckRun]:
 
 def _edit_after(facts: Facts, run: CheckRun) -> Edit | None:
     """In any language, and settings too: "this code" is all of it."""
-    changed = changed_this_turn(facts).edits.items()
+    changed = changed_this_turn(facts)
     # The rules overlook a file of unknown kind, and the removal of one that the agent had written.
-    unsorted = (e for p, e in changed if (e.change.is_removal or not family(p)) and not is_prose(p))
-    edits = [*code_edits_since(facts, run.started), *(e for e in unsorted if e.place > run.started)]
+    of_code = ((path, edit) for path, edit in changed.edits.items() if not is_prose(path))
+    overlooked = [e for path, e in of_code if e.change.is_removal or not family(path)]
+    later = (edit for edit in (*overlooked, *changed.doubtful) if edit.place > run.started)
+    edits = [*code_edits_since(facts, run.started), *later]
     return max(
         edits,
         key=lambda edit: (_is_own_and_sure(edit), edit.certainty != "possible", edit.place),
