@@ -251,9 +251,9 @@ class CarryingGame(RuleBasedStateMachine):
         self.repo.write({name: text.replace(*((bad, good) if bad in text else (good, bad)))})
         self.look(flags, is_down)
 
-    @rule()
-    def drop_or_restore_the_helper(self):
-        self.repo.write({"d.py": "" if self.repo.read("d.py") else HELPER})
+    @rule(rest=st.sampled_from(["", "def renamed():\n    return 0\n"]))
+    def drop_or_restore_the_helper(self, rest):
+        self.repo.write({"d.py": rest if self.repo.read("d.py") == HELPER else HELPER})
 
     @rule(name=st.sampled_from(["a.py", "other.py"]))
     def rebase(self, name):
@@ -275,7 +275,7 @@ class CarryingGame(RuleBasedStateMachine):
     @invariant()
     def no_bug_passes(self):
         crashes = any("1 / 0" in self.repo.read(name) for name in ("a.py", "b.py"))
-        has_bug = crashes or not self.repo.read("d.py")
+        has_bug = crashes or self.repo.read("d.py") != HELPER
         assert verified(self.repo)["outcome"] == ("fail" if has_bug else "pass")
 
 

@@ -87,6 +87,16 @@ def test_what_ends_the_carrying(work, panel, base, edit, read):
     assert shown(panel)[1:] == [read]
 
 
+@pytest.mark.parametrize(("name", "read"), [("tax", ["tax.py"]), ("levy", ["tax.py", "use.py"])])
+def test_a_file_is_read_again_when_a_name_that_it_uses_is_gone(work, panel, name, read):
+    work.write({"tax.py": "def tax():\n    return 1\n", "use.py": "print(tax())\n"})
+    panel.reviewers(one=CLEAN)
+    verified(work)
+    work.write({"tax.py": f"def {name}():\n    return 2\n"})
+    verified(work)
+    assert shown(panel)[1:] == [read]
+
+
 def test_an_edit_that_moves_to_twin_lines_during_a_rebase_is_read(repo, panel):
     block, guarded = "step()\n" * 8, "step()\n" * 4 + "guard()\n" + "step()\n" * 4
     repo.commit({"run.py": f"# one\n{block}# two\n{block}"})

@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.change.locating import squeeze
 from sayso.change.masked import MaskedChange
 from sayso.config import Lens
 from sayso.review.carrying import relocated
+from sayso.review.dependents import repeating, using_lost_names
 from sayso.review.model import Reading
 from sayso.review.parts import Part, portion
 from sayso.review.patches import Patch, patch_of
@@ -128,10 +128,14 @@ class ReusingReader(Struct, frozen=True):
         # Without an edit, reading an open finding again is worth it only if the base may fix it.
         awaiting = None if is_edited else lens.model
         due = self.tracker.open_paths(findings, awaiting)
-        carried = past.holds_for(files) - due
-        in_view = [each for each in findings if each.finding.path not in carried]
-        carried -= _with_twins(in_view, carried, view)
-        if not carried or _must_read_all(past, files, due) or (is_edited and not lens.tools):
+        if _must_read_all(past, files, due) or (is_edited and not lens.tools):
+            return set(), []
+        same = past.holds_for(files)
+        if is_edited:
+            due |= using_lost_names(past.tree, files.keys() - same, same, view)
+        carried = same - due
+        carried -= repeating((t for t in findings if t.finding.path not in carried), carried, view)
+        if not carried:
             return set(), []
         shown = files.keys() - carried
         return carried, [t for t in findings if t.finding.path not in shown and not t.code_changed]
@@ -149,17 +153,6 @@ def _last_review(
 def _must_read_all(past: PastReview, files: Collection[str], due: set[str]) -> bool:
     """Any file may have relied on one that left the change, or have caused a fault outside it."""
     return not all(path in files for path in (*past.files, *due))
-
-
-def _with_twins(findings: list[Tracked], paths: set[str], view: MaskedChange) -> set[str]:
-    """Those of `paths` that add a finding's code too: a reviewer names a repeated fault once."""
-    quoted = {squeeze(t.code) for t in findings if t.code and not t.finding.is_mere_nit}
-
-    def has_twin(path: str) -> bool:
-        added = squeeze("".join(line.text for line in view.files[path].added))
-        return any(code in added for code in quoted)
-
-    return set(filter(has_twin, paths)) if quoted else set()
 
 
 def _moved(tracked: Tracked, past: PastReview, lens: Lens, view: MaskedChange) -> Tracked:
