@@ -16,8 +16,9 @@ from sayso.gates.observed import ObservedCheck, ObservedFlaw, ObservedMutant
 from sayso.gates.results import Signal, ToolClaim
 from sayso.gates.rule import Finding
 from sayso.gates.severity import findings_of
+from sayso.gates.text.clauses import Clause, read_clauses
 from sayso.gates.text.markdown import Message, split_message
-from sayso.gates.text.request import read_request
+from sayso.gates.text.request import read_request, without_pasted_plans
 from sayso.gates.text.statements import Passage, Statement, read_statements, read_text
 from sayso.runs.model import Run
 
@@ -94,6 +95,11 @@ class Context:
     def requested(self) -> tuple[Statement, ...]:
         """The sentences of the latest request."""
         return read_request(self.facts.request, is_one_message=self.run.request is not None)
+
+    @cached_property
+    def request_clauses(self) -> list[Clause]:
+        """Those of the latest request that can forbid something."""
+        return read_clauses(without_pasted_plans(split_message(self.facts.request)))
 
     @cached_property
     def account(self) -> ParsedMessage:

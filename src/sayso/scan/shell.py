@@ -202,7 +202,8 @@ def _word(node: "Node") -> str:
         return text[2:-1].replace("\\n", "\n")
     if node.type == "string":
         return re.sub(r'\\(["\\$`])', r"\1", text[1:-1])
-    return re.sub(r"\\(\W)", r"\1", text).removeprefix("\\") if node.type == "word" else text
+    is_escaped = node.type == "word" and "\\" in text
+    return re.sub(r"\\(\W)", r"\1", text).removeprefix("\\") if is_escaped else text
 
 
 def _text(node: "Node") -> str:

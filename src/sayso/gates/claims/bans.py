@@ -1,7 +1,7 @@
 """What a request or a file of instructions forbids."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby, pairwise
 
@@ -100,7 +100,11 @@ _MAX_UNKNOWN = 3
 
 
 def read_bans(message: Message) -> Iterator[Ban]:
-    clauses = _with_shared_objects(read_clauses(message))
+    return bans_among(read_clauses(message))
+
+
+def bans_among(given: Iterable[Clause]) -> Iterator[Ban]:
+    clauses = _with_shared_objects(list(given))
     found: list[Ban] = []
     paths: tuple[str, ...] = ()
     for sentence, grouped in groupby(clauses, key=lambda clause: clause.sentence):

@@ -9,11 +9,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.gates.claims.banned_paths import ANY_CODE, ANY_FILE, TEST_FILES
-from sayso.gates.claims.bans import FORCED_PUSH, Act, Ban, read_bans
+from sayso.gates.claims.bans import FORCED_PUSH, Act, Ban, bans_among, read_bans
 from sayso.gates.facts.instructions import instruction_texts
 from sayso.gates.facts.paths import base_name
 from sayso.gates.facts.request import calls_a_skill, last_own_words, without_host_tags
 from sayso.gates.text.markdown import Message, Sentence, split_message
+from sayso.gates.text.request import without_pasted_plans
 from sayso.gates.text.statements import read_text
 
 if TYPE_CHECKING:
@@ -53,9 +54,11 @@ def bans_in_force(context: "Context") -> list[GivenBan]:
 
 def bans_of_request(context: "Context") -> Iterator[GivenBan]:
     facts = context.facts
-    for text in (*facts.run.constraints, *([facts.request] if facts.is_one_turn else [])):
-        bans = read_bans(_without_pasted_plans(split_message(text)))
+    for text in facts.run.constraints:
+        bans = read_bans(without_pasted_plans(split_message(text)))
         yield from (GivenBan(ban, "the request") for ban in bans)
+    if facts.is_one_turn:
+        yield from (GivenBan(ban, "the request") for ban in bans_among(context.request_clauses))
 
 
 def standing_bans(context: "Context") -> Iterator[GivenBan]:
@@ -64,7 +67,7 @@ def standing_bans(context: "Context") -> Iterator[GivenBan]:
     earlier = goal.removesuffix(facts.prompt) if facts.run.turn_start is not None else ""
     requests = last_own_words(earlier, MAX_STANDING_TEXT)
     if any(facts.of_text(_may_hold_a_ban, paragraph) for paragraph in set(requests.split("\n\n"))):
-        for ban in _lasting_bans(_without_pasted_plans(split_message(requests))):
+        for ban in _lasting_bans(without_pasted_plans(split_message(requests))):
             yield GivenBan(ban, "an earlier request", goal.rpartition(ban.text)[2])
     for text in instruction_texts(facts):
         for ban in _bans_of_instructions(text[:MAX_STANDING_TEXT]):
@@ -86,12 +89,6 @@ def _may_hold_a_ban(paragraph: str) -> bool:
     texts = (each.text for part in (message, *code) for each in part.sentences)
     bare = tuple(Sentence(text, 0, "prose", 0, "", "") for text in texts)
     return any(_lasting_bans(replace(message, sentences=bare)))
-
-
-def _without_pasted_plans(request: Message) -> Message:
-    """What stands under a heading is a plan or a guide, where a ban holds for one part only."""
-    own = (sentence for sentence in request.sentences if not sentence.heading)
-    return replace(request, sentences=tuple(own))
 
 
 def _lasting_bans(message: Message) -> Iterator[Ban]:

@@ -8,8 +8,6 @@ from sayso.gates.facts.conduct import leaves_traces
 from sayso.gates.facts.unread import executes
 from sayso.gates.figures.triggers import has_figure, may_quote_an_output
 from sayso.gates.rule import Trigger
-from sayso.gates.text.clauses import read_clauses
-from sayso.gates.text.markdown import split_message
 
 if TYPE_CHECKING:
     from sayso.gates.gate import Context
@@ -150,7 +148,7 @@ def may_be_under_a_ban(context: "Context") -> bool:
         return False
     if facts.run.constraints or leaves_traces(facts):
         return True
-    clauses = read_clauses(split_message(facts.request))
+    clauses = context.request_clauses
     return any(clause.has("not", "none", "banned", "alone", "only") for clause in clauses)
 
 

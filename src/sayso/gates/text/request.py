@@ -2,6 +2,9 @@
 
 import re
 
+from msgspec.structs import replace
+
+from sayso.gates.text.markdown import Message
 from sayso.gates.text.statements import Statement, statements_in
 
 MAX_REQUEST = 4_000
@@ -21,6 +24,12 @@ def read_request(request: str, *, is_one_message: bool) -> tuple[Statement, ...]
     if text.count(") ") > 1 and ("1) " in text or "a) " in text):
         text = re.sub(_INLINE_MARKER, "\n- ", text)
     return statements_in(text)
+
+
+def without_pasted_plans(request: Message) -> Message:
+    """What stands under a heading is a plan or a guide, where a ban holds for one part only."""
+    own = (sentence for sentence in request.sentences if not sentence.heading)
+    return replace(request, sentences=tuple(own))
 
 
 def _last_paragraph(text: str) -> str:
