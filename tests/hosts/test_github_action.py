@@ -207,6 +207,7 @@ def test_only_the_change_itself_is_verified_and_no_key_is_needed(job, checkout):
         ({"ref": "topic", "depth": 1}, "fetch-depth: 0"),
         ({"ref": "main", "depth": 0, "event": "pull_request_target"}, "check out the pull request"),
         ({"event": "pull_request_target", "prove": "true"}, "use the pull_request event"),
+        ({"event": "pull_request_target", "mutate": "true"}, "use the pull_request event"),
         ({"event": "schedule", "payload": {"schedule": ""}}, "set the input `base`"),
     ],
 )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sayso.proof.mutation.candidates import candidates
 from sayso.proof.mutation.exempt import is_exempt
-from sayso.proof.mutation.languages import LANGUAGES
+from sayso.proof.mutation.languages import language_of, parse
 from sayso.proof.mutation.operators import breakages
 from support.shops import change_of
 
@@ -127,8 +127,8 @@ def test_a_secret_on_a_mutated_line_is_masked(mutants):
     assert secret not in found.shown().before
 
 
-def all_breakages(language, source):
-    pending = [language.parse(source)]
+def all_breakages(path, source):
+    language, pending = language_of(path), [parse(path, source)]
     while pending:
         node = pending.pop()
         if node.has_error or not is_exempt(node, language):
@@ -157,14 +157,14 @@ EXPRESSIONS = st.recursive(
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_every_python_mutant_is_python(condition, value):
     source = f"def f(a):\n    if {condition}:\n        a = {value}\n    return {value}\n".encode()
-    for breakage in all_breakages(LANGUAGES[0], source):
+    for breakage in all_breakages("a.py", source):
         ast.parse(breakage.edit.applied_to(source))
 
 
 @settings(max_examples=150)
-@given(st.sampled_from(LANGUAGES), st.sampled_from(list(FEES.values())), st.data())
-def test_any_text_is_read_without_an_error(language, code, data):
+@given(st.sampled_from(list(FEES)), st.sampled_from(list(FEES.values())), st.data())
+def test_any_text_is_read_without_an_error(path, code, data):
     start, length = data.draw(st.integers(0, len(code))), data.draw(st.integers(0, 12))
     source = (code[:start] + code[start + length :]).encode()
-    for breakage in all_breakages(language, source):
+    for breakage in all_breakages(path, source):
         assert 0 <= breakage.edit.start <= breakage.edit.end <= len(source)

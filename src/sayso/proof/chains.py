@@ -12,11 +12,11 @@ from sayso.proof.detection import node_scripts
 from sayso.proof.model import PlannedCheck
 from sayso.runners import Kind, kinds_of
 from sayso.runners.commands import kinds_of_task
+from sayso.scan.shell import commands
+from sayso.scan.shell_steps import and_steps, is_one_pipeline
 from sayso.scan.test_files import is_test_path
 
 _MAX_SCRIPTS = 300
-_QUOTED = r"'[^']*'" + r'|"(?:[^"\\]|\\.)*+"'
-_STEP = rf"(?:{_QUOTED}|\\.|(?!&&).)+"
 _QUIET = r"(?: (?:-s|--silent|--if-present))*"
 _SCRIPT = rf"(?:npm|pnpm|yarn){_QUIET}(?: run| run-script)?{_QUIET} ([\w:.-]+){_QUIET}"
 _IN_A_ROW = r"(?:run-s|npm-run-all)((?: \w[\w:.-]*)+)"
@@ -41,8 +41,8 @@ def steps_of(change: Change, check: PlannedCheck) -> list[Step]:
     unused = dict(islice(scripts.items(), _MAX_SCRIPTS))
 
     def steps(script: str, shell: tuple[str, ...], task: str = "") -> Iterator[Step]:
-        texts = [text.strip("& \n") for text in re.findall(_STEP, script, re.DOTALL)]
-        for text in filter(None, texts):
+        texts = and_steps(script)
+        for text in texts:
             call = re.fullmatch(_SCRIPT, text) or re.fullmatch(_IN_A_ROW, text)
             names = call[1].split() if call else []
             if not names or not unused.keys() >= set(names):
@@ -68,7 +68,7 @@ def unreached(steps: list[Step], summaries: int) -> list[Step]:
 def runs_alone(steps: list[Step], step: Step) -> bool:
     """Whether it and all before it only check. It may need what another kind of step prepares."""
     return all(
-        each.kinds and "build" not in each.kinds and not re.search(r"[;\n(]|\|\|", _unquoted(each))
+        each.kinds and "build" not in each.kinds and is_one_pipeline(each.text)
         for each in steps[: steps.index(step) + 1]
     )
 
@@ -88,8 +88,4 @@ def _spelt_out(text: str, scripts: dict[str, str]) -> str:
     if not call or not scripts.keys().isdisjoint((f"pre{call[1]}", f"post{call[1]}")):
         return text
     script = scripts.get(call[1], "")
-    return f"{text[: call.start()]} {script}" if re.fullmatch(r"[^;&|\n]+", script) else text
-
-
-def _unquoted(step: Step) -> str:
-    return re.sub(_QUOTED, "", step.text)
+    return f"{text[: call.start()]} {script}" if len(commands(script)) == 1 else text

@@ -13,7 +13,7 @@ from tree_sitter import Node
 from sayso.change.model import Change, FileChange
 from sayso.proof.model import Mutant, Operator
 from sayso.proof.mutation.exempt import is_exempt, is_product
-from sayso.proof.mutation.languages import language_of
+from sayso.proof.mutation.languages import language_of, parse
 from sayso.proof.mutation.languages.model import Edit, Language, ancestors, field, text_of
 from sayso.proof.mutation.operators import Breakage, breakages
 from sayso.proof.mutation.restoring import Rewrite, restorable
@@ -42,6 +42,13 @@ class Candidate(Struct, frozen=True, kw_only=True):
     @property
     def mutated(self) -> bytes:
         return self.edit.applied_to(self.source)
+
+    @property
+    def breaks_syntax(self) -> bool:
+        """The file itself may be newer than the grammar, and then only a run can tell."""
+        return (
+            parse(self.path, self.mutated).has_error and not parse(self.path, self.source).has_error
+        )
 
     def answers_for(self, other: "Candidate") -> bool:
         """Whether, once this one has survived, `other` would tell nothing new."""
@@ -91,7 +98,7 @@ class _Source:
         self, file: FileChange, language: Language, source: bytes, old_text: str, moved: set[str]
     ) -> None:
         self._file, self._language, self._source = file, language, source
-        self._root = language.parse(source)
+        self._root = parse(file.path, source)
         self._old_names = set(re.findall(r"\w+", old_text))
         self._starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
         self._replaced: dict[int, str] = {}

@@ -36,14 +36,12 @@ def tests_importing(change: Change, paths: list[str]) -> list[str]:
 
 def _tests_in(change: Change, paths: list[str]) -> list[str]:
     """The snapshot's test files in the languages of `paths`."""
-    runners = {language.runners for path in paths if (language := language_of(path))}
+    languages = set(map(language_of, paths))
     listing = path_name(change.git.run("ls-tree", "-r", "-z", "--name-only", change.tree))
     return [
         path
         for path in filter(is_test_path, listing.split("\0"))
-        if (language := language_of(path))
-        and language.runners in runners
-        and not is_fixture_path(path)
+        if language_of(path) in languages and not is_fixture_path(path)
     ]
 
 

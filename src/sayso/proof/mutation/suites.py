@@ -1,7 +1,6 @@
 """The commands that a mutant has to get past, the quickest first."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -15,7 +14,7 @@ from sayso.proof.mutation.languages import LANGUAGES, language_of
 from sayso.proof.mutation.reaching import tests_reaching
 from sayso.proof.narrowing import is_runnable_alone, narrowed
 from sayso.proof.planning import covers
-from sayso.scan.shell import commands
+from sayso.scan.shell_steps import plain_words
 
 _ONLY_READS = {"lint", "format", "types"}
 _WORTH_NARROWING_SECONDS = 2
@@ -53,9 +52,8 @@ class Suite(Struct, frozen=True):
         return f"{self.result.name} does not pass without a mutant ({self.result.standing})"
 
     def may_run(self, path: str) -> bool:
-        own = language_of(path)
-        foreign = {name for each in LANGUAGES for name in each.runners}
-        foreign -= own.runners if own else set()
+        others = (each for each in LANGUAGES if each is not language_of(path))
+        foreign = {runner for language in others for runner in language.runners}
         return covers(self.check, path) and not (self.runners and self.runners <= foreign)
 
 
@@ -83,29 +81,20 @@ def _without_linters(change: Change, check: PlannedCheck) -> PlannedCheck:
     """A linter objects to `if (false)`, which shows nothing about the tests."""
     steps = chains.steps_of(change, check)
     kept = [step.text for step in steps if not (step.kinds and step.kinds <= _ONLY_READS)]
-    if len(kept) == 1 and (words := _plain_words(kept[0])):
+    if len(kept) == 1 and (words := plain_words(kept[0])):
         return replace(check, cmd=words)
     if kept and len(kept) < len(steps):
         return replace(check, cmd=("sh", "-c", " && ".join(kept)))
     return check
 
 
-def _plain_words(text: str) -> tuple[str, ...]:
-    """Its words, if it is one call that needs no shell."""
-    calls = commands(text)
-    if len(calls) != 1 or calls[0].assignments or re.search(r"[$`*?~<>|;&(){}\[\n#]", text):
-        return ()
-    try:
-        return tuple(shlex.split(text))
-    except ValueError:
-        return ()
-
-
 def _failing_fast(check: PlannedCheck) -> PlannedCheck:
     if check.cmd[:2] == ("cargo", "test"):
         return replace(check, cmd=tuple(word for word in check.cmd if word != "--no-fail-fast"))
+    if "-c" in check.cmd[:3]:  # the flag would go to the shell
+        return check
     flags = [flag for runner, flag in _FAIL_FAST.items() if re.search(runner, check.command)]
-    return replace(check, cmd=(*check.cmd, *flags[:1])) if "-c" not in check.cmd[:3] else check
+    return replace(check, cmd=(*check.cmd, *flags[:1]))
 
 
 def _near(change: Change, check: PlannedCheck, paths: list[str]) -> PlannedCheck:

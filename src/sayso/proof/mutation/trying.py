@@ -7,7 +7,6 @@ from sayso.proof.check_runner import CheckRunner
 from sayso.proof.mutation.candidates import Candidate
 from sayso.proof.mutation.fates import INVALID, SURVIVED, Fate
 from sayso.proof.mutation.lab import OUT_OF_TIME, Lab, Setup
-from sayso.proof.mutation.languages import language_of
 from sayso.proof.mutation.reaching import tests_importing
 from sayso.proof.mutation.suites import Stage, Suite, stages
 
@@ -33,7 +32,7 @@ class Batch(Struct):
         for mutant in self.mutants:
             if stored := self.runner.records.load(self.change.tree, self._inputs(mutant), Fate):
                 self.fates[mutant] = stored
-            elif not _parses(mutant):
+            elif mutant.breaks_syntax:
                 self.fates[mutant] = INVALID
         known = set(self.fates)
         self._drop_answered()
@@ -111,10 +110,3 @@ def _foremost(mutants: list[Candidate]) -> list[Candidate]:
         for at, mutant in enumerate(mutants)
         if not any(earlier.answers_for(mutant) for earlier in mutants[:at])
     ]
-
-
-def _parses(mutant: Candidate) -> bool:
-    """Or fails to only as the file itself does, whose syntax may be newer than the grammar."""
-    language = language_of(mutant.path)
-    assert language
-    return not language.parse(mutant.mutated).has_error or language.parse(mutant.source).has_error

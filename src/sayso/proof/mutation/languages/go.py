@@ -80,7 +80,6 @@ def _has_effect(node: Node) -> bool:
 
 GO = Language(
     suffixes=(".go",),
-    grammar=("tree_sitter_go", "language"),
     runners=frozenset({"go", "gotestsum"}),
     functions=_FUNCTIONS,
     forced=("false && ({})", "true || ({})"),

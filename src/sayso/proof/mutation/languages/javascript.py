@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
 from tree_sitter import Node
 
 from sayso.proof.mutation.languages.model import (
@@ -66,8 +65,7 @@ def _is_exempt(node: Node) -> bool:
 
 
 JAVASCRIPT = Language(
-    suffixes=(".js", ".jsx", ".mjs", ".cjs"),
-    grammar=("tree_sitter_javascript", "language"),
+    suffixes=(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
     runners=frozenset({"ava", "bun", "deno", "jest", "mocha", "node", "vitest"}),
     functions=frozenset(
         {
@@ -82,9 +80,3 @@ JAVASCRIPT = Language(
     has_effect=_has_effect,
     is_exempt=_is_exempt,
 )
-TYPESCRIPT = replace(
-    JAVASCRIPT,
-    suffixes=(".ts", ".mts", ".cts"),
-    grammar=("tree_sitter_typescript", "language_typescript"),
-)
-TSX = replace(JAVASCRIPT, suffixes=(".tsx",), grammar=("tree_sitter_typescript", "language_tsx"))

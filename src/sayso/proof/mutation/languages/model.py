@@ -1,9 +1,7 @@
 """What the operators need to know of a language."""
 
 from collections.abc import Callable, Iterable, Iterator
-from importlib import import_module
 
-import tree_sitter
 from msgspec import Struct
 from tree_sitter import Node
 
@@ -28,8 +26,6 @@ class Edit(Struct, frozen=True):
 
 class Language(Struct, frozen=True, kw_only=True):
     suffixes: tuple[str, ...]
-    grammar: tuple[str, str]
-    """The tree-sitter package, and its function that gives the grammar."""
     runners: frozenset[str]
     """The test runners that run this language and no other, as their readers name them."""
     functions: frozenset[str]
@@ -48,11 +44,6 @@ class Language(Struct, frozen=True, kw_only=True):
     """Whether it is a statement that does something, and that nothing needs in order to compile."""
     is_exempt: Callable[[Node], bool]
     """Whether it is a type, an import, a test or the like, with all that it holds."""
-
-    def parse(self, source: bytes) -> Node:
-        package, entry = self.grammar
-        grammar = tree_sitter.Language(getattr(import_module(package), entry)())
-        return tree_sitter.Parser(grammar).parse(source).root_node
 
 
 def text_of(node: Node | None) -> str:

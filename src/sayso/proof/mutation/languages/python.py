@@ -85,7 +85,6 @@ def _is_exempt(node: Node) -> bool:
 
 PYTHON = Language(
     suffixes=(".py",),
-    grammar=("tree_sitter_python", "language"),
     runners=frozenset({"pytest", "unittest"}),
     functions=frozenset({"function_definition"}),
     true="True",

@@ -86,7 +86,6 @@ def _is_exempt(node: Node) -> bool:
 
 RUST = Language(
     suffixes=(".rs",),
-    grammar=("tree_sitter_rust", "language"),
     runners=frozenset({"cargo", "nextest"}),
     functions=frozenset({"function_item"}),
     # As for Go: a crate may deny the warning about an unused name.
