@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.proof.mutation.candidates import candidates
+from sayso.proof.mutation.candidates import MAX_CANDIDATES, candidates
 from sayso.proof.mutation.exempt import is_exempt
 from sayso.proof.mutation.languages import language_of, parse
 from sayso.proof.mutation.operators import breakages
@@ -91,6 +91,17 @@ def test_code_that_is_only_moved_or_wrapped_anew_gets_none(mutants):
 def test_one_call_for_another_is_undone_only_in_a_fix(mutants, is_fix):
     found = mutants({"a.py": "n = int(a, b)\n"}, {"a.py": "n = round(a, b)\n"}, is_fix=is_fix)
     assert afters(found) == ["n = int(a, b)"] * is_fix
+
+
+def test_an_edit_that_cannot_be_undone_alone_breaks_the_syntax(mutants):
+    before, after = "if a:\n  b = 1\n  c\n", "if a:\n    b = 2\n    c\n"
+    found = mutants({"a.py": before}, {"a.py": after})
+    assert [(each.operator, each.breaks_syntax) for each in found] == [("edit undone", True)]
+
+
+def test_deep_and_long_files_are_read(mutants):
+    files = {"deep.js": "{" * 3000 + "a()" + "}" * 3000, "long.py": "a.b = 1\n" * 5000}
+    assert len(mutants({}, files)) == MAX_CANDIDATES
 
 
 def test_a_boundary_that_makes_no_difference_stays(mutants):

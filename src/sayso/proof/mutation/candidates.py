@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import get_args
 
 from msgspec import Struct
@@ -45,9 +45,13 @@ class Candidate(Struct, frozen=True, kw_only=True):
 
     @property
     def breaks_syntax(self) -> bool:
-        """The file itself may be newer than the grammar, and then only a run can tell."""
+        """The file itself may be newer than the parsers, and then only a run can tell."""
+        return not self._parses(self.mutated) and self._parses(self.source)
+
+    def _parses(self, source: bytes) -> bool:
+        language = language_of(self.path)
         return (
-            parse(self.path, self.mutated).has_error and not parse(self.path, self.source).has_error
+            bool(language and language.compiles(source)) and not parse(self.path, source).has_error
         )
 
     def answers_for(self, other: "Candidate") -> bool:
@@ -110,12 +114,13 @@ class _Source:
         self._new_lines = sorted(self._replaced)
 
     def mutants(self, is_fix: bool) -> Iterable[Candidate]:
-        found = [
+        made = (
             self._candidate(breakage)
             for node in self._changed_nodes()
             for breakage in breakages(node, self._language)
             if self._is_new(breakage)
-        ]
+        )
+        found = list(islice(made, MAX_CANDIDATES * _PER_LINE))
         text = self._source.decode(errors="replace")
         for rewrite in restorable(self._file, text, is_fix=is_fix):
             found += self._restored(rewrite)
@@ -148,7 +153,7 @@ class _Source:
         about = breakage.about
         line = self._line_at(breakage.edit.start)
         if breakage.operator == "function emptied":
-            name = field(about, "name") or (field(about.parent, "name") if about.parent else "")
+            name = _name_of(about)
             is_written = self._line_at(about.start_byte) in self._replaced
             return is_written and bool(name) and self._is_new_function(about, name)
         lines = self._new_lines_in(about)
@@ -200,6 +205,12 @@ class _Source:
         node = self._root.descendant_for_byte_range(offset, offset + 1) or self._root
         around = (node, *ancestors(node))
         return any(each.has_error or is_exempt(each, self._language) for each in around)
+
+
+def _name_of(function: Node) -> str:
+    """Its own, or that of the variable or property that holds it. A callback has none."""
+    holders = [field(function.parent or function, role) for role in ("name", "key", "left")]
+    return next(filter(None, [field(function, "name"), *holders]), "").rpartition(".")[2]
 
 
 def _ordinals(found: list[Candidate], group: Callable[[Candidate], object]) -> dict[Candidate, int]:

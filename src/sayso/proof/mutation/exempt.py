@@ -44,11 +44,14 @@ def is_exempt(node: Node, language: Language) -> bool:
 
 
 def _only_logs(node: Node | None) -> bool:
-    if node is None:
-        return False
-    if node.type in _BLOCKS:
-        return bool(parts(node)) and all(map(_only_logs, parts(node)))
-    return node.type in _CALLS and bool(re.search(_LOGGING, _callee(node)))
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        if part and part.type in _BLOCKS and parts(part):
+            pending += parts(part)
+        elif not (part and part.type in _CALLS and re.search(_LOGGING, _callee(part))):
+            return False
+    return True
 
 
 def _is_message(node: Node) -> bool:

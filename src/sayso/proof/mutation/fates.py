@@ -62,7 +62,7 @@ def _does_not_build(run: Execution) -> bool:
     if red and "test" not in red:
         return True
     has_failed_test = any(
-        reading.failed and (reading.passed or not _are_files(reading.failures))
+        reading.failed and not _are_files(reading.failures)
         for reading in attribution.runs_of_tests(run)
     )
     return not has_failed_test and bool(re.search(_DOES_NOT_BUILD, run.output))

@@ -99,8 +99,9 @@ class Lab(contextlib.AbstractContextManager["Lab"]):
         runs = list(self._each(control, range(jobs), jobs))
         if not all(is_like_baseline(run, baseline) for run in runs):
             return None
-        # A control may find all that it needs in a build cache, where a mutant finds nothing.
-        slowest = max(run.seconds for run in (*runs, baseline))
+        # Go may find the control's result in its cache, where it will find no mutant's.
+        is_timed = not stage.is_whole and not any("(cached)" in run.output for run in runs)
+        slowest = max(run.seconds for run in (runs if is_timed else [*runs, baseline]))
         red = tuple(run for run in (*runs, baseline) if not attribution.is_green(run))
         return Setup(command, jobs, guarded, red, _HANG_FACTOR * slowest + _HANG_SECONDS)
 

@@ -11,7 +11,7 @@ from sayso.proof.check_runner import CheckRunner
 from sayso.proof.model import Gap, Mutant, PlannedCheck, Proof, SettledCheck
 from sayso.proof.mutation.candidates import MAX_CANDIDATES, Candidate, candidates
 from sayso.proof.mutation.exempt import is_product
-from sayso.proof.mutation.fates import Fate
+from sayso.proof.mutation.fates import SURVIVED, Fate
 from sayso.proof.mutation.findings import survivor_finding, unnoticed_finding
 from sayso.proof.mutation.lab import Lab
 from sayso.proof.mutation.languages import language_of
@@ -39,21 +39,14 @@ def try_mutants(
     ]
     survivors = [mutant for mutant in mutants if mutant.status == "survived"]
     findings = list(map(survivor_finding, survivors))
-    gaps = []
-    if not any(mutant.status == "killed" for mutant in mutants):
-        hindered = [
-            fate.reason
-            for fate in fates.values()
-            if fate.status == "untried" and fate not in (ANSWERED, _OVER_THE_LIMIT)
-        ]
-        if hindered:
-            gaps = [Gap("the mutants", hindered[0])]
-        elif survivors and not intent.says_refactoring(said):
-            findings.insert(0, unnoticed_finding(survivors))
+    is_noticed = any(mutant.status == "killed" for mutant in mutants)
+    hindrance = "" if is_noticed else _hindrance(list(fates.values()))
+    if survivors and not (is_noticed or hindrance or intent.says_refactoring(said)):
+        findings.insert(0, unnoticed_finding(survivors))
     return Proof(
         tree=change.tree,
         findings=tuple(findings),
-        unchecked=tuple(gaps),
+        unchecked=(Gap("the mutants", hindrance),) if hindrance else (),
         notes=tuple(_notes(change, mutants)),
         mutants=tuple(mutants),
     )
@@ -81,6 +74,12 @@ def _fates(
         for own, mutants in batches.items():
             fates |= Batch(runner, lab, change, own, mutants).run()
     return fates
+
+
+def _hindrance(fates: list[Fate]) -> str:
+    """What kept a mutant from a test that might have killed it."""
+    harmless = [ANSWERED, _OVER_THE_LIMIT, *([_NO_TESTS] if SURVIVED in fates else [])]
+    return next((f.reason for f in fates if f.status == "untried" and f not in harmless), "")
 
 
 def _notes(change: Change, mutants: list[Mutant]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from sayso.proof.mutation.reaching import tests_importing
 from sayso.proof.mutation.suites import Stage, Suite, stages
 
 ANSWERED = Fate("untried", "another mutant of the same code survived")
-NOT_LOADED = Fate("untried", "the tests that import this file do not load it from the copy")
+NOT_LOADED = Fate("untried", "a test imports the file's name, but the tests do not load it")
 
 _SPOILT = b") spoilt on purpose (\n"
 

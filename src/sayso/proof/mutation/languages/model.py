@@ -44,6 +44,8 @@ class Language(Struct, frozen=True, kw_only=True):
     """Whether it is a statement that does something, and that nothing needs in order to compile."""
     is_exempt: Callable[[Node], bool]
     """Whether it is a type, an import, a test or the like, with all that it holds."""
+    compiles: Callable[[bytes], bool] = lambda source: True
+    """A stricter parser than the grammar, where one is at hand."""
 
 
 def text_of(node: Node | None) -> str:

@@ -1,6 +1,8 @@
 """Python."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -83,6 +85,15 @@ def _is_exempt(node: Node) -> bool:
     return node.type in _EXEMPT
 
 
+def _compiles(source: bytes) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
 PYTHON = Language(
     suffixes=(".py",),
     runners=frozenset({"pytest", "unittest"}),
@@ -96,4 +107,5 @@ PYTHON = Language(
     other_results=_other_results,
     has_effect=_has_effect,
     is_exempt=_is_exempt,
+    compiles=_compiles,
 )
