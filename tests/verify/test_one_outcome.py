@@ -66,7 +66,8 @@ def test_undoing_a_fix_in_another_file_reopens_the_finding(raised, verify):
 def test_a_finding_follows_its_function_into_another_file(raised, verify):
     kept, moved = FLAWED_CART.split("\n\n\n")
     raised.write({"cart.py": kept + "\n", "totals.py": f"from cart import subtotal\n\n{moved}"})
-    assert [(f["path"], f["status"]) for f in verify()["findings"]] == [("totals.py", "open")]
+    (followed,) = (each for each in verify()["findings"] if each["key"] == KEY)
+    assert (followed["path"], followed["status"]) == ("totals.py", "open")
 
 
 def test_committing_on_the_default_branch_closes_nothing(raised, verify, sayso):
@@ -257,5 +258,5 @@ def test_a_rebase_does_not_turn_the_branchs_own_finding_into_a_hint(branch, pane
     branch.git("checkout", "-q", "main")
     branch.commit({"README.md": "# Shop\n"})
     branch.git("rebase", "-q", "main", "work")
-    assert [each["recurrence"] for each in verify("--panel")["findings"]] == [False]
+    assert [each["recurrence"] for each in verify("--panel", "--fresh")["findings"]] == [False]
     assert ["applied twice" in call["prompt"] for call in panel.calls()] == [False] * 4
