@@ -24,6 +24,7 @@ _SCRIPT_WRITES = (
     r"write_(?:text|bytes)\(|[wW]riteFile(?:Sync)?\(|\bopen\([^()\n]*(?:\([^()\n]*\))?[^()\n]*, *"
     r"(?:mode=)?['\"][wa]|Bun\.write\(|File\.write\(|inplace=True|WriteAll(?:Text|Lines)\("
 )
+_PATCH_REFUSED = "apply_patch verification failed"
 _QUOTED_PATH = r"['\"]([\w./@~\[\]-]+\.\w{1,6})['\"]"
 _IN_DIFFSTAT = r"(?m)^ (\S+) +\| +\d"
 _PATCHED_FILE = r"(?m)^\+\+\+ (?:b/)?(\S+)"
@@ -70,7 +71,8 @@ def read_edits(facts: "Facts", action: Action) -> tuple[Edit, ...]:
         # A patch in a shell line or a program comes before the commands beside it.
         place = (action.index, -1)
         is_refused = action.status == "denied" or (action.kind == "edit" and action.status != "ok")
-        certainty: Certainty = "failed" if is_refused else "known"
+        does_not_apply = action.status == "failed" and _PATCH_REFUSED in action.output[:200]
+        certainty: Certainty = "failed" if is_refused or does_not_apply else "known"
         return tuple(Edit(place=place, certainty=certainty, change=c) for c in action.changes)
     if action.status == "denied":
         return ()

@@ -1,5 +1,6 @@
 """Where each kind of check stands at the end of the turn."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -24,6 +25,7 @@ LOOK_BACK = 100
 
 Freshness = Literal["fresh", "stale", "unknown"]
 
+_AN_ERROR = r"\b(?:[Ee]rror|ERROR)(?::| occurred)|ELIFECYCLE|exited with code [1-9]|\b[Ff]ailed\b"
 _RUNNING_EVERYTHING = ("gradle", "gradlew", "mvn", "mvnw", "sbt", "tox", "nox")
 """One of their tasks may bring any check with it, and print little of that."""
 
@@ -83,15 +85,40 @@ def _own_runs(facts: Facts) -> list[CheckRun]:
         for run in (run for run in reversed(facts.checks(action)) if run.kind in kept):
             alike = kept[run.kind]
             if len(alike) < MAX_COMMANDS and _bears_on_the_work(facts, run):
-                alike.append(replace(run, result="unknown") if is_cut_short(facts, run) else run)
+                alike.append(replace(run, result="unknown") if _is_in_doubt(facts, run) else run)
                 if action.command and alike[-1].result in ("green", "red"):
                     settled.add((action.command, action.folder))
     return [run for alike in kept.values() for run in alike]
 
 
+def _is_in_doubt(facts: Facts, run: CheckRun) -> bool:
+    """What shows of its result may be that of only a part of it."""
+    if run.result == "empty":
+        return run.is_filtered or run.hides_its_tools
+    return is_cut_short(facts, run) or _may_have_failed_later(facts, run)
+
+
+def _may_have_failed_later(facts: Facts, run: CheckRun) -> bool:
+    """A build has stages, and one may tell of its success before the next one fails."""
+    action = facts.action(run.step)
+    if (run.kind, run.result) != ("build", "green") or not re.search(_AN_ERROR, action.output):
+        return False
+    has_ended_well = any(c.place == run.started and c.exit == "ok" for c in facts.calls(action))
+    return not has_ended_well and all(other.kind == "build" for other in facts.checks(action))
+
+
+def _has_since_passed(facts: Facts, red: CheckRun) -> bool:
+    """Of several tools in one step, the output may be read as that of only one."""
+    calls = (call for action in facts.after(red.step) for call in facts.calls(action))
+    alike = (c for c in calls if c.line == red.command and c.folder == red.scope.folder)
+    return any(call.exit == "ok" for call in alike)
+
+
 def _bears_on_the_work(facts: Facts, run: CheckRun) -> bool:
     """Not so for a hook's refusal of a commit that it has since let through."""
     if run.secondhand or is_experiment(facts, run):
+        return False
+    if run.result == "red" and _has_since_passed(facts, run):
         return False
     is_refusal = run.program == "git" and run.result == "red"
     return not is_refusal or bool(standing_failures(facts, [run]))
