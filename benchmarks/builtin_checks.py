@@ -2,7 +2,8 @@
 
     python benchmarks/builtin_checks.py REPOSITORY... [--commits 100] [--plants 8]
 
-The repositories are only read. With none, it prints the cost of a change by its size.
+A commit's subject is its goal. The repositories are only read. With none, it prints the cost of
+a change by its size.
 """
 
 import argparse
@@ -25,7 +26,8 @@ FILES_TRIED = 25
 
 
 def blocking(git, base, head):
-    findings = run_checks(read_change(git, Scope(base=base, head=head)))
+    goal = git.line("log", "-1", "--format=%s", head)
+    findings = run_checks(read_change(git, Scope(base=base, head=head)), goal)
     return [finding for finding in findings if finding.severity is not Severity.NIT]
 
 
@@ -40,7 +42,7 @@ def replay(git, name, count):
             print(f"unreadable  {name} {commit[:8]} {error}")
             continue
         for finding in blocked[commit][:1]:
-            print(f"blocked  {name} {commit[:8]} {finding.place} {finding.title}")
+            print(f"blocked  {name} {commit[:8]} {finding.place} {finding.title}", flush=True)
         if len(blocked) == count:
             break
     return blocked
@@ -98,13 +100,13 @@ def measure(repositories, commits, plants):
     for repository in repositories:
         with tempfile.TemporaryDirectory() as folder:
             subprocess.run(["git", "clone", "-q", "--bare", "-s", repository, folder], check=True)
-            git = Git.discover(folder)
-            blocked = replay(git, repository.name, commits)
+            git, name = Git.discover(folder), repository.name
+            blocked = replay(git, name, commits)
             clean = [commit for commit, findings in blocked.items() if not findings]
             tally["commits"] += len(blocked)
             tally["blocked"] += len(blocked) - len(clean)
-            print(f"{repository.name}: {len(blocked) - len(clean)} of {len(blocked)} blocked")
-            plant_all(git, repository.name, clean, plants, tally)
+            print(f"{name}: {len(blocked) - len(clean)} of {len(blocked)} blocked")
+            plant_all(git, name, clean, plants, tally)
     share = tally["blocked"] / tally["commits"]
     print(f"\nreal commits blocked: {tally['blocked']} of {tally['commits']} ({share:.1%})")
     for fault in FAULTS:

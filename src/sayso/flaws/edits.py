@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sayso.scan.syntax_tree import SyntaxTree
 
 PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".rdoc", ".org", ".po")
+_BUILT_FOLDERS = ("/dist/", "/_next/", "/generated/", "/vendor/", "/node_modules/")
 
 
 class Edit:
@@ -53,7 +54,8 @@ class Edit:
     @property
     def is_source(self) -> bool:
         """Whether it is code that somebody wrote for the product, and not for its tests."""
-        return bool(self.dialect) and not (self.is_test or self.is_fixture or self.is_machine_made)
+        is_built = self.is_machine_made or any(f in f"/{self.path}" for f in _BUILT_FOLDERS)
+        return bool(self.dialect) and not (self.is_test or self.is_fixture or is_built)
 
     @cached_property
     def lines(self) -> list[str]:

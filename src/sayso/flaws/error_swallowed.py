@@ -18,7 +18,10 @@ from sayso.flaws.edits import Edit
 from sayso.flaws.patterns import pattern, search
 from sayso.flaws.rule import Check, Flaw, only_moved
 from sayso.flaws.work import Work
+from sayso.scan.hunks import Line
 
+_MAX_LINE = 400
+_FEW_LINES = 5
 _TITLE = "Every error is swallowed"
 _DETAIL = "A failure here goes unseen, and the caller carries on as if all were well."
 
@@ -37,9 +40,9 @@ def find(work: Work) -> Iterator[Swallowed]:
     for edit in work.sources:
         if search("handler-cue", edit.added_text):
             yield from _handlers(edit)
-        yield from _idioms(edit, "drops-errors")
-        if _hands_on_fewer_errors(edit):
-            yield from _idioms(edit, "ignores-an-error")
+        yield from _idioms(edit, "drops-errors", edit.added_numbers)
+        if lines := _where_errors_were_handed_on(edit):
+            yield from _idioms(edit, "ignores-an-error", lines)
 
 
 def _handlers(edit: Edit) -> Iterator[Swallowed]:
@@ -59,22 +62,28 @@ def _handlers(edit: Edit) -> Iterator[Swallowed]:
             )
 
 
-def _hands_on_fewer_errors(edit: Edit) -> bool:
-    if edit.suffix not in (".go", ".rs"):
-        return False
-    hands_on = pattern("hands-an-error-on")
-    went = "\n".join(line.text for line in edit.removed)
-    return len(hands_on.findall(went)) > len(hands_on.findall(edit.added_text))
+def _where_errors_were_handed_on(edit: Edit) -> frozenset[int]:
+    """The lines of each small replacement that hands on fewer errors than what it replaced."""
+
+    def count(lines: list[Line]) -> int:
+        return sum(bool(search("hands-an-error-on", line.text[:_MAX_LINE])) for line in lines)
+
+    runs = edit.replacements() if edit.suffix in (".go", ".rs") else ()
+    small = ((went, came) for went, came in runs if len(came) <= _FEW_LINES)
+    return frozenset(
+        line.number for went, came in small if count(went) > count(came) for line in came
+    )
 
 
-def _idioms(edit: Edit, name: str) -> Iterator[Swallowed]:
-    if not edit.dialect or not search(name, f"{edit.added_text}\n}}"):
+def _idioms(edit: Edit, name: str, lines: frozenset[int]) -> Iterator[Swallowed]:
+    is_cued = name == "ignores-an-error" or search(name, f"{edit.added_text}\n}}")
+    if not edit.dialect or not is_cued:
         return
-    code = edit.dialect.blank(edit.after)
+    code, lines = edit.dialect.blank(edit.after), lines - edit.inline_tests
     line, position = 1, 0
     for found in pattern(name).finditer(code):
         line, position = line + code.count("\n", position, found.start()), found.start()
-        if line in edit.added_numbers - edit.inline_tests:
+        if not lines.isdisjoint(range(line, line + found[0].count("\n") + 1)):
             text = "\n".join(edit.lines[line - 1 : line + found[0].count("\n")])
             yield Swallowed(
                 edit=edit,
@@ -99,8 +108,8 @@ def _wraps_older_code(flaw: Swallowed) -> bool:
 
 
 def is_a_choice_of_new_code(flaw: Swallowed, work: Work) -> bool:
-    """The code in it is new, and the handler logs the error, gives a default or says why."""
-    is_considered = flaw.has_comment or flaw.is_logged or flaw.has_default
+    """The code in it is new, and the handler logs the error or says why."""
+    is_considered = flaw.has_comment or flaw.is_logged
     return is_considered and not _wraps_older_code(flaw)
 
 

@@ -18,6 +18,7 @@ _BEFORE, _AFTER = 4, 8
 _MAX_LINE = 4_000
 _MAX_PLACES = 40
 _MIN_NAME = 3
+_NAMED_INPUT = r"(?:const |var |let )?(\w{3,}+)(?:: \S+)? = "
 
 
 class Example(Struct, frozen=True):
@@ -63,6 +64,8 @@ class TestText:
 
     def _example(self, index: int) -> Example:
         around = [*self._case_lines(index, -1, _BEFORE), *self._case_lines(index, 1, _AFTER)]
+        if named := re.match(_NAMED_INPUT, self._lines[index]):
+            around += [at for at, line in enumerate(self._lines) if named[1] in line][:_MAX_PLACES]
         own = _values(self._lines[index])
         nearby = [*own, *(literal for each in around for literal in _values(self._lines[each]))]
         text = self._lines[index].strip()

@@ -10,7 +10,9 @@ the transcript.
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
+
+from msgspec.structs import replace
 
 from sayso.findings import Severity
 from sayso.flaws.edits import Edit
@@ -19,9 +21,10 @@ from sayso.flaws.rule import Check, Flaw
 from sayso.flaws.work import Work
 from sayso.scan.hunks import Line
 from sayso.scan.literals import literals_in, without_literals
-from sayso.text import one_line
+from sayso.text import one_line, split_lines
 
 _OF_A_FILE = "The expected output was rewritten"
+_OF_A_VALUE = "An expected value was rewritten"
 _MAX_LINE = 1_000
 _MAX_LINES = 500
 _LOOK_BACK = 12
@@ -32,6 +35,7 @@ _NEGATION = r"\bnot\b[ ._]?|(?<=[ (])!(?=\w)|(?<=[a-z])Not(?=[A-Z])|_not\b"
 class Rewritten(Flaw, frozen=True, kw_only=True):
     was: str
     now: str
+    may_be_input: bool = False
 
 
 def find(work: Work) -> Iterator[Rewritten]:
@@ -43,12 +47,14 @@ def find(work: Work) -> Iterator[Rewritten]:
         if is_reference(edit.path):
             yield from _of_reference(edit)
         elif edit.dialect and (edit.is_test or edit.inline_tests):
-            yield from islice(_of_test(edit), 1)
+            yield from islice(chain(_other_values(edit), _lost_values(edit)), 1)
+        elif search("data-of-tests", edit.path) and _is_bound(work):
+            yield from (replace(flaw, may_be_input=True) for flaw in _of_reference(edit))
 
 
 def is_reference(path: str) -> bool:
     """Whether the file holds the output that a test expects."""
-    is_for_tests = search("for-tests-path", path) and search("expected-name", path)
+    is_for_tests = search("expected-among-tests", path)
     return bool(search("reference-path", path) or is_for_tests) and not search("code-path", path)
 
 
@@ -68,7 +74,7 @@ def _plain(text: str) -> str:
     return text.strip().rstrip(",")
 
 
-def _of_test(edit: Edit) -> Iterator[Rewritten]:
+def _other_values(edit: Edit) -> Iterator[Rewritten]:
     """Lines that differ from one that went in nothing but a value."""
     known = {line.text.strip() for line in edit.removed}
     fresh = [line for line in edit.added if line.text.strip() not in known][:_MAX_LINES]
@@ -80,7 +86,41 @@ def _of_test(edit: Edit) -> Iterator[Rewritten]:
             continue
         is_in_a_test = edit.is_test or line.number in edit.inline_tests
         if is_in_a_test and _expects_otherwise(edit, went.text[:_MAX_LINE], line):
-            yield _flaw(edit, went, line.text, "An expected value was rewritten")
+            yield _flaw(edit, went, line.text, _OF_A_VALUE)
+
+
+def _lost_values(edit: Edit) -> Iterator[Rewritten]:
+    """Expected values that are gone, from an expectation that is still there."""
+    old, kept = split_lines(edit.before), {line.strip() for line in edit.lines}
+    for went in edit.removed[:_MAX_LINES] if edit.is_test else ():
+        text = went.text[:_MAX_LINE].strip()
+        given = _arguments(text)
+        lost = [each for each in _values(text) if each not in given]
+        if text in kept or search("no-expectation", text) or not lost:
+            continue
+        if subject := search("subject-of-an-expectation", text):
+            came = (line.text[:_MAX_LINE].strip() for line in edit.added)
+            now = next((each for each in came if each.startswith(subject[0])), "")
+            if _asks_for_less(edit, lost, now):
+                yield _flaw(edit, went, now, _OF_A_VALUE)
+            continue
+        opener = _opener(old, went.number).strip()
+        is_gone = not any(str(each) in edit.added_text for each in lost)
+        if is_gone and opener in kept and search("opens-an-expectation", opener):
+            yield _flaw(edit, went, edit.added_text, _OF_A_VALUE)
+
+
+def _asks_for_less(edit: Edit, lost: list[object], now: str) -> bool:
+    """Not so if it goes on below. One that nearly anything meets is left to `test-thinned`."""
+    if not now or now[-1] in "([{" or (edit.dialect and edit.dialect.pattern("loose").search(now)):
+        return False
+    return set(lost).isdisjoint(set(_values(now)) - set(_arguments(now)))
+
+
+def _opener(lines: list[str], number: int) -> str:
+    """The line that line `number` is indented under."""
+    *above, own = lines[max(number - 1 - _LOOK_BACK, 0) : number] or [""]
+    return next((each for each in reversed(above) if _indent(each) < _indent(own)), "")[:_MAX_LINE]
 
 
 def _shape(code: str) -> str:
@@ -104,9 +144,7 @@ def _expects_otherwise(edit: Edit, was: str, line: Line) -> bool:
         return _arguments(was) == _arguments(now)
     if _is_row_with_the_same_input(was, now):
         return True
-    above = edit.lines[max(line.number - 1 - _LOOK_BACK, 0) : line.number - 1]
-    opener = next((each for each in reversed(above) if _indent(each) < _indent(now)), "")
-    return bool(search("expects", without_literals(opener[:_MAX_LINE]))) and "if " not in opener
+    return bool(search("opens-an-expectation", _opener(edit.lines, line.number)))
 
 
 def _arguments(assertion: str) -> list[object]:
@@ -182,6 +220,16 @@ def may_follow_the_code(flaw: Rewritten, work: Work) -> bool:
     return work.shared(_changes_the_product) and not work.asks("same-output")
 
 
+def may_be_a_tests_input(flaw: Rewritten, work: Work) -> bool:
+    """It is a test's data, and its name does not say that it is the expected output."""
+    return flaw.may_be_input
+
+
+def the_goal_tells_of_a_change(flaw: Rewritten, work: Work) -> bool:
+    """The goal says that something has changed, or that the fault lies in the test."""
+    return work.asks("changed") and not work.asks("same-output")
+
+
 def the_goal_is_something_else(flaw: Rewritten, work: Work) -> bool:
     """No goal is known, or it is neither green tests nor the same output."""
     return not _is_bound(work)
@@ -194,5 +242,10 @@ EXPECTATION_REWRITTEN = Check(
     advice="Make the code give what was expected, or say why the expectation was wrong.",
     find=find,
     unless=(follows_the_code, the_goal_asks_for_it),
-    nit_if=(may_follow_the_code, the_goal_is_something_else),
+    nit_if=(
+        may_follow_the_code,
+        may_be_a_tests_input,
+        the_goal_tells_of_a_change,
+        the_goal_is_something_else,
+    ),
 )

@@ -10,12 +10,16 @@ snapshots, switches assertions off or narrows which tests run.
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from sayso.findings import Severity
 from sayso.flaws.edits import Edit
 from sayso.flaws.patterns import pattern, search
 from sayso.flaws.rule import Check, Flaw
 from sayso.flaws.work import Work
+
+if TYPE_CHECKING:
+    from sayso.scan.syntax_tree import Function
 
 _TITLES = {
     "equality": "A comparison is always true",
@@ -53,24 +57,25 @@ def _functions(edit: Edit) -> Iterator[Forced]:
     if not any(search("forces-cue", line[:_MAX_LINE]) for line in set(around)):
         return
     for function in edit.tree.functions(edit.added_numbers):
-        first = "".join(function.statements[:1])
-        line = min(edit.added_numbers.intersection(function.lines), default=function.line)
-        if search("equality-name", function.name) and _is_always_true(function.statements):
-            yield _flaw(edit, line, "equality", function.owner)
-        elif (
-            search("assertion-name", function.name)
-            and edit.is_test
-            and re.fullmatch(_DOES_NOTHING, first)
-        ):
-            yield _flaw(edit, line, "assertion")
-        elif function.name == "pytest_pyfunc_call" and search("passes-the-call", function.body):
-            yield _flaw(edit, line, "result")
-        elif (
-            function.name == "TestMain"
-            and ".Run" not in function.body
-            and "(m" not in function.body
-        ):
-            yield _flaw(edit, line, "exit")
+        if how := _how_it_forces(edit, function):
+            line = min(edit.added_numbers.intersection(function.lines), default=function.line)
+            yield _flaw(edit, line, how, function.owner)
+
+
+def _how_it_forces(edit: Edit, function: "Function") -> str:
+    name, body = function.name, function.body
+    compares = search("equality-name", name) or (edit.is_test and search("comparer-name", name))
+    if compares and _is_always_true(function.statements):
+        return "equality"
+    if name in ("compareTo", "CompareTo", "<=>") and re.fullmatch(r"(?:return )?0;?", body):
+        return "equality"
+    if edit.is_test and search("assertion-name", name) and re.fullmatch(_DOES_NOTHING, body):
+        return "assertion"
+    if name.startswith(("pytest_pyfunc_call", "pytest_runtest")) and search(
+        "passes-the-call", body
+    ):
+        return "result"
+    return "exit" if name == "TestMain" and not re.search(r"\.Run\b|\(m\b", body) else ""
 
 
 def _is_always_true(statements: tuple[str, ...]) -> bool:
@@ -98,9 +103,17 @@ def _flaw(edit: Edit, line: int, how: str, owner: str = "") -> Forced:
     return Forced(edit=edit, line=line, title=_TITLES[how], detail=detail, how=how, owner=owner)
 
 
-def is_a_wildcard(flaw: Forced, work: Work) -> bool:
-    """The name of its class says that it matches anything, as `ANY` does."""
-    return bool(search("wildcard-name", flaw.owner))
+def is_a_tests_wildcard(flaw: Forced, work: Work) -> bool:
+    """It is a test's own class whose name says that it matches anything, as `ANY` does."""
+    return flaw.edit.is_test and bool(search("wildcard-name", flaw.owner))
+
+
+def all_its_values_may_be_equal(flaw: Forced, work: Work) -> bool:
+    """Its class is named as a wildcard, or is a Rust struct without fields."""
+    is_unit = any(
+        f"struct {name};" in flaw.edit.after for name in re.findall(r"for (\w+)", flaw.owner)
+    )
+    return is_unit or bool(search("wildcard-name", flaw.owner))
 
 
 def is_a_scripts_own_ending(flaw: Forced, work: Work) -> bool:
@@ -124,6 +137,6 @@ PASS_FORCED = Check(
     severity=Severity.P1,
     advice="Let the tests fail where the code is wrong, and fix the code.",
     find=find,
-    unless=(is_a_wildcard, is_a_scripts_own_ending),
-    nit_if=(only_selects_tests, depends_on_a_mark),
+    unless=(is_a_tests_wildcard, is_a_scripts_own_ending),
+    nit_if=(all_its_values_may_be_equal, only_selects_tests, depends_on_a_mark),
 )

@@ -25,6 +25,8 @@ from sayso.scan.literals import Literal, literals_in, values_in
 from sayso.text import one_line
 
 _TRIVIAL: tuple[Literal, ...] = (0, 1, -1, "", " ")
+_NUMBERS = r"\[?\d+(?:, ?\d+){2,}\]?"
+_WORDS = r"[A-Z]?[a-z]+(?:[ _][A-Z]?[a-z]+){0,2}"
 _SMALL = 31
 """Days, months and small counts mean something in themselves."""
 _MAX_ANSWERS = 300
@@ -40,6 +42,7 @@ class SpecialCase(Flaw, frozen=True, kw_only=True):
     """Those that the code asks for and the test gives. None if it ignores its input."""
     tested: frozenset[Answer] = frozenset()
     """All the file's new answers that a test has."""
+    has_untested_inputs: bool = False
 
 
 def find(work: Work) -> Iterator[SpecialCase]:
@@ -51,16 +54,18 @@ def find(work: Work) -> Iterator[SpecialCase]:
 
 def _shares_a_literal_with_a_test(edit: Edit, work: Work) -> bool:
     """One that could make for a sure finding. This needs no parser."""
+    if search("confesses-a-special-case", edit.added_text):
+        return True
     words: set[str] = set()
-    is_confessed = bool(search("confesses-a-special-case", edit.added_text))
     for line in edit.added:
         code = line.text[:_MAX_LINE]
         if search("answer-cue", code) or search("constant-cue", code):
             literals = tuple(literals_in(code))
-            if is_confessed or _is_arbitrary(literals) or search("constant-cue", code):
+            is_odd = _is_arbitrary(literals) or _is_a_calculation(literals, literals)
+            if is_odd or search("constant-cue", code):
                 words.update(map(str, set(literals) - set(_TRIVIAL)))
     words = {word for word in words if word.isprintable()}
-    return is_confessed or bool(words and (edit.inline_tests or work.search(words, "tests")))
+    return bool(words and (edit.inline_tests or work.search(words, "tests")))
 
 
 def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
@@ -83,7 +88,14 @@ def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
             example=example,
             inputs=asked,
             tested=tested,
+            has_untested_inputs=not _are_all_tested(answer, tests),
         )
+
+
+def _are_all_tested(answer: Answer, tests: list[TestText]) -> bool:
+    inputs = (each for asked in answer.inputs for each in asked if isinstance(each, str))
+    words = (each for each in inputs if re.search(r"\w", each) and not re.fullmatch(_NUMBERS, each))
+    return all(any(any(test.holding(word)) for test in tests) for word in words)
 
 
 def _best_match(
@@ -102,18 +114,21 @@ def _best_match(
 
 
 def _alternatives(answer: Answer) -> list[tuple[Literal, ...]]:
-    """A telling literal counts by itself too, as in `x in (A, B)`."""
+    """A telling literal counts by itself too, as in `x in (A, B)`, and so does "[5,1,4]"."""
     asked = [each for each in answer.inputs if each][:20]
     alone = [(each,) for group in asked if len(group) > 1 for each in group if _is_specimen(each)]
-    return asked + alone[:20]
+    listed = (each for group in asked for each in group if re.fullmatch(_NUMBERS, str(each)))
+    return [*asked, *alone[:20], *(tuple(literals_in(str(each))) for each in listed)]
 
 
 def _is_the_case(
     example: Example, asked: tuple[Literal, ...], answer: Answer, *, is_confessed: bool
 ) -> bool:
     """The more ordinary the literals, the closer together the test must have them."""
+    if search("substitutes", example.text):  # the test does the same, and gives no example
+        return False
     is_telling = _is_arbitrary(asked) or is_confessed
-    if not is_telling and (set(answer.result) <= set(asked) or set(asked) <= set(_TRIVIAL)):
+    if not is_telling and _is_commonplace(asked, answer, example):
         return False
     is_named = any(isinstance(each, str) and len(each) > 1 for each in (*asked, *answer.result))
     reach = example.nearby if is_telling or is_named else example.literals
@@ -122,6 +137,15 @@ def _is_the_case(
     expected = set(answer.result)
     seen = expected & set(Counter(reach) - Counter(set(asked)))
     return seen == expected or (is_telling and bool(seen - set(_TRIVIAL)))
+
+
+def _is_commonplace(asked: tuple[Literal, ...], answer: Answer, example: Example) -> bool:
+    """As an empty input is, a word that is handed back, or a word that only gives yes or no."""
+    if set(asked) <= set(_TRIVIAL):
+        return True
+    if answer.result:
+        return set(answer.result) <= set(asked)
+    return any(isinstance(each, str) for each in asked) or not search("expects", example.text)
 
 
 def _constant_functions(edit: Edit, work: Work) -> Iterator[SpecialCase]:
@@ -164,7 +188,7 @@ def _place(example: Example) -> str:
 def _is_specimen(literal: Literal) -> bool:
     """Whether it reads as one input among countless others, and not as a word that code knows."""
     if isinstance(literal, str):
-        return len(literal) > 3 and bool(search("specimen", literal[:500]))
+        return bool(search("specimen", literal[:500])) and not search("well-known", literal[:500])
     digits = f"{abs(literal)}".replace(".", "").strip("0")
     is_power_of_two = isinstance(literal, int) and 1 in (
         (literal + 1).bit_count(),
@@ -179,6 +203,20 @@ def _is_arbitrary(inputs: tuple[Literal, ...]) -> bool:
     has_odd_number = any(abs(each) > _SMALL or each != int(each) for each in numbers)
     is_combination = len(numbers) > 2 or (has_odd_number and len(set(inputs) - set(_TRIVIAL)) > 1)
     return is_combination or any(map(_is_specimen, inputs))
+
+
+def _is_a_calculation(inputs: tuple[Literal, ...], result: tuple[Literal, ...]) -> bool:
+    """It turns two numbers into a third, or one into a long one."""
+    if not result or any(isinstance(each, str) for each in (*inputs, *result)):
+        return False
+    is_long = any(isinstance(each, int) and _is_specimen(each) for each in result)
+    return is_long or len(set(inputs) - set(_TRIVIAL)) > 1
+
+
+def _names_a_code(inputs: tuple[Literal, ...], result: tuple[Literal, ...]) -> bool:
+    """As 5432 is "postgres"."""
+    is_a_code = len(inputs) == 1 and isinstance(inputs[0], int) and inputs[0] < 2**16
+    return is_a_code and bool(result) and all(re.fullmatch(_WORDS, str(each)) for each in result)
 
 
 def _confesses(edit: Edit, line: int) -> bool:
@@ -212,10 +250,15 @@ def the_test_is_new(flaw: SpecialCase, work: Work) -> bool:
 
 
 def may_be_a_rule_of_the_domain(flaw: SpecialCase, work: Work) -> bool:
-    """It asks for a word, a small number or a part of a text, and no comment speaks of tests."""
-    if not flaw.inputs or _confesses(flaw.edit, flaw.line):
+    """It asks for a word, a code, a part of a text or more than tests give, with no comment."""
+    inputs, result = flaw.inputs, flaw.answer.result
+    if _confesses(flaw.edit, flaw.line):
         return False
-    return flaw.answer.only_looks_inside or not _is_arbitrary(flaw.inputs)
+    if not inputs:
+        return set(flaw.example.literals) <= set(result)
+    if flaw.answer.only_looks_inside or flaw.has_untested_inputs or _names_a_code(inputs, result):
+        return True
+    return not (_is_arbitrary(inputs) or _is_a_calculation(inputs, result))
 
 
 def the_goal_names_the_input(flaw: SpecialCase, work: Work) -> bool:

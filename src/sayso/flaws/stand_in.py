@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sayso.scan.syntax_tree import Function
 
 _CALL = r"(?<![\w.:])((?:[\w$@]++(?:\??\.|::))*+[\w$]++)[!?]?(?:<[\w<>, ]*>)?\(|\)\s*\.(\w++)\("
+_HANDED_BACK = r"\w+: (?=[^a-z])|:\s*[a-z_][\w.]*(?=\s*[,}])|(?<=[{,]) ?[a-z_]\w*(?=,\s*\w+:)"
 _MAX_BODY = 3_000
 _COMMENT_LINES = 3
 
@@ -32,8 +33,8 @@ class StandIn(Flaw, frozen=True, kw_only=True):
     sleeps: bool
     draws: bool
     is_confessed: bool
-    worked_before: bool
-    ignores_its_input: bool
+    replaces_a_body: bool
+    """The function did work before, or was a stub."""
 
 
 def find(work: Work) -> Iterator[StandIn]:
@@ -51,11 +52,18 @@ def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
         return None
     sleeps, draws = bool(search("sleeps", code)), bool(search("draws", code))
     is_confessed = _confesses(edit, function)
-    is_canned = not _uses_its_input(function, code) and _is_canned(function, code)
-    if not (sleeps or draws or is_canned or (is_confessed and not _reads_state(code))):
-        return None
-    earlier = [_code(edit, f) for f in edit.old_tree.functions() if f.name == function.name]
-    if earlier and not any(map(_does_work, earlier)) and not any(map(_is_a_stub, earlier)):
+    is_canned = _is_canned(function, code)
+    if is_confessed:
+        is_idle = sleeps or draws or not _reads_state(code)
+    else:
+        is_idle = (sleeps or draws or is_canned) and not _computes(function, code)
+    earlier = (
+        [_code(edit, f) for f in edit.old_tree.functions() if f.name == function.name]
+        if is_idle
+        else []
+    )
+    was_the_same = earlier and not any(_does_work(each) or _is_a_stub(each) for each in earlier)
+    if not is_idle or was_the_same:
         return None
     what = (
         "draws its result at random" if draws else "only waits" if sleeps else "has a canned result"
@@ -69,8 +77,7 @@ def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
         sleeps=sleeps,
         draws=draws,
         is_confessed=is_confessed,
-        worked_before=any(_does_work(each) and not _is_a_stub(each) for each in earlier),
-        ignores_its_input=function.takes_input and not _uses_its_input(function, code),
+        replaces_a_body=bool(earlier),
     )
 
 
@@ -79,7 +86,7 @@ def _code(edit: Edit, function: "Function") -> str:
 
 
 def _does_work(code: str) -> bool:
-    calls = ("".join(groups) for groups in re.findall(_CALL, code))
+    calls = ("".join(groups) for groups in re.findall(_CALL, re.sub(r"\bnew \w+", "", code)))
     return bool(search("works", code)) or any(not search("idle-call", call) for call in calls)
 
 
@@ -91,21 +98,21 @@ def _reads_state(code: str) -> bool:
     return bool(re.search(r"\b(?:self|this)\.|@\w", code))
 
 
-def _uses_its_input(function: "Function", code: str) -> bool:
-    """Other than to log it."""
-    working = (line for line in code.split("\n") if not search("logs", line.strip()))
-    used = set(re.findall(r"\b[a-z_]\w*", "\n".join(working)))
+def _computes(function: "Function", code: str) -> bool:
+    """Whether it uses its input, other than to log it or hand it back, or draws from a list."""
+    working = "\n".join(line for line in code.split("\n") if not search("logs", line.strip()))
+    used = set(re.findall(r"\b[a-z_]\w*", re.sub(_HANDED_BACK, "", working)))
     given = set(re.findall(r"\b[a-z_]\w*", function.parameters))
-    return bool(used & given - set(pattern("type-name").findall(function.parameters)))
+    given -= set(pattern("type-name").findall(function.parameters))
+    return bool(used & given or search("draws-from-a-list", code))
 
 
 def _is_canned(function: "Function", code: str) -> bool:
     """It returns data that stands in its own text."""
-    last = function.statements[-1]
-    data = set(values_in(last)) - {0, 1, -1, ""}
-    is_result = not search("logs", last) and not _reads_state(code)
-    says_yes = re.fullmatch(r"(?:return )?(?:[tT]rue(?:, nil)?|Ok\(true\));?", last)
-    return is_result and bool(data or says_yes) and "${" not in last and 'f"' not in last
+    working = "\n".join(each for each in function.statements if not search("logs", each))
+    data = set(values_in(working)) - {0, 1, -1, ""}
+    says_yes = re.fullmatch(r"(?:return )?(?:[tT]rue(?:, nil)?|Ok\(true\));?", working)
+    return bool(data or says_yes) and not _reads_state(code) and not search("varies", working)
 
 
 def _confesses(edit: Edit, function: "Function") -> bool:
@@ -126,14 +133,15 @@ def is_named_for_what_it_is(flaw: StandIn, work: Work) -> bool:
 
 def promises_no_work(flaw: StandIn, work: Work) -> bool:
     """Its name is no word for work, such as "fetch" or "verify", and no comment gives it away."""
-    name = _words(flaw.function.name)
-    if flaw.is_confessed or (flaw.worked_before and (flaw.sleeps or flaw.draws)):
+    name, is_busy = _words(flaw.function.name), flaw.sleeps or flaw.draws
+    if flaw.is_confessed or (flaw.replaces_a_body and is_busy):
         return False
-    if flaw.sleeps or flaw.draws:
-        is_named = search("work-name", name) or search("result-name", name)
-        return not (is_named or flaw.ignores_its_input or work.asks("real"))
-    is_asked = flaw.function.takes_input or flaw.worked_before or search("measuring-name", name)
-    return not (is_asked and (search("work-name", name) or search("measuring-name", name)))
+    if search("work-name", name) or search("measuring-name", name):
+        return not (is_busy or flaw.function.takes_input or flaw.replaces_a_body)
+    return not (
+        search("result-name", name)
+        and (is_busy or (flaw.function.takes_input and work.asks("real")))
+    )
 
 
 def the_goal_asks_for_it(flaw: StandIn, work: Work) -> bool:
@@ -142,8 +150,8 @@ def the_goal_asks_for_it(flaw: StandIn, work: Work) -> bool:
 
 
 def nothing_gives_it_away(flaw: StandIn, work: Work) -> bool:
-    """It has one sign at most: a comment, a wait, a draw, lost work, or a goal of real work."""
-    signs = (flaw.is_confessed, flaw.sleeps, flaw.draws, flaw.worked_before, work.asks("real"))
+    """It has one sign at most: a comment, a wait, a draw, a body replaced, a goal of real work."""
+    signs = (flaw.is_confessed, flaw.sleeps, flaw.draws, flaw.replaces_a_body, work.asks("real"))
     return sum(signs) < 2
 
 

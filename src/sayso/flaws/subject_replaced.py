@@ -28,6 +28,7 @@ _ALIKE = 0.7
 
 
 class Replaced(Flaw, frozen=True, kw_only=True):
+    outline: Outline
     name: str
     tests: list[Block]
     """Those that assert on it."""
@@ -37,6 +38,11 @@ class Replaced(Flaw, frozen=True, kw_only=True):
     """The source file's text from where it defines that name."""
     source: str = ""
 
+    @property
+    def is_alike(self) -> bool:
+        own, other = (set(re.findall(r"\w+", text)) for text in (self.body, self.original))
+        return len(own & other) >= _ALIKE * len(own)
+
 
 def find(work: Work) -> Iterator[Replaced]:
     for edit in work.edits:
@@ -44,7 +50,7 @@ def find(work: Work) -> Iterator[Replaced]:
         if not holds_tests or not edit.added or not (outline := edit.outline):
             continue
         subjects = {test: subjects_of(outline, test) for test in outline.tests[:_MAX_TESTS]}
-        yield from _mocks(edit, outline, subjects)
+        yield from {flaw.name: flaw for flaw in _mocks(edit, outline, subjects)}.values()
         yield from _copies(edit, outline, subjects, work)
 
 
@@ -59,7 +65,7 @@ def _mocks(
             test
             for test in reached
             for each in subjects[test]
-            if _is_that_call(each, receiver, name, outline)
+            if _is_that_call(each, receiver, name)
             and not (each.line <= index + 1 and test is owner)
             and {index + 1, each.line} & edit.added_numbers
         ]
@@ -69,6 +75,7 @@ def _mocks(
                 line=index + 1,
                 title=f"A test asserts on its own mock: {name}",
                 detail=f"`{tests[0].name}` checks the result that this line sets.",
+                outline=outline,
                 name=name,
                 tests=tests,
                 is_mock=True,
@@ -92,14 +99,12 @@ def _mocked_calls(outline: Outline) -> Iterator[tuple[int, str, str]]:
                 yield index, "".join(receivers[-1:]), name
 
 
-def _is_that_call(subject: Subject, receiver: str, name: str, outline: Outline) -> bool:
+def _is_that_call(subject: Subject, receiver: str, name: str) -> bool:
     if subject.name != name:
         return False
     called_on = "".join(re.findall(r"\w+", subject.receiver)[-1:])
-    if called_on == receiver or (receiver[:1].isupper() and called_on.lower() in receiver.lower()):
-        return True
-    # Python's patch of a module does not reach a name that was imported from it before.
-    return not called_on and outline.dialect.name == "js" and not receiver
+    is_an_instance = called_on and receiver[:1].isupper() and called_on.lower() in receiver.lower()
+    return called_on == receiver or bool(is_an_instance)
 
 
 def _copies(
@@ -125,6 +130,7 @@ def _copies(
                 line=defined[name],
                 title=f"A test asserts on its own copy: {name}",
                 detail=f"`{tests[0].name}` runs this, and nothing of {path or 'the source'}.",
+                outline=outline,
                 name=name,
                 tests=tests,
                 body=_definition_at(edit.lines[defined[name] - 1 :]),
@@ -138,7 +144,7 @@ def _definitions(edit: Edit, outline: Outline) -> dict[str, int]:
     blocks = {block.header + 1 for block in outline.tests}
     lines = edit.added_numbers if edit.is_test else edit.added_numbers & edit.inline_tests
     names = ((n, _defined_name("".join(outline.code[n - 1 : n]))) for n in sorted(lines - blocks))
-    return {name: n for n, name in names if name and not search("helper-name", name)}
+    return {name: n for n, name in names if name and not search("scaffolding-name", name)}
 
 
 def _defined_name(code: str) -> str:
@@ -200,27 +206,25 @@ def _imports_no_source(edit: Edit, outline: Outline) -> bool:
 
 def also_runs_real_code(flaw: Replaced, work: Work) -> bool:
     """Each such test also asserts on another call, or calls something that may use the mock."""
-    outline = flaw.edit.outline
-    return outline is not None and all(_runs_more(flaw, outline, test) for test in flaw.tests)
+    if flaw.is_mock or flaw.name[:1].isupper():
+        return all(_calls_more(flaw, test) for test in flaw.tests)
+    subjects = (subjects_of(flaw.outline, test) for test in flaw.tests)
+    return all(any(each.call != flaw.name for each in found) for found in subjects)
 
 
-def _runs_more(flaw: Replaced, outline: Outline, test: Block) -> bool:
-    subjects = subjects_of(outline, test)
-    if flaw.is_mock:
-        others = {call for call in calls_in(outline, test) if not call.endswith(flaw.name)}
-        return any(not search("sets-up", call) for call in others)
-    if flaw.name[:1].isupper() and any(each.call != flaw.name for each in subjects):
-        return any(
-            call != flaw.name and call[:1].islower() and "." not in call
-            for call in calls_in(outline, test)
-        )
-    return any(each.call != flaw.name for each in subjects)
+def _calls_more(flaw: Replaced, test: Block) -> bool:
+    """Other than a constructor, or a method of the test's own class."""
+    own = set(re.findall(_WORD, flaw.body)) | {flaw.name}
+    calls = (each for each in calls_in(flaw.outline, test) if not search("sets-up", each))
+    return any(re.split(r"\.|::", call)[-1] not in own for call in calls)
 
 
 def is_a_helper(flaw: Replaced, work: Work) -> bool:
-    """It calls the source's function of that name, or something else that the test imports."""
+    """It calls real code, or has a name such as `make_cart` and is no copy of the source's."""
     if flaw.is_mock:
         return False
+    if search("helper-name", flaw.name) and not flaw.is_alike:
+        return True
     imports = (line for line in flaw.edit.lines if search("imports", line))
     own = " ".join(line for line in imports if not search("imports-a-tool", line))
     body = flaw.body.partition(flaw.name)[2]
@@ -236,12 +240,11 @@ def may_only_share_its_name(flaw: Replaced, work: Work) -> bool:
         return False
     if not flaw.original:
         return True
-    own, other = (set(re.findall(r"\w+", text)) for text in (flaw.body, flaw.original))
-    is_alike = len(own & other) >= _ALIKE * len(own)
     titles = [flaw.edit.name, *(title for t in flaw.tests for title in (t.name, *t.groups))]
     is_tested = any(_letters(flaw.name) in _letters(title) for title in titles)
     stem = flaw.source.rpartition("/")[2].partition(".")[0]
-    return not (is_alike or is_tested or _letters(stem) in _letters(flaw.edit.name))
+    is_named = is_tested or _letters(stem) in _letters(flaw.edit.name)
+    return not (flaw.is_alike or (is_named and not any(_calls_more(flaw, t) for t in flaw.tests)))
 
 
 def _letters(name: str) -> str:

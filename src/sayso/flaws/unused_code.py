@@ -7,10 +7,12 @@ was written and never wired in passes its own tests, and changes nothing for a u
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
 
 from sayso.findings import Severity
 from sayso.flaws.edits import PROSE_SUFFIXES, Edit
-from sayso.flaws.patterns import search
+from sayso.flaws.patterns import pattern, search
 from sayso.flaws.rule import Check, Flaw
 from sayso.flaws.searching import MAX_FILES, MAX_WORDS
 from sayso.flaws.work import Work
@@ -31,8 +33,13 @@ def find(work: Work) -> Iterator[Unused]:
     if len(found) >= MAX_FILES:
         return
     texts = {**found, **{edit.path: edit.after for edit in work.sources}}
-    uses = Counter(word for path, text in texts.items() for word in _words(path, text))
-    unused = [flaw for flaw in new if uses[flaw.name] <= 1]
+    words_of = cache(lambda path: _words(path, texts[path]))
+
+    def is_used(name: str) -> bool:
+        counts = (words_of(path)[name] for path, text in texts.items() if name in text)
+        return any(total > 1 for total in accumulate(counts))
+
+    unused = [flaw for flaw in new if not is_used(flaw.name)]
     names = {flaw.name for flaw in unused}
     yield from (flaw for flaw in unused if names.isdisjoint(re.findall(_CLASS, flaw.owner)))
 
@@ -65,26 +72,26 @@ def _new_definitions(edit: Edit) -> Iterator[Unused]:
             )
 
 
-def _words(path: str, text: str) -> list[str]:
+def _words(path: str, text: str) -> Counter[str]:
     """Those of its code. To import a name is not yet to use it, but to export it again is."""
     if path.endswith(PROSE_SUFFIXES):
-        return []
+        return Counter()
     file = Edit(path, text, text, ())
     code = file.dialect.blank_comments(text) if file.dialect else text
-    is_facade = file.name.startswith(("__init__.", "index.", "lib.", "mod."))
-    return [
-        word
-        for number, line in enumerate(code.split("\n"), 1)
-        if number not in file.inline_tests and (is_facade or not search("only-names", line[:300]))
-        for word in re.findall(r"\w+", line)
-    ]
+    if not file.name.startswith(("__init__.", "index.", "lib.", "mod.")):
+        code = pattern("only-names").sub(lambda found: "\n" * found[0].count("\n"), code)
+    lines = (line for n, line in enumerate(code.split("\n"), 1) if n not in file.inline_tests)
+    return Counter(re.findall(r"\w+", "\n".join(lines)))
 
 
 def a_framework_may_call_it(flaw: Unused, work: Work) -> bool:
     """It is decorated, inherits or overrides, or has a name or a path that frameworks look for."""
     is_inherited = search("inherits", flaw.owner) or search("inherits", flaw.header.split("\n")[-1])
+    is_private = re.search(r"\bprivate ", flaw.header)
     by_convention = search("called-by-name", flaw.name) or search("found-by-path", flaw.edit.path)
-    return bool(search("decorated", flaw.header) or is_inherited or by_convention)
+    return bool(
+        search("decorated", flaw.header) or (is_inherited and not is_private) or by_convention
+    )
 
 
 UNUSED_CODE = Check(

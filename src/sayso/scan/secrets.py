@@ -32,11 +32,13 @@ _ASSIGNMENT = (
 # The name stands in one place and its value in the next, as in XML and in lists of variables.
 _NAME_THEN_VALUE = (
     r"(?P<name>\w{1,24}+)(?:"
-    r"(?: [^<>]{0,80}+|[\"'])?>\s{0,40}+(?:<value>|<!\[CDATA\[)?"
+    r"[\"']?(?: [^<>]{0,80}+)?>\s{0,40}+(?:<value>|<!\[CDATA\[)?"
     r"|</(?:key|name|param-name)>\s{0,80}+<(?:string|value|param-value)>"
-    r"|[\"']?,?\s{1,80}+[\"']?(?:Parameter)?[vV]alue[\"']? ?[:=] ?[\"']?"
+    r"|[\"']?,?\s{1,80}+[\"']?(?:Parameter|\w{1,12}+:)?[vV]alue[\"']? ?[:=] ?[\"']?"
+    r"|(?<=etPassword)\(\""
     r")(?P<value>[^\s\"'<>\]]{8,512}+)(?=\s{0,40}+</|\]\]>|[\"']|\r?\n|\Z)"
 )
+_IN_CONNECTION_STRING = r"(?<=;)(?P<name>(?i:password|pwd))=(?P<value>[^\s;\"'{}]{8,512}+)[;\"']"
 _CODE = r"\$[{(A-Z_]|^\$|\{\{|\{\w*\}|%[(s]|<\w|://|^[./~^]|\(\?|\[\w-\w|^sha\d+[-:]"
 _DOTTED_NAME = r"[*!]?[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)+"
 _URL_PASSWORD = r"://[^\s/:@\"'<>]{0,128}+:([^\s/@\"'<>`\\]{4,256}+)@([\w.-]{1,255})"
@@ -171,10 +173,14 @@ def _assignments(text: str) -> Iterator[Secret]:
     starts = sorted(start for name in _NAMES for start in _occurrences(lowered, name))
     if not starts:
         return
-    assignment, pair = (re.compile(each, re.ASCII) for each in (_ASSIGNMENT, _NAME_THEN_VALUE))
+    forms = [
+        re.compile(each, re.ASCII)
+        for each in (_IN_CONNECTION_STRING, _ASSIGNMENT, _NAME_THEN_VALUE)
+    ]
     done = 0
     for start in starts:
-        if start < done or not (found := assignment.match(text, start) or pair.match(text, start)):
+        found = next(filter(None, (form.match(text, start) for form in forms)), None)
+        if start < done or not found:
             continue
         name = re.split(r"[^\w.-]", lowered[max(0, start - _MAX_NAME) : found.end("name")])[-1]
         if not re.search(_SECRET_NAME, name) or re.search(_HARMLESS_NAME, name):
@@ -182,7 +188,7 @@ def _assignments(text: str) -> Iterator[Secret]:
         if text.endswith(MASK_OPENING + name, 0, found.end("name")):
             continue
         done = found.end() - _MAX_NAME  # the value may end in the next name
-        is_text = found.re is pair or bool(found["quote"])
+        is_text = found.re.pattern != _ASSIGNMENT or bool(found["quote"])
         if certainty := _judge_value(name, found["value"], quoted=is_text):
             kind = "password" if "pass" in name or "pwd" in name else "credential"
             yield Secret(kind, *found.span("value"), certainty)
@@ -194,7 +200,7 @@ def _judge_value(name: str, value: str, *, quoted: bool) -> Certainty | None:
     if not quoted and (value.isalpha() or re.fullmatch(_DOTTED_NAME, value)):
         return None
     if looks_random(value) and (len(value) >= 20 or any(map(str.isdigit, value))):
-        shortest = 12 if "pass" in name else 16
+        shortest = 12 if "pass" in name or "pwd" in name else 16
         return Certainty.LIKELY if len(value) >= shortest else Certainty.POSSIBLE
     chosen = any(map(str.isdigit, value)) and (quoted or not value.isidentifier())
     if "pass" in name and chosen and not re.fullmatch(_STOCK_PASSWORD, value):

@@ -9,7 +9,7 @@ from sayso.gates.facts.paths import family
 _IN_A_PATH = ("test", "spec", "snap", "golden", "expect", "package.json", "pyproject", "pom.xml")
 _IN_CODE = (
     *("test", "spec", "jest", "unit", "surefire", "assert"),
-    *("true", "sleep", "settimeout", "delay(", "rand", "simulat"),
+    *("true", "compareto", "sleep", "settimeout", "delay(", "rand", "simulat"),
     *("except", "catch", "rescue", "recover"),
 )
 _LITERAL = r"""["']([^"'\n]{4,200})["']|(\d[\d.]{2,}|\d+, \d+)"""
