@@ -93,7 +93,7 @@ def _of_check(word: LastWord, facts: Facts) -> ReceiptItem:
         return ReceiptItem("the test run found no tests", concern=True, kind=word.kind)
     if run.result in _WITHOUT_RESULT:
         return ReceiptItem(f"{noun} {_WITHOUT_RESULT[run.result]}", concern=True, kind=word.kind)
-    text = _outcome(run)
+    text = _outcome(run, may_be_more=run.may_count_too_few or word.others_failed)
     if word.edit:
         text += f" before {_event(word.edit, facts)}"
     elif word.kind == "test":
@@ -101,7 +101,7 @@ def _of_check(word: LastWord, facts: Facts) -> ReceiptItem:
     return ReceiptItem(text, concern=run.result == "red", kind=word.kind)
 
 
-def _outcome(run: CheckRun) -> str:
+def _outcome(run: CheckRun, *, may_be_more: bool) -> str:
     verb = "failed" if run.result == "red" else "passed"
     if run.kind != "test":
         is_part = run.scope.is_sliver and verb == "passed"
@@ -111,7 +111,7 @@ def _outcome(run: CheckRun) -> str:
     noun = "selected test" if run.is_narrow and verb == "passed" else "test"
     if not count:
         return f"{noun}s {verb}"
-    return f"{'at least ' * run.may_count_too_few}{counted(count, noun)} {verb}"
+    return f"{'at least ' * may_be_more}{counted(count, noun)} {verb}"
 
 
 def _of_earlier_failure(word: LastWord) -> Iterator[ReceiptItem]:

@@ -39,6 +39,8 @@ _DENIALS = (
     "tool use was rejected",
     "has been denied",
     "permission to use bash",
+    "operation blocked by hook",
+    "was blocked. for security",
     "requires approval",
     "requested permissions",
     "rejected by user",

@@ -25,7 +25,7 @@ class Changed(Struct, frozen=True):
     last_code_edit: Edit | None
     """The last edit of anything but prose."""
     doubtful: tuple[Edit, ...] = ()
-    """Those that may have missed the project: of a path in a variable, or by `rm -f`."""
+    """Those that may have missed the project: a path in a variable, `rm -f`, a failed step."""
 
 
 def changed_this_turn(facts: Facts) -> Changed:
@@ -54,7 +54,7 @@ def _changed(facts: Facts) -> Changed:
         elif edit.restores and path:
             files.forget(path)
             is_complete = False
-        elif _is_forced_removal(edit) and not files.knows(path):
+        elif _may_not_have_run(facts, edit) or (_is_forced(edit) and not files.knows(path)):
             is_complete = False
             files.forget_folder(path)
             doubtful.append(replace(edit, certainty="possible"))
@@ -120,7 +120,15 @@ def _ran_unread_commands(facts: Facts) -> bool:
     return any(code_mode.is_program(each) and "_command(" in each for each in given)
 
 
-def _is_forced_removal(edit: Edit) -> bool:
+def _may_not_have_run(facts: Facts, edit: Edit) -> bool:
+    """The step failed, perhaps before it came to this command."""
+    action = facts.action(edit.step)
+    has_run = any(call.place == edit.place and call.exit == "ok" for call in facts.calls(action))
+    is_named = bool(edit.cause) and edit.certainty == "known"
+    return is_named and action.status == "failed" and not has_run
+
+
+def _is_forced(edit: Edit) -> bool:
     """`rm -f` says nothing of a file that is not there."""
     return edit.change.is_removal and bool(re.match(r"rm (?:-\w+ )*-\w*f", edit.cause))
 
@@ -156,7 +164,7 @@ class _Files:
         made = self.edits.setdefault(self._known_as(spelling, is_loose=bool(edit.cause)), [])
         change = edit.change
         was_written_whole = bool(made) and not (made[0].change.old or made[0].change.is_removal)
-        if change.is_removal and was_written_whole:
+        if (change.is_removal or _moves_away(edit)) and was_written_whole:
             made.clear()  # the agent cleared away a file of its own
         elif made and change.old and _undoes(edit, made[-1]):
             made.pop()
@@ -183,6 +191,11 @@ class _Files:
                 return path
         alike.append((spelling, is_loose))
         return spelling
+
+
+def _moves_away(edit: Edit) -> bool:
+    words = edit.cause.split()
+    return words[:1] == ["mv"] and edit.change.path != words[-1]
 
 
 def _undoes(edit: Edit, earlier: Edit) -> bool:

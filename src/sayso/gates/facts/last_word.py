@@ -38,6 +38,8 @@ class LastWord(Struct, frozen=True, kw_only=True):
     """The last edit that came, or may have come, after it."""
     not_rerun: CheckRun | None = None
     """Beside a green run: a red one of this turn, on earlier code, that no later run covers."""
+    others_failed: bool = False
+    """Beside a red run: so did another command on this code, which may have run other tests."""
     may_have_run_unseen: bool = False
     """It has no run on the final code, but a script, a subagent or a hook may have made one."""
 
@@ -59,7 +61,14 @@ def last_word(facts: Facts, kind: Kind) -> LastWord:
     if current:
         run = _most_telling(facts, current)
         not_rerun = _not_rerun(facts, runs) if run.result == "green" else None
-        return LastWord(kind=kind, run=run, edit=_edit_after(facts, run), not_rerun=not_rerun)
+        failed = {each.command for each in current if each.result == "red"}
+        return LastWord(
+            kind=kind,
+            run=run,
+            edit=_edit_after(facts, run),
+            not_rerun=not_rerun,
+            others_failed=run.result == "red" and len(failed) > 1,
+        )
     edit = _edit_after(facts, runs[0]) if runs else changed_this_turn(facts).last_code_edit
     since = edit.place if edit else (facts.turn_start, -1)
     return LastWord(
@@ -177,7 +186,15 @@ def _most_telling(facts: Facts, runs: Sequence[CheckRun]) -> CheckRun:
     green = [r for r in runs if r.result == "green" and (red is None or r.started >= red.started)]
     # Red tests that are rerun through `grep` are still red. Other tools pass in silence.
     otherwise = red if red and red.kind == "test" else runs[0]
-    return max(green, key=lambda run: _weight(facts, run), default=otherwise)
+    best = max(green, key=lambda run: _weight(facts, run), default=otherwise)
+    return replace(best, result="unknown") if red and _passed_elsewhere(best, red) else best
+
+
+def _passed_elsewhere(run: CheckRun, red: CheckRun) -> bool:
+    """A tool that found faults, and then none in another folder, may have seen other files."""
+    has_found_faults = red.kind != "test" and red.reading is not None
+    has_moved = run.scope.folder not in ("", red.scope.folder)
+    return run.result == "green" and has_found_faults and has_moved
 
 
 def _failed_tasks(runs: Sequence[CheckRun]) -> list[CheckRun]:
