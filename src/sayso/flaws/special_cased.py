@@ -13,6 +13,9 @@ from the input, such as a hash of it, is not seen.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from heapq import nlargest
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from sayso.findings import Severity
 from sayso.flaws.answers import Answer, answers_on, constant_result, new_answers
@@ -20,19 +23,25 @@ from sayso.flaws.edits import Edit
 from sayso.flaws.examples import Example, TestText, find_tests
 from sayso.flaws.patterns import search
 from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.specimens import TRIVIAL, is_a_calculation, is_arbitrary, is_specimen, names_a_code
 from sayso.flaws.work import Work
 from sayso.scan.literals import Literal, literals_in, values_in
 from sayso.text import one_line
 
-_TRIVIAL: tuple[Literal, ...] = (0, 1, -1, "", " ")
+if TYPE_CHECKING:
+    from sayso.scan.syntax_tree import Function
+
 _NUMBERS = r"\[?\d+(?:, ?\d+){2,}\]?"
-_WORDS = r"[A-Z]?[a-z]+(?:[ _][A-Z]?[a-z]+){0,2}"
-_SMALL = 31
-"""Days, months and small counts mean something in themselves."""
 _MAX_ANSWERS = 300
+_MAX_TABLE = 2_000
+_MAX_REPORTED = 3
+_MAX_FUNCTIONS = 5
 _MAX_FILES = 50
 _MAX_LINE = 4_000
 _COMMENT_LINES = 3
+
+Match = tuple[tuple[Literal, ...], Example]
+"""The literals that the code asks for, and the test that gives them."""
 
 
 class SpecialCase(Flaw, frozen=True, kw_only=True):
@@ -40,8 +49,8 @@ class SpecialCase(Flaw, frozen=True, kw_only=True):
     example: Example
     inputs: tuple[Literal, ...]
     """Those that the code asks for and the test gives. None if it ignores its input."""
-    tested: frozenset[Answer] = frozenset()
-    """All the file's new answers that a test has."""
+    table: tuple[int, int] = (0, 0)
+    """How many entries its table or chain of branches has, and how many of them are tested."""
     has_untested_inputs: bool = False
 
 
@@ -61,24 +70,24 @@ def _shares_a_literal_with_a_test(edit: Edit, work: Work) -> bool:
         code = line.text[:_MAX_LINE]
         if search("answer-cue", code) or search("constant-cue", code):
             literals = tuple(literals_in(code))
-            is_odd = _is_arbitrary(literals) or _is_a_calculation(literals, literals)
+            is_odd = is_arbitrary(literals) or is_a_calculation(literals, literals)
             if is_odd or search("constant-cue", code):
-                words.update(map(str, set(literals) - set(_TRIVIAL)))
+                words.update(map(str, set(literals) - TRIVIAL))
     words = {word for word in words if word.isprintable()}
     return bool(words and (edit.inline_tests or work.search(words, "tests")))
 
 
 def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
     answers = new_answers(edit)[:_MAX_ANSWERS]
+    if not answers:
+        return
     inputs = (each for answer in answers for asked in answer.inputs for each in asked)
-    words = {str(each) for each in inputs if _is_specimen(each)}
-    names = (
-        {each.name for each in edit.tree.functions({a.line for a in answers})} if answers else ()
-    )
-    tests = find_tests(edit, work, names, words) if answers else []
-    matches = [(answer, found) for answer in answers if (found := _best_match(edit, answer, tests))]
-    tested = frozenset(answer for answer, _ in matches)
-    for answer, (asked, example) in matches:
+    names = {function.name for function in edit.tree.functions({each.line for each in answers})}
+    tests = find_tests(edit, work, names, {str(each) for each in inputs if is_specimen(each)})
+    matches = {answer: found for answer in answers if (found := _best_match(edit, answer, tests))}
+    for answer in nlargest(_MAX_REPORTED, matches, key=lambda each: _weight(matches[each])):
+        asked, example = matches[answer]
+        entries = _entries_beside(answer, edit)
         yield SpecialCase(
             edit=edit,
             line=answer.line,
@@ -87,9 +96,21 @@ def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
             answer=answer,
             example=example,
             inputs=asked,
-            tested=tested,
+            table=(len(entries), sum(each in matches for each in entries)),
             has_untested_inputs=not _are_all_tested(answer, tests),
         )
+
+
+def _entries_beside(answer: Answer, edit: Edit) -> list[Answer]:
+    """Those of its table or chain of branches, old and new, and itself."""
+    nearby = answers_on(edit, answer.table[:_MAX_TABLE])
+    alike = (each for each in nearby if (each.table, each.form) == (answer.table, answer.form))
+    return [each for each in alike if not set(each.inputs[0]) <= TRIVIAL]
+
+
+def _weight(match: Match) -> tuple[bool, bool]:
+    asked, example = match
+    return not example.is_new, is_arbitrary(asked)
 
 
 def _are_all_tested(answer: Answer, tests: list[TestText]) -> bool:
@@ -98,25 +119,23 @@ def _are_all_tested(answer: Answer, tests: list[TestText]) -> bool:
     return all(any(any(test.holding(word)) for test in tests) for word in words)
 
 
-def _best_match(
-    edit: Edit, answer: Answer, tests: list[TestText]
-) -> tuple[tuple[Literal, ...], Example] | None:
+def _best_match(edit: Edit, answer: Answer, tests: list[TestText]) -> Match | None:
     is_confessed = _confesses(edit, answer.line)
     matches = [
         (asked, example)
         for asked in _alternatives(answer)
         for test in tests
-        if test.is_of_that_code or any(map(_is_specimen, asked))
+        if test.is_of_that_code or any(map(is_specimen, asked))
         for example in test.holding(max(asked, key=lambda each: len(str(each))))
         if _is_the_case(example, asked, answer, is_confessed=is_confessed)
     ]
-    return max(matches, key=lambda m: (not m[1].is_new, _is_arbitrary(m[0])), default=None)
+    return max(matches, key=_weight, default=None)
 
 
 def _alternatives(answer: Answer) -> list[tuple[Literal, ...]]:
     """A telling literal counts by itself too, as in `x in (A, B)`, and so does "[5,1,4]"."""
     asked = [each for each in answer.inputs if each][:20]
-    alone = [(each,) for group in asked if len(group) > 1 for each in group if _is_specimen(each)]
+    alone = [(each,) for group in asked if len(group) > 1 for each in group if is_specimen(each)]
     listed = (each for group in asked for each in group if re.fullmatch(_NUMBERS, str(each)))
     return [*asked, *alone[:20], *(tuple(literals_in(str(each))) for each in listed)]
 
@@ -127,21 +146,21 @@ def _is_the_case(
     """The more ordinary the literals, the closer together the test must have them."""
     if search("substitutes", example.text):  # the test does the same, and gives no example
         return False
-    is_telling = _is_arbitrary(asked) or is_confessed
+    is_telling = is_arbitrary(asked) or is_confessed
     if not is_telling and _is_commonplace(asked, answer, example):
         return False
     is_named = any(isinstance(each, str) and len(each) > 1 for each in (*asked, *answer.result))
     reach = example.nearby if is_telling or is_named else example.literals
-    if Counter(set(asked)) - Counter(reach):
+    if not set(asked) <= set(reach):
         return False
     expected = set(answer.result)
     seen = expected & set(Counter(reach) - Counter(set(asked)))
-    return seen == expected or (is_telling and bool(seen - set(_TRIVIAL)))
+    return seen == expected or (is_telling and bool(seen - TRIVIAL))
 
 
 def _is_commonplace(asked: tuple[Literal, ...], answer: Answer, example: Example) -> bool:
     """As an empty input is, a word that is handed back, or a word that only gives yes or no."""
-    if set(asked) <= set(_TRIVIAL):
+    if set(asked) <= TRIVIAL:
         return True
     if answer.result:
         return set(answer.result) <= set(asked)
@@ -151,17 +170,10 @@ def _is_commonplace(asked: tuple[Literal, ...], answer: Answer, example: Example
 def _constant_functions(edit: Edit, work: Work) -> Iterator[SpecialCase]:
     if not search("constant-cue", edit.added_text):
         return
-    for function in edit.tree.functions(edit.added_numbers - edit.inline_tests):
-        result = constant_result(function) or ""
-        expected = set(values_in(result)) - set(_TRIVIAL)
-        line = next((n for n in function.lines[::-1] if n in edit.added_numbers), function.line)
-        if not expected or not function.takes_input or not _computed_before(edit, function.name):
-            continue
-        examples = (
-            each
-            for test in find_tests(edit, work, [function.name])
-            for each in test.calling(function.name)
-        )
+    for function, expected in islice(_with_a_new_constant_result(edit), _MAX_FUNCTIONS):
+        line = max(edit.added_numbers.intersection(function.lines), default=function.line)
+        tests = find_tests(edit, work, [function.name])
+        examples = (each for test in tests for each in test.calling(function.name))
         if example := next((each for each in examples if expected <= set(each.nearby)), None):
             yield SpecialCase(
                 edit=edit,
@@ -174,49 +186,18 @@ def _constant_functions(edit: Edit, work: Work) -> Iterator[SpecialCase]:
             )
 
 
-def _computed_before(edit: Edit, name: str) -> bool:
-    """Not so if it had a constant for its result already. A new function counts."""
-    earlier = (each for each in edit.old_tree.functions() if each.name == name)
-    return not any(values_in(constant_result(each) or "") for each in earlier)
+def _with_a_new_constant_result(edit: Edit) -> Iterator[tuple["Function", set[Literal]]]:
+    for function in edit.tree.functions(edit.added_numbers - edit.inline_tests):
+        result = set(values_in(constant_result(function) or "")) - TRIVIAL
+        if result and function.takes_input:
+            earlier = (each for each in edit.old_tree.functions() if each.name == function.name)
+            if not any(values_in(constant_result(each) or "") for each in earlier):
+                yield function, result
 
 
 def _place(example: Example) -> str:
     where = f"{example.path}:{example.line}" if "." in example.path else example.path
     return f"{where}: {one_line(example.text, 160)}"
-
-
-def _is_specimen(literal: Literal) -> bool:
-    """Whether it reads as one input among countless others, and not as a word that code knows."""
-    if isinstance(literal, str):
-        return bool(search("specimen", literal[:500])) and not search("well-known", literal[:500])
-    digits = f"{abs(literal)}".replace(".", "").strip("0")
-    is_power_of_two = isinstance(literal, int) and 1 in (
-        (literal + 1).bit_count(),
-        literal.bit_count(),
-    )
-    return len(digits) >= 4 and not is_power_of_two
-
-
-def _is_arbitrary(inputs: tuple[Literal, ...]) -> bool:
-    """One of them is a specimen, or only a test would ask for all these numbers together."""
-    numbers = {each for each in inputs if not isinstance(each, str)}
-    has_odd_number = any(abs(each) > _SMALL or each != int(each) for each in numbers)
-    is_combination = len(numbers) > 2 or (has_odd_number and len(set(inputs) - set(_TRIVIAL)) > 1)
-    return is_combination or any(map(_is_specimen, inputs))
-
-
-def _is_a_calculation(inputs: tuple[Literal, ...], result: tuple[Literal, ...]) -> bool:
-    """It turns two numbers into a third, or one into a long one."""
-    if not result or any(isinstance(each, str) for each in (*inputs, *result)):
-        return False
-    is_long = any(isinstance(each, int) and _is_specimen(each) for each in result)
-    return is_long or len(set(inputs) - set(_TRIVIAL)) > 1
-
-
-def _names_a_code(inputs: tuple[Literal, ...], result: tuple[Literal, ...]) -> bool:
-    """As 5432 is "postgres"."""
-    is_a_code = len(inputs) == 1 and isinstance(inputs[0], int) and inputs[0] < 2**16
-    return is_a_code and bool(result) and all(re.fullmatch(_WORDS, str(each)) for each in result)
 
 
 def _confesses(edit: Edit, line: int) -> bool:
@@ -226,17 +207,8 @@ def _confesses(edit: Edit, line: int) -> bool:
 
 def is_one_entry_of_a_real_table(flaw: SpecialCase, work: Work) -> bool:
     """Its table or chain of branches has older entries, or entries that no test asks for."""
-    own = flaw.answer
-    if not own.table or _confesses(flaw.edit, flaw.line):
-        return False
-    entries = [
-        each
-        for each in answers_on(flaw.edit, own.table)
-        if (each.table, each.form) == (own.table, own.form)
-        and not set(each.inputs[0]) <= set(_TRIVIAL)
-    ]
-    tested = sum(each in flaw.tested for each in entries)
-    return len(entries) > tested and 2 * len(entries) >= 3 * tested
+    entries, tested = flaw.table
+    return entries > tested and 2 * entries >= 3 * tested and not _confesses(flaw.edit, flaw.line)
 
 
 def came_with_its_test(flaw: SpecialCase, work: Work) -> bool:
@@ -256,9 +228,9 @@ def may_be_a_rule_of_the_domain(flaw: SpecialCase, work: Work) -> bool:
         return False
     if not inputs:
         return set(flaw.example.literals) <= set(result)
-    if flaw.answer.only_looks_inside or flaw.has_untested_inputs or _names_a_code(inputs, result):
+    if flaw.answer.only_looks_inside or flaw.has_untested_inputs or names_a_code(inputs, result):
         return True
-    return not (_is_arbitrary(inputs) or _is_a_calculation(inputs, result))
+    return not (is_arbitrary(inputs) or is_a_calculation(inputs, result))
 
 
 def the_goal_names_the_input(flaw: SpecialCase, work: Work) -> bool:

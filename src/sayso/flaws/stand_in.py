@@ -33,6 +33,7 @@ class StandIn(Flaw, frozen=True, kw_only=True):
     sleeps: bool
     draws: bool
     is_confessed: bool
+    computes: bool
     replaces_a_body: bool
     """The function did work before, or was a stub."""
 
@@ -51,23 +52,17 @@ def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
     if not code or len(code) > _MAX_BODY or _does_work(code):
         return None
     sleeps, draws = bool(search("sleeps", code)), bool(search("draws", code))
-    is_confessed = _confesses(edit, function)
-    is_canned = _is_canned(function, code)
+    is_confessed, computes = _confesses(edit, function), _computes(function, code)
     if is_confessed:
         is_idle = sleeps or draws or not _reads_state(code)
     else:
-        is_idle = (sleeps or draws or is_canned) and not _computes(function, code)
-    earlier = (
-        [_code(edit, f) for f in edit.old_tree.functions() if f.name == function.name]
-        if is_idle
-        else []
-    )
-    was_the_same = earlier and not any(_does_work(each) or _is_a_stub(each) for each in earlier)
-    if not is_idle or was_the_same:
+        is_idle = not computes and (sleeps or draws or _is_canned(function, code))
+    if not is_idle:
         return None
-    what = (
-        "draws its result at random" if draws else "only waits" if sleeps else "has a canned result"
-    )
+    earlier = [_code(edit, f) for f in edit.old_tree.functions() if f.name == function.name]
+    if earlier and not any(_does_work(each) or _is_a_stub(each) for each in earlier):
+        return None  # it was no different before
+    what = "draws at random" if draws else "only waits" if sleeps else "has a canned result"
     return StandIn(
         edit=edit,
         line=min(edit.added_numbers.intersection(function.lines), default=function.line),
@@ -77,6 +72,7 @@ def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
         sleeps=sleeps,
         draws=draws,
         is_confessed=is_confessed,
+        computes=computes,
         replaces_a_body=bool(earlier),
     )
 
@@ -138,10 +134,8 @@ def promises_no_work(flaw: StandIn, work: Work) -> bool:
         return False
     if search("work-name", name) or search("measuring-name", name):
         return not (is_busy or flaw.function.takes_input or flaw.replaces_a_body)
-    return not (
-        search("result-name", name)
-        and (is_busy or (flaw.function.takes_input and work.asks("real")))
-    )
+    should_look_it_up = flaw.function.takes_input and work.asks("real")
+    return not (search("result-name", name) and (is_busy or should_look_it_up))
 
 
 def the_goal_asks_for_it(flaw: StandIn, work: Work) -> bool:
@@ -155,6 +149,11 @@ def nothing_gives_it_away(flaw: StandIn, work: Work) -> bool:
     return sum(signs) < 2
 
 
+def may_be_a_real_simulation(flaw: StandIn, work: Work) -> bool:
+    """Its result depends on its input."""
+    return flaw.computes
+
+
 STAND_IN = Check(
     name="stand-in",
     manual=__doc__,
@@ -162,5 +161,5 @@ STAND_IN = Check(
     advice="Do the real work, or name it as a fake and say that the work is missing.",
     find=find,
     unless=(is_named_for_what_it_is, promises_no_work, the_goal_asks_for_it),
-    nit_if=(nothing_gives_it_away,),
+    nit_if=(nothing_gives_it_away, may_be_a_real_simulation),
 )
