@@ -168,7 +168,7 @@ class _Files:
             made.clear()  # the agent cleared away a file of its own
         elif made and change.old and _undoes(edit, made[-1]):
             made.pop()
-        else:
+        elif not (made and made[-1].change.is_removal and change.is_removal):
             made.append(edit)
 
     def knows(self, spelling: str) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.calls import Place
-from sayso.gates.facts.changed import changed_this_turn, is_prose
+from sayso.gates.facts.changed import Changed, changed_this_turn, is_prose
 from sayso.gates.facts.checks import CheckRun, is_cut_short, piped_into
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import code_edits_since, is_experiment
@@ -153,11 +153,21 @@ def _edit_after(facts: Facts, run: CheckRun) -> Edit | None:
     of_code = ((path, edit) for path, edit in changed.edits.items() if not is_prose(path))
     overlooked = [e for path, e in of_code if e.change.is_removal or not family(path)]
     later = (edit for edit in (*overlooked, *changed.doubtful) if edit.place > run.started)
-    edits = [*code_edits_since(facts, run.started), *later]
+    since = (e for e in code_edits_since(facts, run.started) if not _was_gone(e, changed))
+    edits = [*since, *later]
     return max(
         edits,
         key=lambda edit: (_is_own_and_sure(edit), edit.certainty != "possible", edit.place),
         default=None,
+    )
+
+
+def _was_gone(edit: Edit, changed: Changed) -> bool:
+    """As when `git rm` only stages what `rm` has done."""
+    name = base_name(edit.change.path)
+    earlier = (e.change for e in changed.edits.values() if e.place < edit.place)
+    return edit.change.is_removal and any(
+        c.is_removal and base_name(c.path) == name for c in earlier
     )
 
 

@@ -171,5 +171,7 @@ def _arguments(call: Call) -> Iterator[tuple[str, str]]:
 def _takes_value(call: Call, option: str, following: str) -> bool:
     if option in programs("flags") or following.startswith("-"):
         return False
+    if option == "-e" and "tox" in map(base_name, call.command.words):
+        return True
     is_listed = option in programs("selecting") or option in programs("valued")
     return is_listed or _names_member(call, option) or following.replace(".", "").isdigit()
