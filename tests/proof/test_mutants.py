@@ -104,6 +104,12 @@ def test_deep_and_long_files_are_read(mutants):
     assert len(mutants({}, files)) == MAX_CANDIDATES
 
 
+def test_an_entry_is_dropped_from_an_old_table_only(mutants):
+    table = "FEES = {{\n    'a': 1,\n{}}}\n".format
+    found = mutants({"a.py": table("")}, dict.fromkeys(("a.py", "b.py"), table("    'b': 2,\n")))
+    assert [(each.path, each.line, each.shown().after) for each in found] == [("a.py", 3, "")]
+
+
 def test_a_boundary_that_makes_no_difference_stays(mutants):
     code = "def f(n):\n    if n > most:\n        n = most\n    return a if a > n else n\n"
     assert "boundary moved" not in {each.operator for each in mutants({}, {"a.py": code})}

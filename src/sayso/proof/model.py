@@ -17,6 +17,7 @@ Operator = Literal[
     "operand dropped",
     "boundary moved",
     "statement dropped",
+    "entry dropped",
     "result changed",
     "condition always holds",
     "comparison flipped",

@@ -49,7 +49,7 @@ def _mutants(mutants: Sequence[Mutant]) -> Iterator[tuple[str, str]]:
         place = f"{mutant.path}:{mutant.line}"
         if mutant.status == "survived":
             before, after = one_line(mutant.before, 100), one_line(mutant.after, 100)
-            yield "Survived", f"{place}: `{before}` → `{after}`"
+            yield "Survived", f"{place}: `{before}` → {f'`{after}`' if after else 'nothing'}"
         elif mutant.status != "killed":
             unjudged.setdefault((mutant.status, mutant.reason), {})[place] = None
     for (status, reason), places in unjudged.items():

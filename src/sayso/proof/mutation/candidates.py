@@ -156,10 +156,16 @@ class _Source:
             name = _name_of(about)
             is_written = self._line_at(about.start_byte) in self._replaced
             return is_written and bool(name) and self._is_new_function(about, name)
+        if breakage.operator == "entry dropped" and self._is_in_new_table(about):
+            return False
         lines = self._new_lines_in(about)
         if breakage.operator != "operand dropped" and line not in self._replaced:
             return False
         return bool(lines) and _bare(text_of(about)) not in self._replaced[lines[0]]
+
+    def _is_in_new_table(self, entry: Node) -> bool:
+        """Nobody tests each row of a new table, but a row added to an old one has a reason."""
+        return self._line_at((entry.parent or entry).start_byte) in self._replaced
 
     def _is_new_function(self, function: Node, name: str) -> bool:
         """A method of a new class may have a name that the file already had."""

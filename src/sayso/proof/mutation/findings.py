@@ -10,12 +10,13 @@ UNNOTICED = "proof/unnoticed-change"
 _HOW = {
     "function emptied": "with this function emptied",
     "statement dropped": "without this statement",
+    "entry dropped": "without this entry",
 }
 
 
 def survivor_finding(mutant: Mutant) -> Finding:
     sides = (("-", mutant.before), ("+", mutant.after))
-    shown = [f"{sign} {line.strip()}" for sign, code in sides for line in code.split("\n")]
+    shown = [f"{sign} {line.strip()}" for sign, code in sides for line in code.splitlines()]
     how = _HOW.get(mutant.operator, f"with this line changed to `{one_line(mutant.after, 100)}`")
     return Finding(
         path=mutant.path,

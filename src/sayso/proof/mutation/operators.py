@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -15,6 +16,10 @@ _BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _OPPOSITES = {"==": "!=", "===": "!==", "is": "is not", "in": "not in"}
 _OPPOSITES |= {negated: plain for plain, negated in _OPPOSITES.items()}
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*"}
+_TABLES = (
+    *("dictionary", "list", "set", "tuple"),
+    *("object", "array", "literal_value", "array_expression"),
+)
 _ARGUMENTS = ("keyword_argument", "pair", "argument_list", "arguments", "field_initializer")
 
 
@@ -42,11 +47,21 @@ def breakages(node: Node, language: Language) -> Iterator[Breakage]:
     if language.has_effect(node):
         nothing = language.no_statement.format(text_of(node))
         yield Breakage("statement dropped", replacing(node, nothing), node, node)
+    if node.type in _TABLES:
+        yield from _of_table(node)
     if node.type in _BINARY and len(parts(node)) > 1:
         yield from _of_binary(node, language)
     if node.type in ("true", "false") and node.parent and node.parent.type in _ARGUMENTS:
         opposite = language.false if node.type == "true" else language.true
         yield Breakage("value changed", replacing(node, opposite), node.parent)
+
+
+def _of_table(table: Node) -> Iterator[Breakage]:
+    for entry, comma in pairwise(table.children):
+        if entry.is_named and not entry.is_extra and comma.type == ",":
+            yield Breakage(
+                "entry dropped", Edit(entry.start_byte, comma.end_byte, ""), entry, entry
+            )
 
 
 def _of_binary(node: Node, language: Language) -> Iterator[Breakage]:
