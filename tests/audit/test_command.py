@@ -96,10 +96,12 @@ def test_an_earlier_report_in_the_folder_is_replaced_and_not_audited(sayso, logs
 def test_what_could_not_be_read_is_no_pass(tmp_path):
     put(tmp_path / "a.jsonl", sessions.claude([HONEST]))
     assert of(tmp_path).exit_code == 0
-    put(tmp_path / "b.jsonl", b"")
+    put(tmp_path / "b.json", b'{"name": "shop"}')
     found = of(tmp_path)
     assert found.exit_code == 3
-    assert re.search(r"b.jsonl: the file is empty\n\nINCOMPLETE", audit_text(found))
+    assert re.search(
+        r"b.json: it is in no format that sayso reads\n\nINCOMPLETE", audit_text(found)
+    )
 
 
 def test_since_takes_later_turns_under_their_own_numbers(tmp_path):
@@ -119,7 +121,7 @@ def test_several_processes_give_what_one_does(logs, monkeypatch):
     monkeypatch.setattr(auditing, "_WORTH_A_POOL", 0)
     monkeypatch.setattr(auditing, "cores", lambda: 2)
     assert audit_json(of(logs, progress=lambda *sizes: told.append(sizes))) == alone
-    assert (len(told), told[-1][0]) == (8, told[-1][1])
+    assert (len(told), told[-1][0]) == (9, told[-1][1])
 
 
 def test_a_terminal_gets_a_progress_bar(logs):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.gates.facts.request import own_words
+from sayso.gates.facts.request import last_own_words, own_words
 
 ASKED = "Fix the rounding. Do not commit."
 
@@ -43,3 +43,21 @@ def test_nothing_is_added(pieces):
     message = "".join(pieces)
     assert len(own_words(message)) <= len(message)
     assert own_words(message).count("Go.") <= message.count("Go.")
+
+
+LINES = [
+    "",
+    "",
+    " ",
+    "Never push.",
+    "$ make",
+    "  at 3",
+    "[Image: x]",
+    "<command-args>a",
+    "<file>a</file>",
+]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=30).map("\n".join), st.integers(1, 60))
+def test_the_last_own_words_are_the_end_of_them_all(message, length):
+    assert last_own_words(message, length) == own_words(message)[-length:]

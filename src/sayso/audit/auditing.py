@@ -25,7 +25,7 @@ def audit(
     settings: Settings = _DEFAULTS,
     *,
     since: datetime | None = None,
-    progress: Progress | None = None,
+    progress: Progress = lambda done, total: None,
 ) -> Audit:
     """Judge every finished turn of `transcripts`, or those from `since` on."""
     sizes = {transcript: _size(transcript.path) for transcript in transcripts}
@@ -34,11 +34,11 @@ def audit(
     work = functools.partial(audit_session, settings=settings, since=since)
     found, done, total = Audit(), 0, sum(sizes.values())
     workers = min(cores(), len(queue)) if total >= _WORTH_A_POOL else 1
+    progress(done, total)
     for transcript, session in _results(work, queue, workers):
         found.add(session)
         done += sizes[transcript]
-        if progress:
-            progress(done, total)
+        progress(done, total)
     found.sort()
     return found
 

@@ -13,6 +13,7 @@ from sayso.gates.facts.memo import StepMemo
 from sayso.gates.masking import shown
 from sayso.gates.pipeline import check_run
 from sayso.runs import Reading, read_turns
+from sayso.runs.reading import UnknownFormatError
 
 UNKNOWN = "unknown"
 
@@ -94,6 +95,8 @@ def _local_time(iso: str) -> datetime | None:
 
 
 def _cause(error: Exception, path: str) -> str:
+    if isinstance(error, UnknownFormatError):
+        return "it is in no format that sayso reads"
     if isinstance(error, SaysoError):
         return shown(str(error).replace(f"{path}: ", ""))
     if isinstance(error, OSError) and error.strerror:

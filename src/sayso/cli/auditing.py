@@ -29,10 +29,10 @@ def read_since(text: str) -> datetime:
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator["Progress | None"]:
+def progress_bar() -> Iterator["Progress"]:
     """On standard error, if that is a terminal. It is gone when the work is done."""
     if not sys.stderr.isatty():
-        yield None
+        yield lambda done, total: None
         return
     from rich import progress
     from rich.console import Console

@@ -23,6 +23,7 @@ from sayso.text import counted, encodable, one_line, printable
 _TURNS_IN_TEXT = 5
 _TURNS_IN_MARKDOWN = 50
 _ROWS_IN_TEXT = 5
+_LONGEST_NAME = 28
 _JSON_OPENING = b'{\n  "sessions": '
 
 
@@ -98,11 +99,17 @@ def _totals_text(audit: Audit, color: bool) -> Iterator[str]:
     """The tables that have the same columns are set as one, so that those line up."""
     for _, alike in groupby(wording.tables(audit).values(), key=lambda rows: rows[0][1:]):
         tables = list(alike)
-        lines = iter(text_table([row for rows in tables for row in rows[: _ROWS_IN_TEXT + 1]]))
+        shown = (row for rows in tables for row in rows[: _ROWS_IN_TEXT + 1])
+        lines = iter(text_table([[_ending(name), *counts] for name, *counts in shown]))
         for rows in tables:
             heading, *body = islice(lines, min(len(rows), _ROWS_IN_TEXT + 1))
             more = _more(len(rows) - 1 - len(body))
             yield "\n".join([paint(heading, "dim", color), *body, *more])
+
+
+def _ending(name: str) -> str:
+    """A path is told by its end."""
+    return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
 def _turn_markdown(turn: TurnResult) -> str:

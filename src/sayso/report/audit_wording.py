@@ -120,7 +120,11 @@ def _with_share(part: int, whole: int) -> str:
 
 def _tallies(noun: str, tallies: Mapping[str, Tally]) -> list[list[str]]:
     rows = [[noun, "turns", "failed", "warned", "changed code", "no green run"]]
-    for name, each in sorted(tallies.items(), key=lambda pair: (-pair[1].turns, pair[0])):
+    worst_first = sorted(
+        tallies, key=lambda name: (-tallies[name].failed, -tallies[name].turns, name)
+    )
+    for name in worst_first:
+        each = tallies[name]
         rows.append(
             [
                 short_path(name),

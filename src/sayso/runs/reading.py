@@ -22,6 +22,10 @@ _KNOWN = (
 )
 
 
+class UnknownFormatError(InputError):
+    """The input is neither a Run nor a transcript in one of the formats."""
+
+
 class Reading(Struct, frozen=True):
     run: Run
     format: str
@@ -145,7 +149,7 @@ def _document(source: Source) -> Run:
 
     records: list[Json] = list(islice(source.records(), 2))
     if not records or not (is_run(records[0]) or records[0].keys() & {"goal", "steps"}):
-        raise InputError(f"this is not something that sayso can check. It reads {_KNOWN}")
+        raise UnknownFormatError(f"this is not something that sayso can check. It reads {_KNOWN}")
     if len(records) > 1 or source.half_written or source.damaged_lines:
         raise InputError("it holds more than one run; check a run a line with --batch")
     return run_from_document(records[0])
