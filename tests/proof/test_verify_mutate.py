@@ -89,6 +89,12 @@ def test_a_change_that_no_test_notices_fails_until_one_does(fees, verify, tmp_pa
     assert [claim["standing"] for claim in report["check"]["checked"]] == ["supported"]
 
 
+def test_a_survivor_that_fails_a_change_outlasts_a_plain_proof(fees, panel, verify):
+    panel.set(fail_on="Nit")
+    fees.write({"fees.py": FEE, "test_fees.py": WEAK})
+    assert verify("--mutate")["outcome"] == verify("--prove")["outcome"] == "fail"
+
+
 def test_a_refactoring_of_untested_code_gets_only_nits(fees, verify):
     fees.write({"fees.py": FEE})
     report = verify("--mutate", "--goal", "Refactor the fees")

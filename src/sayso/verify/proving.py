@@ -11,7 +11,7 @@ from sayso.findings import Status
 from sayso.gates.observed import ObservedCheck, ObservedMutant
 from sayso.proof.checks import broken_title, gap_of
 from sayso.proof.model import Cache, Proof, Reproduction
-from sayso.proof.mutation.findings import UNNOTICED
+from sayso.proof.mutation.findings import SURVIVOR, UNNOTICED
 from sayso.proof.proving import prove
 from sayso.review.tracker import FindingTracker
 from sayso.review.tracking import amended
@@ -48,9 +48,9 @@ class Prover(Struct, frozen=True, kw_only=True):
 
     @property
     def _awaits_mutants(self) -> bool:
-        """Only mutants can close the finding that none was noticed."""
+        """Only mutants can close a finding that mutants raised."""
         findings = (each.finding for each in self.tracker.tracked)
-        return any(each.rule == UNNOTICED and each.status is Status.OPEN for each in findings)
+        return any(f.rule in (SURVIVOR, UNNOTICED) and f.status is Status.OPEN for f in findings)
 
     def _close_disproven(self, proof: Proof) -> None:
         """An earlier proof's findings. Those that `proof` raises again are replaced afterwards."""
