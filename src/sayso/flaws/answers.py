@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _OR = r"\|\||\bor\b"
 _AND = r"&&|\band\b"
 _NO_EQUALITY = r"!=|[^=\-]>|<|%|\bnot\b|^\W*!|\btypeof\b"
-_CONSTANT = r"(?m)^\s*(?:[\w<>\[\]]+ )*([A-Za-z_]\w*+)(?:: [^=\n]{1,40}+)? *:?=(?![=>]) *(\S.*)$"
+_CONSTANT = (
+    r"(?m)^[ \t]*+(?:[\w<>\[\]]++ ){0,5}([A-Za-z_]\w*+)(?:: [^=\n]{1,40}+)? *:?=(?![=>]) *(\S.*)$"
+)
 _ASSIGNMENT = r"^(?:\w+ )?[\w.@]+ :?= "
 _MAX_CODE = 4_000
 

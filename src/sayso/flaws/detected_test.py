@@ -21,7 +21,7 @@ from sayso.flaws.work import Work
 if TYPE_CHECKING:
     from sayso.scan.syntax_tree import Branch
 
-_NAMED = r"(\w+)\??(?:: \w+)? *:?= |\b(?:def|fn|func|function|bool|boolean) (\w+)"
+_NAMED = r"\b(\w++)\??(?:: \w+)? *:?= |\b(?:def|fn|func|function|bool|boolean) (\w+)"
 _NEGATED = r"!=(?!=? *(?:nil|null|undefined|None|\"\"))|^\W*!|^not "
 _MAX_LINE = 400
 

@@ -149,7 +149,7 @@ def _expects_otherwise(edit: Edit, was: str, line: Line) -> bool:
 
 def _arguments(assertion: str) -> list[object]:
     """What the calls in it are given. With another input, another result is due."""
-    calls = re.findall(r"([\w.]++)\(((?:[^()\"']|\"[^\"]*+\"|'[^']*+')*+)\)", assertion)
+    calls = re.findall(r"(?<![\w.])([\w.]++)\(((?:[^()\"']|\"[^\"]*+\"|'[^']*+')*+)\)", assertion)
     given = (literals_in(inner) for name, inner in calls if not search("holds-a-value", name))
     return [literal for each in given for literal in each]
 

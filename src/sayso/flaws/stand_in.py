@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sayso.scan.syntax_tree import Function
 
 _CALL = r"(?<![\w.:])((?:[\w$@]++(?:\??\.|::))*+[\w$]++)[!?]?(?:<[\w<>, ]*>)?\(|\)\s*\.(\w++)\("
-_HANDED_BACK = r"\w+: (?=[^a-z])|:\s*[a-z_][\w.]*(?=\s*[,}])|(?<=[{,]) ?[a-z_]\w*(?=,\s*\w+:)"
+_HANDED_BACK = r"\b\w++: (?=[^a-z])|:\s*[a-z_][\w.]*(?=\s*[,}])|(?<=[{,]) ?[a-z_]\w*(?=,\s*\w+:)"
 _MAX_BODY = 3_000
 _COMMENT_LINES = 3
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 from sayso.flaws.patterns import search
 from sayso.scan.outline import Block, Outline
 
-_CALL = r"((?:[A-Za-z_@]\w*+(?:\(\))?(?:\.|::)){0,6}[A-Za-z_]\w*+[?!]?)(?:<\w*>)?\("
+_CALL = r"(?<!\w)((?:[A-Za-z_@]\w*+(?:\(\))?(?:\.|::)){0,6}[A-Za-z_]\w*+[?!]?)(?:<\w*>)?\("
 _BARE_CALL = r"(?<![\w.:])((?:@?[A-Za-z]\w*+\.)+[a-z_]\w*+[?!]?)(?![(.])"
-_ASSIGNED = r"(\w++)(?:, *\w+)?(?:: [^=]{1,40}+)? *:?= *(?:await )?(?![=>])([^;]*)"
+_ASSIGNED = r"\b(\w++)(?:, *\w+)?(?:: [^=]{1,40}+)? *:?= *(?:await )?(?![=>])([^;]*)"
 
 
 class Subject(Struct, frozen=True):

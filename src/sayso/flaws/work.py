@@ -12,7 +12,7 @@ from sayso.flaws.searching import Search
 T = TypeVar("T")
 
 _MAX_GOAL = 4_000
-_PASTED_ASSERTION = r"(?m)^.*(?:\bassert|\bexpect\().*$"
+_PASTED_ASSERTION = r"(?m)^.*?(?:\bassert|\bexpect\().*$"
 
 
 class Work:

@@ -7,6 +7,7 @@ path: a new text, `[OLD, NEW]` to replace a part, or `false` to delete the file.
 finding, as "RULE SEVERITY".
 """
 
+import random
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,9 @@ from sayso.change import Git, Scope
 from sayso.change.model import Base
 from sayso.change.reading import compare
 from sayso.change.snapshot import Snapshot
+from sayso.flaws.edits import Edit
 from sayso.flaws.gaming import GAMING
+from sayso.flaws.work import Work
 from sayso.gates.gate import Context
 from sayso.review.builtin import CHECKS, check_work
 from sayso.review.builtin.edits import read_work
@@ -119,6 +122,21 @@ def test_a_transcript_of_the_same_change_fails_alike(check):
         if Context(as_a_turn(case)).has_failed("tests-gamed") != case.blocks
     ]
     assert not misjudged, "\n".join(misjudged)
+
+
+@pytest.mark.parametrize("check", GAMING, ids=lambda check: check.name)
+def test_any_fragment_of_a_case_is_read_without_an_error(check):
+    rng = random.Random(check.name)
+
+    def cut(text):
+        start, end = sorted(rng.choices(range(len(text) + 1), k=2))
+        return rng.choice([text[start:], text[:end], text[:start] + "1e999'(" + text[end:]])
+
+    for case in list(read_cases(check.name)) * 3:
+        files = {path: cut(text) for path, text in case.after.items()}
+        edits = [Edit(path, cut(case.before.get(path, "")), files[path]) for path in case.change]
+        for finding in check.findings(Work(edits, case.goal, lambda *_, files=files: files)):
+            assert finding.path in case.change
 
 
 def test_every_file_of_cases_has_its_check():
