@@ -11,6 +11,7 @@ import click
 
 from sayso.cli import commands
 from sayso.cli.ci_logs import without_commands
+from sayso.cli.jobs import JOBS
 from sayso.errors import INCOMPLETE, INTERRUPTED, REFUSED, SaysoError
 from sayso.text import printable
 
@@ -29,6 +30,14 @@ class _LazyGroup(click.Group):
         command: click.Command = module.command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(len(name) for names in JOBS.values() for name in names)
+        for job, names in JOBS.items():
+            found = filter(None, (self.get_command(ctx, name) for name in names))
+            rows = [(f"{each.name:<{width}}", each.get_short_help_str(80)) for each in found]
+            with formatter.section(job):
+                formatter.write_dl(rows)
+
 
 @click.group("sayso", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="sayso", message="sayso %(version)s")
@@ -36,6 +45,7 @@ def app() -> None:
     """An independent check of what a coding agent said and changed.
 
     \b
+    New here? Run `sayso init`. `sayso COMMAND --help` explains a command.
     Exit codes: 0 passed, 1 failed, 2 bad or refused call, 3 incomplete.
     """
 

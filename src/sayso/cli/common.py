@@ -16,6 +16,9 @@ from sayso.writing.recovery import recover
 
 Command = Callable[..., int]
 
+PATH = click.Path(readable=False)
+"""Has the shell complete a path. Whatever opens it names the cause if it cannot."""
+
 
 class Common(msgspec.Struct, frozen=True):
     config: str | None
@@ -63,8 +66,12 @@ def common_options(*formats: str) -> Callable[[Command], Command]:
     """
 
     def decorate(function: Command) -> Command:
-        @click.option("--config", metavar="FILE", help="Read settings from this file alone.")
-        @click.option("-C", "folder", metavar="DIR", help="Run as if started in this folder.")
+        @click.option(
+            "--config", type=PATH, metavar="FILE", help="Read settings from this file alone."
+        )
+        @click.option(
+            "-C", "folder", type=PATH, metavar="DIR", help="Run as if started in this folder."
+        )
         @click.option(
             "--format",
             type=click.Choice(formats, case_sensitive=False),
@@ -72,7 +79,9 @@ def common_options(*formats: str) -> Callable[[Command], Command]:
             show_default=True,
             help="How to write the result.",
         )
-        @click.option("--output", metavar="FILE", help="Write the result here, not to stdout.")
+        @click.option(
+            "--output", type=PATH, metavar="FILE", help="Write the result here, not to stdout."
+        )
         @functools.wraps(function)
         def wrapper(
             config: str | None, folder: str | None, format: str, output: str | None, **rest: Any

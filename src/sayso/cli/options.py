@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from sayso.change import Scope
-from sayso.cli.common import Command
+from sayso.cli.common import PATH, Command
 from sayso.config.settings import MAX_ROUNDS
 
 REPORT_FORMATS = ("text", "json", "markdown", "sarif", "html")
@@ -45,7 +45,7 @@ def head_options(function: Command) -> Command:
 def change_options(function: Command) -> Command:
     """Add the options that choose a change. The command gets `scope` and `base_settings`."""
 
-    @click.argument("paths", nargs=-1, metavar="[PATH]...")
+    @click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
     @click.option("--base", metavar="REF", help="Take all work since the fork from REF.")
     @click.option("--staged", is_flag=True, help="Take only what is staged.")
     @click.option("--uncommitted", is_flag=True, help="Take only what is not yet committed.")

@@ -56,7 +56,7 @@ def _snapshot_checks(host: str, name: str, project: Path) -> Iterator[Check]:
     )
     files = dict.fromkeys([agent.hook_file(project), agent.hook_file(None)])
     if not any(_takes_snapshots(file, host) for file in files):
-        scope = "" if _is_set_up(agent.hook_file(project), host) else " --user"
+        scope = "" if is_set_up(agent.hook_file(project), host) else " --user"
         advice = f"Run `sayso install {host}{scope}` to add {gain}."
         yield Check(name, "warning", "reads only the transcript", advice)
     elif host == codex.HOST.name and codex.skips_snapshots(project):
@@ -64,7 +64,7 @@ def _snapshot_checks(host: str, name: str, project: Path) -> Iterator[Check]:
         yield Check(name, "warning", "reads only the transcript", advice)
 
 
-def _is_set_up(file: Path, host: str) -> bool:
+def is_set_up(file: Path, host: str) -> bool:
     try:
         return bool(_commands(read_text(file), host))
     except (SaysoError, ValueError):
@@ -72,7 +72,7 @@ def _is_set_up(file: Path, host: str) -> bool:
 
 
 def _takes_snapshots(file: Path, host: str) -> bool:
-    if not _is_set_up(file, host):
+    if not is_set_up(file, host):
         return False
     settings, events = entries.read_settings(file), AGENTS[host].HOST.snapshot_events
     has_all = all(any(entries.our_hooks(settings, event, snapshots=True)) for event in events)

@@ -7,6 +7,8 @@ from sayso.report.style import text_table
 from sayso.report.wording import left_out
 from sayso.text import counted, one_line
 
+_SIZES = {1: "A small", 2: "A medium", 3: "A big or delicate"}
+
 
 def plan_text(plan: Mapping[str, Any], *, color: bool = False) -> str:
     files = counted(len(plan["files"]), "file")
@@ -18,7 +20,10 @@ def plan_text(plan: Mapping[str, Any], *, color: bool = False) -> str:
 
 
 def _remarks(plan: Mapping[str, Any]) -> Iterator[str]:
-    yield "; ".join([f"Tier {plan['tier']}", *plan["tier_reasons"]])
+    if plan["rounds"]:
+        early = "at a clean round, or " if plan["stop_when_clean"] else ""
+        yield f"It would stop {early}past {plan['budget']:,} tokens."
+    yield f"{_SIZES[plan['tier']]} change (tier {plan['tier']}): {'; '.join(plan['tier_reasons'])}"
     if plan["fixer"]:
         yield f"Fixer: {plan['fixer']['model']}"
     yield from (f"With --prove: {check.command}" for check in plan["checks"] if check.runs)

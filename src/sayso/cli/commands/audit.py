@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sayso.cli.auditing import progress_bar, read_since
-from sayso.cli.common import Common, common_options
+from sayso.cli.common import PATH, Common, common_options
 from sayso.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command("audit", short_help="See how often your agents told you what was not so.")
-@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
 @click.option("--all", "everywhere", is_flag=True, help="Take every project on this machine.")
 @click.option(
     "--since",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from sayso.cli.ci_logs import without_commands
-from sayso.cli.common import Common, common_options
+from sayso.cli.common import PATH, Common, common_options
 from sayso.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 
 @click.command("check", short_help="Hold what an agent said against what its tools showed.")
-@click.argument("file", required=False)
-@click.option("--batch", metavar="FILE", help="Check a run a line, and print an answer a line.")
+@click.argument("file", required=False, type=PATH)
+@click.option(
+    "--batch", type=PATH, metavar="FILE", help="Check a run a line, and print an answer a line."
+)
 @click.option(
     "--turn",
     type=click.IntRange(min=1),

@@ -15,11 +15,12 @@ def command(common: Common, key: str | None, limit: int | None) -> int:
     """Show the record of verifications, verdicts, waivers and the hook's firings, oldest first.
 
     With a finding's KEY or short id, only the rulings on that finding. `sayso show ID` gives a
-    finding or a firing in full.
+    finding or a firing in full. A terminal gets a timeline, and a pipe or a file the audit lines.
     """
     from sayso.change import Git
     from sayso.report.records import log_lines
     from sayso.report.style import code_block
+    from sayso.report.timeline import timeline_text
     from sayso.store.firings import read_firings
     from sayso.store.ledger import Ledger
 
@@ -35,10 +36,12 @@ def command(common: Common, key: str | None, limit: int | None) -> int:
         with Ledger.open(git.common_dir, create=False) as ledger:
             named = ledger.findings_named(key) if key else []
             entries = ledger.log(limit, named[0].finding.key if named else key)
+    empty = "No ruling on that finding is on record." if key else "Nothing is on record."
     if common.format == "json":
         common.emit_json({"schema": 1, "entries": entries, "firings": firings})
+    elif common.format == "text" and common.to_terminal:
+        common.emit(timeline_text(entries, firings, limit=limit, color=common.color) or empty)
     else:
-        empty = "No ruling on that finding is on record." if key else "Nothing is on record."
         text = printable("\n".join(log_lines(entries, firings)[last])) or empty
         common.emit(code_block(text, "text") if common.format == "markdown" else text)
     return PASSED

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sayso.cli.common import Common, common_options
+from sayso.cli.common import PATH, Common, common_options
 
 if TYPE_CHECKING:
     from sayso.review.merging import Merged
 
 
 @click.command("merge", short_help="Find the agreement among any reviewers' findings.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 @click.option(
     "--fail-on",
     type=click.Choice(["any", "agreed"], case_sensitive=False),

@@ -3,6 +3,7 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from sayso.change import Scope
 from sayso.cli import options
@@ -20,7 +21,10 @@ from sayso.errors import PASSED
 @options.change_options
 @common_options("json", "text")
 def command(common: Common, scope: Scope, base_settings: bool, **flags: Any) -> int:
-    """Print what `verify` would do with these options. No model is called."""
+    """Print what `verify` would do with these options. No model is called.
+
+    Without --format, a terminal gets text, and a pipe or a file gets JSON.
+    """
     from sayso.report.plan import plan_text
     from sayso.verify.model import Options
     from sayso.verify.plan import plan
@@ -28,7 +32,10 @@ def command(common: Common, scope: Scope, base_settings: bool, **flags: Any) -> 
 
     project = open_project(".", scope, config=common.config, base_settings=base_settings)
     planned = plan(project, Options(**flags))
-    if common.format == "json":
+    is_chosen = (
+        click.get_current_context().get_parameter_source("format") != ParameterSource.DEFAULT
+    )
+    if common.format == "json" and (is_chosen or not common.to_terminal):
         common.emit_json(planned)
     else:
         common.emit(plan_text(planned, color=common.color))

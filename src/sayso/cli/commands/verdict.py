@@ -3,12 +3,12 @@
 import click
 
 from sayso.cli import options
-from sayso.cli.common import Common, common_options
+from sayso.cli.common import PATH, Common, common_options
 
 
 @click.command("verdict", short_help="Have a blind judge rule on one finding.")
 @click.argument("key", required=False)
-@click.option("--finding", "file", metavar="FILE", help="Judge another tool's finding.")
+@click.option("--finding", "file", type=PATH, metavar="FILE", help="Judge another tool's finding.")
 @options.author_option
 @click.option("--thread", metavar="ID", help="The judge's thread; by default the recorded one.")
 @click.option("--rebuttal", metavar="TEXT", help="Dispute the verdict, once, with evidence.")
@@ -29,7 +29,7 @@ def command(
     Exits 0 if the dismissal is verified, 1 if a fix is required, 3 if a person must decide.
     """
     from sayso.change import Git, Scope
-    from sayso.report.rulings import verdict_json, verdict_text
+    from sayso.report.rulings import verdict_for_a_person, verdict_json, verdict_text
     from sayso.report.style import code_block
     from sayso.store.ledger import Ledger
     from sayso.verify.disputes import seek_verdict
@@ -48,6 +48,8 @@ def command(
         common.emit_json(verdict_json(verdict))
     elif common.format == "markdown":
         common.emit(code_block(verdict_text(verdict), "text"))
+    elif common.to_terminal:
+        common.emit(verdict_for_a_person(verdict, color=common.color))
     else:
-        common.emit(verdict_text(verdict, color=common.color))
+        common.emit(verdict_text(verdict))
     return verdict.exit_code

@@ -6,12 +6,14 @@ import click
 
 from sayso.change import Scope
 from sayso.cli import options
-from sayso.cli.common import Common, common_options
+from sayso.cli.common import PATH, Common, common_options
 
 
 @click.command("verify", short_help="Have the change checked and reviewed by independent models.")
 @options.goal_option
-@click.option("--run", metavar="FILE", help="Also check this transcript's message and request.")
+@click.option(
+    "--run", type=PATH, metavar="FILE", help="Also check this transcript's message and request."
+)
 @options.author_option
 @options.rounds_option
 @options.panel_option

@@ -32,6 +32,12 @@ def project_folder() -> Path:
     return Path(repository_root(".") or Path.cwd())
 
 
+def own_folder(host: str) -> Path:
+    """Where the agent keeps the person's own settings."""
+    folder = AGENTS[host].hook_file(None).parent
+    return folder.parent if folder.name == "hooks" else folder
+
+
 def plan_install(
     host: str, *, user: bool, review: bool, strict: bool, config: str | None = None
 ) -> Plan:
@@ -68,8 +74,7 @@ def _project(*, user: bool) -> Path | None:
 
 def _root(host: str, project: Path | None) -> Path:
     """An agent's own folder stays even when empty: Codex does not start without it."""
-    folder = AGENTS[host].hook_file(None).parent
-    return project or (folder.parent if folder.name == "hooks" else folder)
+    return project or own_folder(host)
 
 
 def _refuse_for_git(option: str | None) -> None:
