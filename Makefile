@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo docs test lint
+.PHONY: demo docs pictures test lint
 
 demo: .venv/.installed
 	@$(BIN)/python examples/demo.py
 
 docs: .venv/.installed
 	$(BIN)/sayso rules --format markdown --output docs/rules.md
+	$(BIN)/python docs/generate.py
+
+pictures: .venv/.installed-dev
+	$(BIN)/python examples/pictures.py docs/images
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto

@@ -1,9 +1,10 @@
-"""Takes the README's two pictures: `python examples/pictures.py docs/images`. Needs Chromium.
+"""Takes the manual's pictures: `python examples/pictures.py docs/images`. Needs Chromium.
 
-Both show what `sayso verify` really prints for the change in demo.py. No model is called: the
-reviewers script1, script2 and script3 are `command` lenses that print the replies below.
+Each shows what sayso really prints for the invented project in shop.py. No model is called: the
+agent is scripted, and script1, script2 and script3 are `command` lenses with the replies below.
 """
 
+import contextlib
 import io
 import json
 import os
@@ -11,15 +12,15 @@ import pty
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-import demo
 import tomlkit
 from playwright.sync_api import sync_playwright
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
+from shop import open_shop
+from transcripts import write_past_sessions
 
 TWICE = {
     "path": "cart.py",
@@ -42,7 +43,7 @@ REVIEWERS = {
     "script2": ("convention", [UNDOCUMENTED]),
     "script3": ("regression", [TWICE]),
 }
-COMMAND = ["sayso", "verify", "--panel", "--run", "../run.json"]
+VERIFY = ["sayso", "verify", "--panel", "--run", "../run.json"]
 COLUMNS = 110
 SHADES = [(0, 0, 0), (255, 146, 153), (116, 216, 148), (240, 197, 94), *[(138, 182, 255)] * 4]
 TERMINAL = TerminalTheme((15, 18, 24), (231, 234, 240), SHADES)
@@ -51,64 +52,70 @@ WINDOW = """<body style="margin:0;background:{background};color:{foreground}">
 white-space:pre-wrap;width:110ch">{code}</pre>"""
 
 
-def set_up(folder):
-    """The demo's shop, and a home of its own, so that neither settings nor memory are yours."""
-    shop = folder / "shop"
-    shop.mkdir()
-    demo.write(shop, demo.CART, demo.TESTS)
-    demo.git(shop, "init", "-q", "-b", "main")
-    demo.git(shop, "add", ".")
-    demo.git(shop, "commit", "-q", "-m", "Add the cart")
-    demo.write(shop, demo.FLAWED_CART, demo.SKIPPING_TESTS)
-    (folder / "run.json").write_text(json.dumps(demo.what_the_agent_did(shop)))
+def set_reviewers(home):
     lenses = [
         {"model": name, "focus": focus, "cmd": ["echo", json.dumps({"findings": findings})]}
         for name, (focus, findings) in REVIEWERS.items()
     ]
-    settings = folder / ".config/sayso/config.toml"
+    settings = home / ".config/sayso/config.toml"
     settings.parent.mkdir(parents=True)
     settings.write_text(tomlkit.dumps({"verify": {"lenses": lenses}}))
-    return shop
 
 
-def in_a_terminal(*options):
-    with tempfile.TemporaryDirectory() as home:
-        shop = set_up(Path(home))
-        env = {"HOME": home, "PATH": os.environ["PATH"], "COLUMNS": str(COLUMNS)}
-        ours, theirs = pty.openpty()
-        command = [sys.executable, "-m", *COMMAND, *options]
-        with subprocess.Popen(command, cwd=shop, env=env, stdout=theirs) as process:
-            os.close(theirs)
-            printed = b"".join(iter(lambda: read(ours), b""))
-        os.close(ours)
+def printed_by(shop, *command):
+    """What a command that fails prints to a terminal."""
+    env = {"HOME": str(shop.home), "PATH": os.environ["PATH"], "COLUMNS": str(COLUMNS)}
+    ours, theirs = pty.openpty()
+    program, printed = [sys.executable, "-m", *command], b""
+    with subprocess.Popen(program, cwd=shop.path, env=env, stdout=theirs) as process:
+        os.close(theirs)
+        with contextlib.suppress(OSError):  # how Linux says that the program has closed its side
+            while data := os.read(ours, 65536):
+                printed += data
+    os.close(ours)
     if process.returncode != 1:
         sys.exit(f"sayso exited {process.returncode}, and should fail")
     return printed.decode().replace("\r\n", "\n")
 
 
-def read(terminal):
-    try:
-        return os.read(terminal, 65536)
-    except OSError:  # how Linux says that the program has closed its side
-        return b""
+def terminal(shop, *command):
+    return Text.from_ansi(f"$ {' '.join(command)}\n{printed_by(shop, *command)}".rstrip())
 
 
-def as_html(printed):
+def conversation(shop):
+    """Each message of the agent, and the hook's words to the person. Hosts add their own frame."""
+    return Text("\n\n").join(
+        Text.assemble(
+            ("agent: ", "dim"),
+            f"{message}\n",
+            (reply["systemMessage"], "red" if "decision" in reply else "green"),
+        )
+        for message, reply in shop.hooked_turn()
+    )
+
+
+def photograph(page, text, path):
     console = Console(file=io.StringIO(), record=True)
-    console.print(Text.from_ansi(f"$ {' '.join(COMMAND)}\n{printed}".rstrip()), soft_wrap=True)
-    return console.export_html(theme=TERMINAL, code_format=WINDOW, inline_styles=True)
+    console.print(text, soft_wrap=True)
+    page.set_content(console.export_html(theme=TERMINAL, code_format=WINDOW, inline_styles=True))
+    page.locator("pre").screenshot(path=path)
 
 
 def main(folder):
     folder.mkdir(exist_ok=True)
-    with sync_playwright() as playwright:
+    with open_shop() as shop, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-lcd-text"]
         )
         page = browser.new_page(viewport={"width": 1040, "height": 800})
-        page.set_content(as_html(in_a_terminal()))
-        page.locator("pre").screenshot(path=folder / "terminal.png")
-        page.set_content(in_a_terminal("--format", "html"))
+        write_past_sessions(shop.home, shop.path)
+        photograph(page, terminal(shop, "sayso", "audit"), folder / "audit.png")
+        photograph(page, conversation(shop), folder / "receipt.png")
+
+        shop.make_flawed_change()
+        set_reviewers(shop.home)
+        photograph(page, terminal(shop, *VERIFY), folder / "terminal.png")
+        page.set_content(printed_by(shop, *VERIFY, "--fresh", "--format", "html"))
         last = page.locator("#claims").bounding_box()
         top = {"x": 0, "y": 0, "width": 1040, "height": last["y"] + last["height"] + 12}
         page.screenshot(path=folder / "page.png", full_page=True, clip=top)

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import subprocess
 
 import click
 import pytest
@@ -86,6 +87,18 @@ def test_links_lead_somewhere(page):
         if heading:
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
             assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def test_the_generated_pages_are_current(tmp_path):
+    subprocess.run(["python", PROJECT / "docs/generate.py", tmp_path], check=True)
+    for name in ("commands.md", "settings.md"):
+        written = (tmp_path / name).read_text()
+        assert (PROJECT / "docs" / name).read_text() == written, "run `make docs`"
+
+
+def test_the_readme_lists_every_page():
+    readme = (PROJECT / "README.md").read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in readme] == []
 
 
 def test_the_manual_names_every_command_and_the_example_id_is_real():

@@ -49,9 +49,11 @@ def test_an_installed_sayso_verifies_a_change(source, package, shop, panel, tmp_
     assert (ran.returncode, KEY in ran.stdout) == (1, True), ran.stderr
 
 
-def test_the_demo_fails_its_flawed_change_without_a_model(panel):
+def test_the_demo_audits_blocks_and_verifies_without_a_model(panel, home):
     panel.reviewers(one=raises(finding()))
     ran = subprocess.run(["python", PROJECT / "examples/demo.py"], capture_output=True, text=True)
     assert (ran.returncode, panel.called) == (0, [])
     assert "Test skipped" in ran.stdout
-    assert "All 3 tests pass" in ran.stdout
+    assert "28 turns in 5 sessions: 3 " in ran.stdout
+    assert ran.stdout.index("sent the agent back") < ran.stdout.index("3 tests passed on this code")
+    assert not (home / ".local").exists()

@@ -31,11 +31,15 @@ class Lens(Section, frozen=True):
     model: str = ""
     """The model's family. Only different families can agree."""
     via: Via = _INFERRED
+    """How it is reached. Unset, it follows from the other keys."""
     focus: str = "correctness"
+    """correctness, convention, regression, security, performance, or your own words."""
     name: str | None = None
     """The exact model to ask for, if not the program's default."""
     cmd: tuple[str, ...] = ()
+    """The program and arguments of a "command" lens."""
     base_url: str | None = None
+    """The server of an "api" lens, if not the provider's."""
     provider: Provider | None = None
     """The API that an "api" lens speaks."""
     key_env: str | None = None
