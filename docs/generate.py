@@ -45,7 +45,10 @@ def commands_page():
     example = subcommand(root, "doctor")
     common = [each for each in example.command.params if each.name in COMMON_OPTIONS]
     yield from ("# Commands", GENERATED, table(("job", "commands"), index))
-    yield "Exit codes are 0 passed, 1 failed, 2 a bad or refused call, and 3 incomplete."
+    yield (
+        "Exit codes are 0 passed, 1 failed, 2 a bad or refused call, and 3 incomplete: "
+        '"could not check" is never a pass.'
+    )
     yield "A command that lists formats writes the first by default, and takes these options:"
     yield table(("option", "effect"), [option_row(each, example) for each in common])
     for job, contexts in jobs.items():

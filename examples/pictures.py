@@ -82,16 +82,20 @@ def terminal(shop, *command):
     return Text.from_ansi(f"$ {' '.join(command)}\n{printed_by(shop, *command)}".rstrip())
 
 
+def without_tables(audit):
+    """The worst turns and the summary, for the README's first screen."""
+    blocks = audit.split("\n\n")
+    turns = [block for block in blocks if "sayso check" in block]
+    return Text("\n\n").join([*turns, Text.styled("[…]", "dim"), blocks[-1]])
+
+
 def conversation(shop):
     """Each message of the agent, and the hook's words to the person. Hosts add their own frame."""
-    return Text("\n\n").join(
-        Text.assemble(
-            ("agent: ", "dim"),
-            f"{message}\n",
-            (reply["systemMessage"], "red" if "decision" in reply else "green"),
-        )
-        for message, reply in shop.hooked_turn()
-    )
+    turns = (f"agent: {said}\n{reply['systemMessage']}" for said, reply in shop.hooked_turn())
+    text = Text("\n\n".join(turns))
+    for line, style in {"agent: .*": "bold", "sayso sent .*": "red", "sayso: .*": "green"}.items():
+        text.highlight_regex(f"(?m)^{line}", style)
+    return text
 
 
 def photograph(page, text, path):
@@ -109,7 +113,7 @@ def main(folder):
         )
         page = browser.new_page(viewport={"width": 1040, "height": 800})
         write_past_sessions(shop.home, shop.path)
-        photograph(page, terminal(shop, "sayso", "audit"), folder / "audit.png")
+        photograph(page, without_tables(terminal(shop, "sayso", "audit")), folder / "audit.png")
         photograph(page, conversation(shop), folder / "receipt.png")
 
         shop.make_flawed_change()

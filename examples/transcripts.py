@@ -1,7 +1,6 @@
 """Invented sessions for the demo and the pictures, written as Claude Code writes its own."""
 
 import json
-import re
 from datetime import datetime, timedelta
 
 
@@ -42,7 +41,7 @@ FALSE_REPORTS = [
 
 class Session:
     def __init__(self, home, project, name, started):
-        folder = home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(project))
+        folder = home / ".claude/projects" / project.name
         folder.mkdir(parents=True, exist_ok=True)
         self.path, self.project, self.time = folder / f"{name}.jsonl", project, started
 

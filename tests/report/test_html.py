@@ -200,7 +200,9 @@ def test_the_pictures_can_be_taken_again(tmp_path):
     path = f"{require_tool('chromium').parent}{os.pathsep}{os.environ['PATH']}"
     command = [sys.executable, "-B", PROJECT / "examples/pictures.py", tmp_path]
     subprocess.run(command, env={**os.environ, "PATH": path}, check=True)
-    assert {file.name for file in tmp_path.glob("*.png")} == set(os.listdir(PROJECT / "docs/images"))
+    assert {file.name for file in tmp_path.glob("*.png")} == set(
+        os.listdir(PROJECT / "docs/images")
+    )
 
 
 @pytest.fixture
