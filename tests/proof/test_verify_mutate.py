@@ -95,9 +95,13 @@ def test_a_survivor_that_fails_a_change_outlasts_a_plain_proof(fees, panel, veri
     assert verify("--mutate")["outcome"] == verify("--prove")["outcome"] == "fail"
 
 
-def test_a_refactoring_of_untested_code_gets_only_nits(fees, verify):
-    fees.write({"fees.py": FEE})
-    report = verify("--mutate", "--goal", "Refactor the fees")
+@pytest.mark.parametrize(
+    ("code", "goal"), [(FEE, "Refactor the fees"), ("RATES = [\n    5,\n]\n", "Add a rate")]
+)
+def test_an_untested_refactoring_or_entry_gets_only_a_nit(fees, verify, code, goal):
+    fees.commit({"fees.py": "RATES = [\n]\n"})
+    fees.write({"fees.py": code})
+    report = verify("--mutate", "--goal", goal)
     assert (report["outcome"], rules(report, "deferred")) == ("pass", [SURVIVOR])
 
 

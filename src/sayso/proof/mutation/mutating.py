@@ -41,7 +41,8 @@ def try_mutants(
     findings = list(map(survivor_finding, survivors))
     is_noticed = any(mutant.status == "killed" for mutant in mutants)
     hindrance = "" if is_noticed else _hindrance(list(fates.values()))
-    if survivors and not (is_noticed or hindrance or intent.says_refactoring(said)):
+    breaks_logic = any(mutant.operator != "entry dropped" for mutant in survivors)
+    if breaks_logic and not (is_noticed or hindrance or intent.says_refactoring(said)):
         findings.insert(0, unnoticed_finding(survivors))
     return Proof(
         tree=change.tree,
