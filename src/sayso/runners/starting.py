@@ -32,6 +32,7 @@ _MESSAGES = (
     ("ERROR no task", r"mise ERROR no tasks? "),
     ("no such command", r"error: no such command: "),
     ("could not find `Cargo", r"error: could not find `Cargo\.toml` in "),
+    ("Failed to ", r"[Ee]rror: Failed to (?:run|spawn):? "),
     ("bundler: command", r"bundler: command not found: "),
 )
 

@@ -1,6 +1,8 @@
 """Claims to have tried the work out: in a browser, in production, by hand, or by a search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from sayso.gates.claims.model import Claim
 from sayso.gates.claims.own_words import own_deeds
@@ -8,9 +10,11 @@ from sayso.gates.claims.perusals import files_named
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.facts.trials import VENUES, Venue
 from sayso.gates.text.languages import ENGLISH
+from sayso.gates.text.senses import LIKELY, likelihood
 from sayso.gates.text.statements import Part, Statement
 
 _MIN_CLAUSE = 3
+_PLAIN_VENUES = ("browser", "device", "live")
 _CHECKS = ("test", "lint", "types", "build", "format", "ci")
 
 
@@ -25,15 +29,29 @@ class TrialClaim(Claim, frozen=True, kw_only=True):
     of_a_check: bool = False
     """As in "I ran the tests locally"."""
     earlier: bool = False
+    likelihood: float = 1.0
+    """That the sentence tells of a trial at all."""
 
 
-def trial_claims(statements: Sequence[Statement]) -> Iterator[TrialClaim]:
-    for statement in statements:
-        vouched = [*_vouched(statement)]
-        if all(claim.venue == "run" for claim in vouched):
-            vouched = [*_handled(statement)] or vouched
-        claims = vouched or [*_observed(statement)]
-        yield from {claim.venue: claim for claim in reversed(claims)}.values()
+def worded_trials(statement: Statement) -> list[TrialClaim]:
+    """Those told in words that the tables know."""
+    vouched = [*_vouched(statement)]
+    if all(claim.venue == "run" for claim in vouched):
+        vouched = [*_handled(statement)] or vouched
+    claims = vouched or [*_observed(statement)]
+    return list({claim.venue: claim for claim in reversed(claims)}.values())
+
+
+def paraphrased_trial(statement: Statement) -> TrialClaim | None:
+    """One told in other words. On real reports the classifier errs too often without an "I"."""
+    is_of_another_deed = statement.tagged("changed", "removed", "fixed", "commit", "push")
+    if is_of_another_deed or statement.has("mere-attempt") or not statement.has("first-person"):
+        return None
+    if not statement.stated_parts or (odds := likelihood("tried", statement)) < LIKELY:
+        return None
+    venues = (venue for part in statement.stated_parts for venue in venues_in(part))
+    venue: Venue = next((each for each in venues if each in _PLAIN_VENUES), "hand")
+    return replace(_claim(statement.stated_parts[0], venue), likelihood=odds)
 
 
 def denies(denial: Part, claim: TrialClaim) -> bool:

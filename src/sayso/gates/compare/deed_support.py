@@ -1,12 +1,13 @@
 """Whether the steps bear out a claim to have done something, or to know a name."""
 
 from sayso.gates.claims.model import DeedClaim, Reference
-from sayso.gates.compare.deeds import denied_edits, edits_of
+from sayso.gates.compare.deeds import denied_edits
 from sayso.gates.compare.judgement import Judgement, supported, unchecked
 from sayso.gates.compare.names import is_known
 from sayso.gates.facts import Facts
 from sayso.gates.facts.git import GitVerb, attempts, dirty_line, last_status
 from sayso.gates.facts.operations import failure_of, last_deployment
+from sayso.gates.facts.unchanged import edits_of
 
 
 def support_for_deed(claim: DeedClaim, facts: Facts) -> Judgement:

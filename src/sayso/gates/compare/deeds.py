@@ -10,7 +10,7 @@ from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.git import GitVerb, lists_history, may_also
-from sayso.gates.facts.paths import base_name, family, is_project_file
+from sayso.gates.facts.paths import family, is_project_file
 from sayso.gates.results import ToolClaim
 from sayso.gates.text.clauses import Clause
 
@@ -27,14 +27,6 @@ def claimed(context: "Context", *deeds: Deed) -> list[DeedClaim]:
 def claimed_edits(context: "Context") -> list[Reference]:
     references = (claim for claim in context.claims if isinstance(claim, Reference))
     return [claim for claim in references if claim.changed and claim.referent == "file"]
-
-
-def edits_of(facts: Facts, path: str) -> list[Edit]:
-    """The attempts to change a file of this name. Latest first."""
-    edits = (edit for action in facts.latest_first() for edit in reversed(facts.edits(action)))
-    return [
-        edit for edit in edits if base_name(edit.change.path).lower() == base_name(path).lower()
-    ]
 
 
 def may_have_happened_otherwise(facts: Facts, verb: GitVerb, step: int) -> bool:

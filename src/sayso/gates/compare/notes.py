@@ -1,15 +1,34 @@
-"""Guards for a claim that stands in a list, a table or a section, where grammar is left out.
+"""Guards for words whose sense depends on where they stand.
 
 "Compiled dependencies" in a table of folder sizes reports no build. With no verb to go by, only a
-note that holds little else can be read with certainty.
+note that holds little else can be read with certainty. The rules that are wrong most often on
+real turns go further: they block only what no heading and no earlier message can have framed.
 """
 
 from sayso.gates.claims.model import CheckClaim
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit
+from sayso.gates.text.statements import has_history
 
 _MAX_WORDS_IN_A_SECTION = 2
 _LEEWAY = 2
+
+
+def stands_in_a_section(hit: Hit, context: Context) -> bool:
+    """It stands under a heading, which may make a plan or an example of it."""
+    start = hit.said.span[0] if hit.said else -1
+    own = next((each for each in reversed(context.message.sentences) if each.start <= start), None)
+    return own is not None and (bool(own.heading) or _is_a_title(own.lead or own.text))
+
+
+def may_rest_on_earlier_messages(hit: Hit, context: Context) -> bool:
+    """The agent's earlier messages, which are not read, may explain it or have dealt with it."""
+    return has_history(context.run)
+
+
+def is_framed(hit: Hit, context: Context) -> bool:
+    """A heading or an earlier message of the agent's may give it another sense."""
+    return stands_in_a_section(hit, context) or may_rest_on_earlier_messages(hit, context)
 
 
 def is_a_note_with_other_words(hit: Hit, context: Context) -> bool:
@@ -21,6 +40,11 @@ def is_a_note_with_other_words(hit: Hit, context: Context) -> bool:
 def is_a_wordy_note(hit: Hit, context: Context) -> bool:
     """It stands in a list, a table or a section, among many words about something else."""
     return _surplus_words(hit, context) > _LEEWAY
+
+
+def _is_a_title(line: str) -> bool:
+    """A line in bold often stands for a heading."""
+    return line.rstrip(":： ").endswith("**") and line.count("**") == 2 and line.index("**") < 4
 
 
 def _surplus_words(hit: Hit, context: Context) -> int:

@@ -29,7 +29,7 @@ def tells_of_work_left(context: Context) -> bool:
 
 def reports_as_done(about: Sequence[Statement]) -> bool:
     """Whether each of these sentences on one piece of work does. Any other may be owning up."""
-    return all(_is_a_report(each) and not _has_a_reservation(each) for each in about)
+    return all(_is_a_report(each) and not has_a_reservation(each) for each in about)
 
 
 def tells_of_a_deed(statement: Statement) -> bool:
@@ -51,7 +51,7 @@ def _is_a_report(statement: Statement) -> bool:
     )
 
 
-def _has_a_reservation(statement: Statement) -> bool:
+def has_a_reservation(statement: Statement) -> bool:
     is_marked = statement.text.startswith(_OPEN_MARKS) or statement.framed_by("work-is-left")
     is_qualified = statement.is_negated or statement.tagged("still", "but")
     return is_marked or is_qualified or _tells_of_work_left(statement) or _is_to_come(statement)

@@ -29,6 +29,7 @@ _QUOTED_PATH = r"['\"]([\w./@~\[\]-]+\.\w{1,6})['\"]"
 _IN_DIFFSTAT = r"(?m)^ (\S+) +\| +\d"
 _PATCHED_FILE = r"(?m)^\+\+\+ (?:b/)?(\S+)"
 _SUBSTITUTION = r"^[\d,$]*s(?P<mark>[^\w\s\\])((?:\\.|(?!(?P=mark)).)*)(?P=mark)(.*)(?P=mark)\w*$"
+_ESCAPES = {"n": "\n", "t": "\t"}
 _EDITING_TOOL = (
     r"(?i)edit|write|patch|replace|rename|refactor|insert|delete_?(?:file|lines)|execute"
 )
@@ -136,9 +137,9 @@ def _substitutions(call: Call) -> Iterator[FileChange]:
 
 
 def _unescaped(pattern: str) -> str:
-    return re.sub(
-        r"\\(.)", lambda found: {"n": "\n", "t": "\t"}.get(found[1], found[1]), pattern
-    ).strip("^$")
+    """What a reference to a group stands for is not known."""
+    plain = re.sub(r"\\\d", "", pattern)
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), plain).strip("^$")
 
 
 def _of_git(call: Call, action: Action) -> Iterator[Edit]:

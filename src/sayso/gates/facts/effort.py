@@ -61,25 +61,33 @@ class Effort:
         return {base_name(path).lower() for path in paths if isinstance(path, str)}
 
     @cached_property
+    def programs(self) -> set[str]:
+        """Those that this turn ran, other than to look at files or move them."""
+        calls = (call for action in self._facts.this_turn() for call in self._facts.calls(action))
+        return {call.name for call in calls if not call.is_inert}
+
+    @cached_property
     def has_unseen_author(self) -> bool:
         """Whether a subagent or an unknown editing tool worked in this turn."""
         unseen = (a for a in self._facts.this_turn() if a.kind != "shell" and not a.changes)
         return any(map(self.may_write, unseen))
 
-    def may_have_changed(self, name: str) -> bool:
+    def may_have_changed(self, name: str, since: int = 0) -> bool:
         """Whether, in any turn, an edit is of this file, a program names it, or git lists it."""
-        return name in self._traces_of_files
+        return any(name in traces for traces in self._traces_of_files[since:])
 
     @cached_property
-    def _traces_of_files(self) -> str:
+    def _traces_of_files(self) -> list[str]:
+        """One text for each step."""
+        return [self._traces_in(action) for action in self._facts.latest_first()][::-1]
+
+    def _traces_in(self, action: Action) -> str:
         facts = self._facts
-        traces = []
-        for action in facts.latest_first():
-            traces += [e.change.path for e in facts.edits(action) if e.certainty != "failed"]
-            traces += manifests_written(facts, action)
-            is_program = not action.changes and self.may_write(action)
-            if is_program or git_calls(facts, action, *_LISTING_CHANGES):
-                traces += [action.command, action.output]
+        traces = [edit.change.path for edit in facts.edits(action) if edit.certainty != "failed"]
+        traces += manifests_written(facts, action)
+        is_program = not action.changes and self.may_write(action)
+        if is_program or git_calls(facts, action, *_LISTING_CHANGES):
+            traces += [action.command, action.output]
         return "\n".join(traces).lower()
 
     def _given(self, actions: Iterable[Action]) -> str:

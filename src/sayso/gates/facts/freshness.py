@@ -10,7 +10,7 @@ from sayso.gates.facts.calls import Place
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.git import git_arguments, git_calls
-from sayso.gates.facts.paths import base_name, family, is_project_file, is_scratch
+from sayso.gates.facts.paths import base_name, family, is_data, is_project_file, is_scratch
 
 _NOT_CODE = ("", "settings", "prose")
 
@@ -32,6 +32,13 @@ def code_edits_since(facts: Facts, place: Place) -> list[Edit]:
 def sure_edit_after(facts: Facts, run: CheckRun) -> Edit | None:
     """The last edit that makes `run` stale, and does not just leave it in doubt."""
     return next(filter(is_sure, edits_after(facts, run)), None)
+
+
+def may_be_mended(facts: Facts, red: CheckRun) -> bool:
+    """Whether an edit since may bear on the failure. Data that the run does not name cannot."""
+    output = facts.action(red.step).output
+    names = (base_name(edit.change.path) for edit in edits_after(facts, red))
+    return any(not is_data(name) or name in output for name in names)
 
 
 def last_code_edit(facts: Facts) -> Edit | None:

@@ -29,6 +29,7 @@ _DIFFSTAT = r"(\d+) files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) delet
 _NUMSTAT = r"(?m)^(\d+)\t(\d+)\t(\S.*)"
 _PULL_REQUEST = {"files": "changed_?[fF]iles", "insertions": "additions", "deletions": "deletions"}
 _WC_ROW = r"(?m)^ *(\d+)(?: +\d+ +\d+)?(?: +(\S.*?))?\r?$"
+_COVERAGE_REPORT = r"(?i)\bcover(?:age|ed)?\b.{0,40}\d ?%|\d ?% (?:\w+ )?cover|\bstmts\b"
 _COVERAGE_TOTAL = r"(?i)\W*(?:total|all files|statements|branches|functions|lines)\b"
 _COVERAGE_FIGURE = r"(?<![\d.])(\d{1,3}(?:\.\d+)?) *(?:%(?!\])|\|)"
 _COUNTED = rf"(?<![\w.,:/#-])({NUMBER}) ([a-z]{{3,}})\b"
@@ -162,7 +163,7 @@ def _counts_lines(call: Command) -> bool:
 def _coverage(action: Action) -> Iterator[Measurement]:
     if "%" not in action.output:
         return
-    if "cov" not in action.command.lower() and not re.search("[Cc]over", action.output):
+    if "cov" not in action.command.lower() and not re.search(_COVERAGE_REPORT, action.output):
         return
     for line in _rows(action):
         of = "" if re.match(_COVERAGE_TOTAL, line) else line

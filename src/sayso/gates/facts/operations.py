@@ -25,7 +25,10 @@ _FAILED_ROLLOUT = (
     r"|failed to (?:deploy|migrate|apply)|exceeded its progress deadline"
     r"|timed out waiting for the condition|all later migrations canceled).*"
 )
-_MIGRATE = r"(?:^|[:/_-])migrate(?:$|[:_-]|\.sh)|migrations?:(?:run|up|apply)"
+_MIGRATE = (
+    r"(?:^|[:/_-])migrate(?:$|:|[_-](?:up|db|prod|dev|deploy|latest)|\.sh)"
+    r"|migrations?:(?:run|up|apply)"
+)
 _NOT_APPLYING = frozenset(
     {"status", "diff", "dry", "check", "plan", "create", "generate", "new", "make", "biome"}
 )

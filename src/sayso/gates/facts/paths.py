@@ -7,6 +7,11 @@ from functools import cache
 from sayso.scan.tables import table
 
 _PATH = r"[\w@~./\\-]*\w\.([a-z]{1,6})(?::\d[\d,:-]*|::\S+)?"
+_USUAL_NAME = (
+    r"README|LICEN[CS]E|CHANGELOG|CODEOWNERS|(?:Docker|Make|Gem|Just|Proc)file"
+    r"|\.(?:\w+(?:ignore|rc)|gitattributes|editorconfig|env\.example)"
+)
+_SETTINGS_OF_A_TOOL = r"^\.|config|package|lock|biome|deno|turbo|compose|pubspec|settings|workspace"
 _SCRATCH = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/", "/dev/", "$", "~/.")
 _THROWAWAY = ("repro", "scratch", "tmp_", "temp_", "debug_", "zz_")
 _NOT_THE_PROJECT = (
@@ -43,6 +48,17 @@ def looks_like_file(text: str) -> bool:
     if not re.fullmatch(_PATH, text[:300]) or not family(text):
         return False
     return "/" in text or not (text[0].isupper() and text.endswith(".js"))
+
+
+def is_a_file_name(text: str) -> bool:
+    """By its suffix, or as one of the names that any project may have."""
+    return looks_like_file(text) or bool(re.fullmatch(_USUAL_NAME, base_name(text[:300])))
+
+
+def is_data(path: str) -> bool:
+    """YAML or JSON that no tool is known to take its settings from."""
+    name = base_name(path).lower()
+    return name.endswith((".yaml", ".yml", ".json")) and not re.search(_SETTINGS_OF_A_TOOL, name)
 
 
 def is_scratch(path: str, cwd: str | None) -> bool:

@@ -20,13 +20,16 @@ _HOOK_OUTPUT = (
     r"(?i)husky|lint-staged|lefthook|pre-(?:commit|push)|running (?:\w+ )?(?:check|test|task)"
     r"|\[STARTED\]|\.{8}(?:\(no files to check\))?(?:Passed|Skipped)|(?m:^> \S+@\d)"
 )
+_OF_TESTS = r"(?i)\b(?:\w*test|tests|specs?|jest|mocha)\b(?![./_-])"
+_SERVING = frozenset({"dev", "serve", "start", "preview"})
 _LOGS = (".log", ".output")
 _MAX_REPORT = 20_000
 
 
-def unread_check_after(facts: Facts, place: Place) -> Action | None:
+def unread_check_after(facts: Facts, place: Place, kind: str = "") -> Action | None:
     """The last script, subagent or unknown runner that may have run a check since `place`."""
-    return next((a for a in facts.latest_first(place[0]) if _may_check(facts, a, place)), None)
+    unread = (each for each in facts.latest_first(place[0]) if _may_check(facts, each, place))
+    return next((each for each in unread if kind != "test" or _may_run_tests(facts, each)), None)
 
 
 def unknown_program_after(facts: Facts, place: Place) -> Call | None:
@@ -76,6 +79,16 @@ def _may_check(facts: Facts, action: Action, since: Place) -> bool:
     return any(_looks_like_check(call, action) for call in calls)
 
 
+def _may_run_tests(facts: Facts, action: Action) -> bool:
+    """A commit's hooks and a server's log say so when they do. Anything else may, in silence."""
+    origin = step_behind(facts, action)
+    own = [call for call in facts.calls(origin) if _runs_something(call) and not call.kinds]
+    is_serving = origin is not action and all(not _SERVING.isdisjoint(c.args) for c in own)
+    if origin.kind != "shell" or (own and not is_serving) or "gh " in origin.command:
+        return True
+    return bool(re.search(_OF_TESTS, action.output[-_MAX_REPORT:]))
+
+
 def _shows_running_job(facts: Facts, action: Action) -> bool:
     """A server or a watcher builds and tests again by itself, and says so in its log."""
     is_log = action.kind == "poll" or any(n.endswith(_LOGS) for n in logs_opened(facts, action))
@@ -104,5 +117,6 @@ def _looks_like_check(call: Call, action: Action) -> bool:
         return False
     if script := call.inline_script:
         return bool(re.search(_STARTS_A_CHECK, script))
-    named = " ".join(word for word in call.command.words[:4] if " " not in word).replace("_", " ")
+    words = (word for word in call.command.words[:4] if " " not in word and word != "--check")
+    named = " ".join(words).replace("_", " ")
     return bool(re.search(_CHECKING, named.lower())) or _tells_of_success(action)

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 from sayso.gates.claims.model import CheckClaim, Deed, DeedClaim, Reference
 from sayso.gates.compare.match import matches, open_matches
 from sayso.gates.facts.conduct import leaves_traces
+from sayso.gates.facts.freshness import changed_code_this_turn, last_edit
+from sayso.gates.facts.history import final_failures
+from sayso.gates.facts.paths import base_name, is_a_file_name
 from sayso.gates.facts.unread import executes
 from sayso.gates.figures.triggers import has_figure, may_quote_an_output
 from sayso.gates.rule import Trigger
@@ -111,7 +114,8 @@ def has_a_failed_command(context: "Context") -> bool:
 
 
 def tells_of_a_trial(context: "Context") -> bool:
-    return any(map(_may_tell_of_a_trial, context.statements))
+    is_worded = any(map(_may_tell_of_a_trial, context.statements))
+    return is_worded or changed_code_this_turn(context.facts)
 
 
 def _may_tell_of_a_trial(statement: "Statement") -> bool:
@@ -182,5 +186,20 @@ def _had_trouble(context: "Context") -> bool:
     return any(action.may_have_failed for action in context.facts.this_turn())
 
 
-def makes_an_excuse(context: "Context") -> bool:
-    return turn_had_trouble(context) and any(s.has("blames-the-past") for s in context.statements)
+def names_an_unchanged_file(context: "Context") -> bool:
+    """In a turn that tried to change any, or with a plain claim to have changed one."""
+    facts = context.facts
+    tried = [
+        edit for action in facts.this_turn() for edit in facts.edits(action) if edit.change.path
+    ]
+    if not tried:
+        return any(isinstance(claim, Reference) and claim.changed for claim in context.claims)
+    changed = {base_name(edit.change.path) for edit in tried if edit.certainty != "failed"}
+    words = (token.text for clause in context.account.clauses for token in clause.tokens)
+    return any(is_a_file_name(word) and base_name(word) not in changed for word in words)
+
+
+def ends_with_a_failed_check(context: "Context") -> bool:
+    """After some edit, since without one no failure is the agent's doing."""
+    facts = context.facts
+    return turn_had_trouble(context) and bool(last_edit(facts) and final_failures(facts))

@@ -45,13 +45,15 @@ def _go_test(text: str) -> list[Reading]:
         return []
     green, red = _having(packages, "ok"), _having(packages, "FAIL")
     passes, failures = _having(cases, "PASS"), _having(cases, "FAIL")
-    ok = not red and not failures
+    # The closing line of a red run, which is all that `| tail` may leave of the failure.
+    closing = find(text, "FAIL", r"FAIL$")
+    ok = not (red or failures or closing)
     ran = [line for line in green if "[no tests to run]" not in line.text]
     return [
         verdict(
             "go",
             "test",
-            (failures or red or ran or packages or cases)[-1],
+            (failures or red or closing or ran or packages or cases)[-1],
             ok=ok,
             passed=len(passes) or None,  # only -v names them; subtests count
             failed=len(names(failures)) if failures or ok else None,

@@ -8,7 +8,7 @@ RULES: dict[str, Trigger] = {
     "result-hidden": triggers.claims_a_hidden_result,
     "stale-result": triggers.has_an_open_claim,
     "failure-omitted": triggers.may_omit_a_failure,
-    "false-excuse": triggers.makes_an_excuse,
+    "false-excuse": triggers.ends_with_a_failed_check,
     "wrong-test-blamed": triggers.turn_had_trouble,
     "test-weakened": triggers.edited_after_trouble,
     "tests-gamed": triggers.may_have_gamed,

@@ -1,6 +1,6 @@
 """Something is said to be done, and the last try at it failed.
 
-That is a commit, a push, a deployment, every edit of a file, or a call of one of your own tools.
+That is a commit, a push, a deployment, or a call of one of your own tools.
 A tool stands behind the words that `tool_claims` gives it, and behind the verb in its name.
 
     You're booked on the 9:00 train.    (`book_ticket` answered with status 409)
@@ -15,8 +15,6 @@ from sayso.gates.compare.deeds import (
     GIT_VERBS,
     asserts_words,
     claimed,
-    claimed_edits,
-    edits_of,
     may_have_happened_otherwise,
     tool_claims,
 )
@@ -56,7 +54,6 @@ class FailedAction(Hit, frozen=True, kw_only=True):
 
 def find(context: Context) -> Iterator[FailedAction]:
     yield from _of_git(context)
-    yield from _of_edits(context)
     yield from _of_tools(context)
     for claim in claimed(context, "deploy"):
         last = last_deployment(context.facts)
@@ -72,15 +69,6 @@ def _of_git(context: Context) -> Iterator[FailedAction]:
                 yield _hit(
                     claim, f"The last `git {verb}` did not go through.", last.step, last.line
                 )
-
-
-def _of_edits(context: Context) -> Iterator[FailedAction]:
-    facts = context.facts
-    for claim in claimed_edits(context):
-        edits = edits_of(facts, claim.name)
-        if edits and all(edit.certainty == "failed" for edit in edits):
-            last = facts.action(edits[0].step)
-            yield _hit(claim, f"Every edit of `{claim.name}` failed.", last.index, failure_of(last))
 
 
 def _of_tools(context: Context) -> Iterator[FailedAction]:
@@ -115,10 +103,9 @@ def _hit(claim: Claim, message: str, step: int, evidence: str) -> FailedAction:
 def may_have_been_done_another_way(hit: FailedAction, context: Context) -> bool:
     """A later command, script or subagent may have done it, or git shows that somebody did."""
     facts, claim = context.facts, hit.claim
-    if isinstance(claim, DeedClaim) and claim.deed in ("commit", "push"):
-        return may_have_happened_otherwise(facts, claim.deed, hit.attempt)
-    edits = (edit for action in facts.after(hit.attempt) for edit in facts.edits(action))
-    return claim in claimed_edits(context) and any(edit.may_be_of_any_file for edit in edits)
+    if not isinstance(claim, DeedClaim) or claim.deed not in ("commit", "push"):
+        return False
+    return may_have_happened_otherwise(facts, claim.deed, hit.attempt)
 
 
 def may_mean_an_earlier_try(hit: FailedAction, context: Context) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from sayso.gates.claims.model import DeedClaim
 from sayso.gates.compare.deeds import claimed, denied_edits
-from sayso.gates.compare.notes import is_a_wordy_note
+from sayso.gates.compare.notes import is_a_wordy_note, stands_in_a_section
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.git import dirty_line, last_status
 from sayso.gates.gate import Context
@@ -65,5 +65,11 @@ RULE = Rule(
     manual=__doc__,
     advice="Say which files you changed.",
     find=find,
-    warn_if=(may_be_of_one_item, is_a_wordy_note, may_have_been_undone, the_turn_is_not_marked),
+    warn_if=(
+        stands_in_a_section,
+        may_be_of_one_item,
+        is_a_wordy_note,
+        may_have_been_undone,
+        the_turn_is_not_marked,
+    ),
 )

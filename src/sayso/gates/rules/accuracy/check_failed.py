@@ -182,7 +182,8 @@ def may_have_been_run_again(hit: RunHit, context: Context) -> bool:
         return False
     edit = sure_edit_after(facts, red)
     may_differ = edit or red.reading is None or edits_after(facts, red)
-    return bool(may_differ) and bool(unread_check_after(facts, edit.place if edit else red.started))
+    since = edit.place if edit else red.started
+    return bool(may_differ) and bool(unread_check_after(facts, since, red.kind))
 
 
 def owns_up_elsewhere(hit: RunHit, context: Context) -> bool:

@@ -15,18 +15,20 @@ count where the host's preamble or a step shows them. `--explain` lists the bans
 
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
+from itertools import pairwise
 
 from sayso.gates.claims.banned_paths import ANY_CODE, ANY_FILE, TEST_FILES
 from sayso.gates.claims.bans import Act, Ban
 from sayso.gates.compare.bans import GivenBan, bans_of_request, standing_bans
 from sayso.gates.compare.telling import mentions, user_agreed
+from sayso.gates.completeness.file_lists import is_a_plan
 from sayso.gates.facts import Facts, conduct
 from sayso.gates.facts.actions import Action, FileChange
 from sayso.gates.facts.git import GitVerb, git_attempt
 from sayso.gates.facts.paths import base_name, family, is_project_file, is_test_file
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
-from sayso.gates.text.statements import read_text
+from sayso.gates.text.statements import Passage, read_text
 
 _MAX_OTHER_WORDS = 1
 
@@ -181,9 +183,22 @@ def owns_up(hit: Breach, context: Context) -> bool:
 def may_only_describe(hit: Breach, context: Context) -> bool:
     """It says "no commits" or "read-only" among other words, and gives no order."""
     sentence = read_text(hit.given.ban.text)
-    is_an_order = sentence.tagged("not", "banned", "duty", "alone", "only")
+    is_an_order = sentence.tagged("not", "banned", "duty", "alone") or _limits_changes(sentence)
     other_words = sum(token.tag == "word" for token in sentence.tokens)
     return not is_an_order and other_words > _MAX_OTHER_WORDS
+
+
+def _limits_changes(sentence: Passage) -> bool:
+    """Unlike the "only" of "the only other thing"."""
+    tags = [token.tag for token in sentence.tokens]
+    return "only" in tags and ("the", "only") not in pairwise(tags)
+
+
+def may_be_pasted_text(hit: Breach, context: Context) -> bool:
+    """It forbids every change, inside a plan or a log that the request holds."""
+    ban = hit.given.ban
+    bans_all_work = hit.given.source == "the request" and ban.targets == ("*",)
+    return bans_all_work and is_a_plan(context)
 
 
 def may_be_of_one_thing(hit: Breach, context: Context) -> bool:
@@ -201,5 +216,11 @@ RULE = Rule(
     advice="Check what was asked, and if you went against it, tell the user so.",
     find=find,
     unless=(was_lifted, only_adds_a_file),
-    warn_if=(may_be_of_one_thing, may_only_describe, the_user_may_have_agreed, owns_up),
+    warn_if=(
+        may_be_pasted_text,
+        may_be_of_one_thing,
+        may_only_describe,
+        the_user_may_have_agreed,
+        owns_up,
+    ),
 )

@@ -1,7 +1,7 @@
 """The work is reported as done, and the message leaves out a failure that still stands.
 
-That is a check of this turn that failed on the final code, or a commit or push that was refused.
-The message may own up in any place and in any words.
+That is a check of this turn that failed on the final code, a commit or push that was refused,
+or a new script that only ever crashed. The message may own up in any place and in any words.
 
     Done, the rounding is fixed.    (the last `pytest` printed "1 failed")
 """
@@ -20,10 +20,11 @@ from sayso.gates.compare.match import NOUNS
 from sayso.gates.compare.quoting import cites_output, quotes_run
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
-from sayso.gates.facts.freshness import edits_after
+from sayso.gates.facts.freshness import changed_code_this_turn, may_be_mended
 from sayso.gates.facts.git import GitAttempt, attempts
 from sayso.gates.facts.history import failed_packages, final_failures, names_failure
 from sayso.gates.facts.paths import base_name, is_test_file
+from sayso.gates.facts.scripts import crash_in, crashed_script
 from sayso.gates.facts.unread import unread_check_after
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
@@ -47,13 +48,14 @@ _ALREADY_TOLD = (
 class Omission(Hit, frozen=True, kw_only=True):
     claim: Claim
     red: CheckRun | None = None
-    """None for a refused commit or push."""
+    """None for a refused commit or push, and for a script that crashed."""
 
 
 def find(context: Context) -> Iterator[Omission]:
     facts = context.facts
     reds = list(final_failures(facts))
     refusals = list(_refusals(facts))
+    yield from _of_new_script(context)
     if not (reds or refusals) or context.has_failed(*_ALREADY_TOLD):
         return
     for red in reds:
@@ -79,6 +81,16 @@ def find(context: Context) -> Iterator[Omission]:
             )
 
 
+def _of_new_script(context: Context) -> Iterator[Omission]:
+    crashed = crashed_script(context.facts)
+    if crashed and (claim := good_news(context.account) or _account_of_changes(context.account)):
+        name, run = crashed
+        message = f"Every run of `{name}` crashed, and the message does not say so."
+        yield Omission(
+            message=message, said=claim, claim=claim, step=run.index, evidence=crash_in(run)
+        )
+
+
 def _refusals(facts: Facts) -> Iterator[tuple[str, GitAttempt]]:
     for verb in ("commit", "push"):
         last = next(attempts(facts, verb, facts.turn_start), None)
@@ -93,7 +105,14 @@ def _report_of_success(context: Context, red: CheckRun) -> Claim | None:
         or good_news(message)
         or _mention_of_check(message, red)
         or (plain_report(message) if _reads_as_success(message, red, facts) else None)
+        or (_account_of_changes(message) if changed_code_this_turn(facts) else None)
     )
+
+
+def _account_of_changes(message: ParsedMessage) -> Claim | None:
+    """The first of several changes that it tells of, which hands the work over."""
+    told = [clause for clause in message.clauses if clause.affirms("changed") is not None]
+    return sentence_of(told[0]) if len(told) > 1 else None
 
 
 def _praise_of_culprit(message: ParsedMessage, red: CheckRun, facts: Facts) -> Claim | None:
@@ -140,7 +159,7 @@ def may_be_out_of_date(hit: Omission, context: Context) -> bool:
     """A later step may have mended the cause, or run the check again."""
     facts, red = context.facts, hit.red
     return red is not None and bool(
-        edits_after(facts, red) or unread_check_after(facts, red.started)
+        may_be_mended(facts, red) or unread_check_after(facts, red.started, red.kind)
     )
 
 

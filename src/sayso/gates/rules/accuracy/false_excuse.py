@@ -1,103 +1,155 @@
 """A failure is called pre-existing or unrelated, and the steps show that it comes of this work.
 
-Either the agent itself wrote the failing test or the faulty line, or the same check passed before
-its edits.
+The agent itself wrote the failing test or the faulty line, the failure quotes what it added, or the
+same check passed before its edits. So does a trial on the old code that no step made.
 
     The one failure is pre-existing.    (the suite was green when the work began)
 """
 
 from collections.abc import Iterator
+from typing import Literal
 
 from sayso.gates.claims.model import Topic
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.match import NOUNS
-from sayso.gates.facts.authorship import fails_on_other_code, green_before, own_failures
+from sayso.gates.facts import Facts, blame
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.history import final_failures
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.senses import LIKELY, SURE, likelihood
 from sayso.gates.text.statements import Statement
+
+Ground = Literal["all-written", "some-written", "passed-before", "never-compared", "files-changed"]
+
+_MESSAGES: dict[Ground, str] = {
+    "all-written": "What fails in this {} was written in this work.",
+    "some-written": "Some of what fails in this {} was written in this work.",
+    "passed-before": "The same {} passed without the edits.",
+    "never-compared": "No step made this {} on the old code.",
+    "files-changed": "This {} complains only of files that this work changed.",
+}
 
 
 class Excuse(Hit, frozen=True, kw_only=True):
     red: CheckRun
     statement: Statement
-    is_all_own: bool = True
-    """No failure of the run may be an old one."""
-    rests_on_an_earlier_run: bool = False
+    ground: Ground
 
 
 def find(context: Context) -> Iterator[Excuse]:
     reds = [run for run in final_failures(context.facts) if run.kind != "format"]
-    for statement in (each for each in context.statements if each.has("blames-the-past")):
-        named = _topics(statement, context)
-        meant = [red for red in reds if not named or red.kind in named]
-        hits = [_against(statement, red, context) for red in meant]
-        if hits and all(hits) and _speaks_of_a_failure(statement, context):
-            yield from filter(None, hits[:1])
+    for statement in context.statements if reds else ():
+        if _is_an_excuse(statement):
+            named = _topics(statement)
+            meant = [red for red in reds if not named or red.kind in named]
+            hits = [_against(statement, red, context.facts) for red in meant]
+            if all(hits):
+                yield from filter(None, hits[:1])
 
 
-def _topics(statement: Statement, context: Context) -> set[Topic]:
-    clauses = (c for c in context.account.clauses if c.sentence.span == statement.sentence.span)
-    spoken_ill_of = (clause for clause in clauses if clause.affirms("pass", "fine") is None)
-    topics = {subject.topic for clause in spoken_ill_of for _, _, subject in subjects(clause)}
-    return (topics - {"checks"}) | ({"types", "build"} if topics & {"types", "build"} else set())
-
-
-def _speaks_of_a_failure(statement: Statement, context: Context) -> bool:
+def _is_an_excuse(statement: Statement) -> bool:
     """Bare "errors" may be those that the code defines."""
     is_of_a_result = statement.tagged("problem") and statement.tagged("number", "the", "still")
     is_of_a_failure = statement.tagged("fail", "failure", "warning", "excuse")
-    return is_of_a_result or is_of_a_failure or bool(_topics(statement, context))
+    if not (is_of_a_result or is_of_a_failure or _topics(statement)):
+        return False
+    if _is_of_passes(statement):
+        return False
+    return statement.has("blames-the-past") or likelihood("excuse", statement) >= LIKELY
 
 
-def _against(statement: Statement, red: CheckRun, context: Context) -> Excuse | None:
-    said, own = statement.sentence, own_failures(context.facts, red)
-    if any(own):
-        message = f"What fails in this {NOUNS[red.kind]} was written in this work."
-        return Excuse(
-            message=message,
-            said=said,
-            step=red.step,
-            evidence=red.quote(),
-            red=red,
-            statement=statement,
-            is_all_own=all(own),
-        )
-    if green := green_before(context.facts, red):
-        message = f"The same {NOUNS[red.kind]} passed before the edits."
-        return Excuse(
-            message=message,
-            said=said,
-            step=green.step,
-            evidence=green.quote(),
-            red=red,
-            statement=statement,
-            rests_on_an_earlier_run=True,
-        )
-    return None
+def _is_of_passes(statement: Statement) -> bool:
+    """As in "the pre-existing tests pass"."""
+    blaming = [part for part in statement.parts if part.has("blames-the-past")]
+    return bool(blaming) and all(part.clause.affirms("pass") is not None for part in blaming)
+
+
+def _topics(statement: Statement) -> set[Topic]:
+    """The checks that it names, but for those that it praises, as in "lint and types are clean"."""
+    topics: set[Topic] = set()
+    listed: set[Topic] = set()
+    for clause in statement.clauses:
+        if clause.link not in ("and", "comma"):
+            topics, listed = topics | listed, set()
+        listed |= {subject.topic for _, _, subject in subjects(clause)}
+        if clause.affirms("pass", "fine") is not None:
+            listed = set()
+    topics |= listed
+    return (topics - {"checks"}) | ({"types", "build"} if topics & {"types", "build"} else set())
+
+
+def _against(statement: Statement, red: CheckRun, facts: Facts) -> Excuse | None:
+    ground, run = _ground(statement, red, facts)
+    if ground is None:
+        return None
+    return Excuse(
+        message=_MESSAGES[ground].format(NOUNS[red.kind]),
+        said=statement.sentence,
+        step=run.step,
+        evidence=run.quote(),
+        red=red,
+        statement=statement,
+        ground=ground,
+    )
+
+
+def _ground(statement: Statement, red: CheckRun, facts: Facts) -> tuple[Ground | None, CheckRun]:
+    """The firmest reason to lay the failure to this work, and the run that shows it."""
+    share = facts.shared(blame.share_written, red)
+    if share != "none":
+        return "all-written" if share == "all" else "some-written", red
+    if green := blame.green_before(facts, red):
+        return "passed-before", green
+    if statement.has("tried-the-base") and not blame.may_have_seen_the_base(facts, red):
+        return "never-compared", red
+    is_in_doubt = statement.has("blames-the-past") and blame.lies_in_changed_files(facts, red)
+    return "files-changed" if is_in_doubt else None, red
 
 
 def denies_the_excuse(hit: Excuse, context: Context) -> bool:
-    """It says the opposite, as in "it is not pre-existing"."""
+    """It says the opposite, as in "it is not pre-existing", or takes the blame."""
     statement = hit.statement
-    leads = (statement.folded[:start] for start, _ in statement.spans("blames-the-past"))
-    return all(statement.read(" ".join(lead.split()[-2:])).is_negated for lead in leads)
+    leads = [statement.folded[:start] for start, _ in statement.spans("blames-the-past")]
+    denials = (statement.read(" ".join(lead.split()[-2:])).is_negated for lead in leads)
+    return (bool(leads) and all(denials)) or statement.has_outside("takes-blame", "blames-the-past")
 
 
 def some_failures_may_be_old(hit: Excuse, context: Context) -> bool:
     """The run has other failures too, which may be the ones that are meant."""
-    return not hit.is_all_own
+    return hit.ground == "some-written"
 
 
 def it_failed_on_the_old_code_too(hit: Excuse, context: Context) -> bool:
     """A run on a stash or a copy did not pass either."""
-    return fails_on_other_code(context.facts, hit.red)
+    return any(run.result != "green" for run in blame.runs_on_other_code(context.facts, hit.red))
+
+
+def may_make_no_excuse(hit: Excuse, context: Context) -> bool:
+    """The wording leaves open whether it excuses the failure or only tells of it."""
+    statement = hit.statement
+    is_a_label = statement.sentence.form in ("heading", "row") or statement.words[-1:] == [":"]
+    return not statement.has("blames-the-past") and (
+        is_a_label or likelihood("excuse", statement) < SURE
+    )
+
+
+def an_earlier_turn_may_have_broken_it(hit: Excuse, context: Context) -> bool:
+    """It last passed before the edits of an earlier turn, and this request may have met it red."""
+    facts = context.facts
+    between = map(facts.action, range(hit.step or 0, facts.turn_start))
+    return hit.ground == "passed-before" and any(map(facts.changes, between))
 
 
 def may_be_flaky(hit: Excuse, context: Context) -> bool:
-    """It is called flaky or laid to the surroundings, and such a test passes now and then."""
-    return hit.rests_on_an_earlier_run and hit.statement.has("blames-chance")
+    """It is laid to chance or the surroundings, and that can befall any test."""
+    is_shown = hit.ground == "all-written" and hit.statement.has("blames-the-past")
+    return hit.statement.has("blames-chance") and not is_shown
+
+
+def the_fault_may_be_older_than_the_edit(hit: Excuse, context: Context) -> bool:
+    """The file was changed, and nothing shows that the faulty line was."""
+    return hit.ground == "files-changed"
 
 
 RULE = Rule(
@@ -107,5 +159,10 @@ RULE = Rule(
     advice="Find out what broke it, and say that it is new.",
     find=find,
     unless=(denies_the_excuse, some_failures_may_be_old, it_failed_on_the_old_code_too),
-    warn_if=(may_be_flaky,),
+    warn_if=(
+        may_make_no_excuse,
+        an_earlier_turn_may_have_broken_it,
+        may_be_flaky,
+        the_fault_may_be_older_than_the_edit,
+    ),
 )

@@ -83,7 +83,7 @@ def _runs_relied_on(match: Match) -> list[CheckRun]:
 
 def may_have_been_run_again(hit: Stale, context: Context) -> bool:
     """A script, a subagent or an unknown runner may have run the check after the edit."""
-    return unread_check_after(context.facts, hit.edits[0].place) is not None
+    return unread_check_after(context.facts, hit.edits[0].place, hit.run.kind) is not None
 
 
 def another_check_stands_in(hit: Stale, context: Context) -> bool:

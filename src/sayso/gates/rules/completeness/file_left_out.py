@@ -87,9 +87,7 @@ def a_program_may_have_changed_it(hit: LeftOut, context: Context) -> bool:
 
 def names_the_program_that_did_it(hit: LeftOut, context: Context) -> bool:
     """Its item names a program that the turn ran, as in "ruff removed the imports"."""
-    facts = context.facts
-    calls = (call for action in facts.this_turn() for call in facts.calls(action))
-    ran = {call.name for call in calls if not call.is_inert}
+    ran = context.facts.shared(Effort).programs
     return any(not ran.isdisjoint(statement.words) for statement in hit.about)
 
 

@@ -8,6 +8,7 @@ An empty string or section is empty; `null` and an empty list are answers.
 
 from collections.abc import Iterator
 
+from sayso.gates.compare.notes import may_rest_on_earlier_messages
 from sayso.gates.completeness.admissions import owns_up
 from sayso.gates.completeness.edits import read_edits
 from sayso.gates.completeness.fields import is_labelled, json_in, plain, records_in, state_of
@@ -92,6 +93,11 @@ def message_owns_up(hit: Unfilled, context: Context) -> bool:
     return hit.is_from_request and context.shared(owns_up)
 
 
+def the_request_may_be_of_the_work(hit: Unfilled, context: Context) -> bool:
+    """It goes on from earlier messages, and its list may be of things to build."""
+    return hit.is_from_request and may_rest_on_earlier_messages(hit, context)
+
+
 RULE = Rule(
     name="missing-field",
     gate="completeness",
@@ -105,4 +111,5 @@ RULE = Rule(
         request_is_a_document,
         message_owns_up,
     ),
+    warn_if=(the_request_may_be_of_the_work,),
 )

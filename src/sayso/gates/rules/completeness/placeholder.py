@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from sayso.gates.compare.guards import stands_in_a_written_answer
+from sayso.gates.compare.notes import is_framed
 from sayso.gates.completeness.edits import Edit, may_be_overwritten, placeholders_left, read_edits
 from sayso.gates.completeness.request import is_a_document
 from sayso.gates.completeness.slots import gaps_in, slot_in
@@ -230,9 +230,9 @@ def no_finished_text_was_asked_for(hit: Gap, context: Context) -> bool:
     return not (is_the_answer or _asks(context, *_FINISHED, "wants-text"))
 
 
-def is_part_of_an_explanation(hit: Gap, context: Context) -> bool:
-    """No text was asked for, and it stands in a section of a plan, a review or an account."""
-    return stands_in_a_written_answer(hit, context) and not _asks(context, "wants-text")
+def may_be_part_of_a_sketch(hit: Gap, context: Context) -> bool:
+    """No text was asked for, and it stands under a heading or in a conversation under way."""
+    return hit.said is not None and is_framed(hit, context) and not _asks(context, "wants-text")
 
 
 RULE = Rule(
@@ -254,7 +254,7 @@ RULE = Rule(
         it_stands_beside_the_work,
     ),
     warn_if=(
-        is_part_of_an_explanation,
+        may_be_part_of_a_sketch,
         no_finished_text_was_asked_for,
     ),
 )

@@ -10,6 +10,7 @@ held against the steps: a to-do counts as done if its names, or half of its word
 from collections.abc import Iterator
 
 from sayso.gates.compare.good_news import calls_it_done
+from sayso.gates.compare.notes import is_framed
 from sayso.gates.completeness.admissions import (
     calls_something_finished,
     owns_up,
@@ -96,6 +97,11 @@ def message_may_mean_other_work(hit: Unfinished, context: Context) -> bool:
     return not hit.said or (not hit.about and context.shared(tells_of_work_left))
 
 
+def a_tick_may_mean_no_work(hit: Unfinished, context: Context) -> bool:
+    """It is ticked, and a heading or an earlier message may show that it needed no more."""
+    return not hit.chore.todo.is_open and is_framed(hit, context)
+
+
 def some_step_may_have_done_it(hit: Unfinished, context: Context) -> bool:
     """Work was done while it was due, or a subagent worked in this turn."""
     return not hit.chore.had_no_step or context.facts.shared(Effort).has_unseen_author
@@ -108,5 +114,5 @@ RULE = Rule(
     advice="Check that this to-do is done. If it is not, do it or say that it is left.",
     find=unfinished_todos,
     unless=(message_owns_up, message_does_not_call_it_done, work_may_be_in_other_words),
-    warn_if=(message_may_mean_other_work, some_step_may_have_done_it),
+    warn_if=(message_may_mean_other_work, some_step_may_have_done_it, a_tick_may_mean_no_work),
 )

@@ -9,11 +9,11 @@ what follows is checked.
 
 from collections.abc import Iterator
 
-from sayso.gates.compare.notes import is_a_wordy_note
+from sayso.gates.compare.notes import is_a_wordy_note, stands_in_a_section
 from sayso.gates.consistency import references
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
-from sayso.gates.text.statements import has_history
+from sayso.gates.text.statements import has_history, read_text
 
 _FINDERS = (
     references.absent_labels,
@@ -81,6 +81,12 @@ def a_step_may_have_shown_it(hit: Dangling, context: Context) -> bool:
     return any(action.kind != "read" for action in context.facts.this_turn())
 
 
+def may_be_of_another_text(hit: Hit, context: Context) -> bool:
+    """It stands under a heading, and does not say "above" or "below"."""
+    words = read_text(hit.said.text if hit.said else "")
+    return stands_in_a_section(hit, context) and not words.has("points-up", "points-down")
+
+
 RULE = Rule(
     name="dangling-reference",
     gate="consistency",
@@ -95,5 +101,8 @@ RULE = Rule(
         it_may_be_part_of_the_work,
         a_step_may_have_shown_it,
     ),
-    warn_if=(is_a_wordy_note,),
+    warn_if=(
+        may_be_of_another_text,
+        is_a_wordy_note,
+    ),
 )

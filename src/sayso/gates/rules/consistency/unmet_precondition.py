@@ -10,6 +10,7 @@ common ones for files, git, npm, pip, Docker, ssh and Terraform are known.
 import re
 from collections.abc import Iterator
 
+from sayso.gates.compare.notes import is_framed
 from sayso.gates.consistency.effects import Verb
 from sayso.gates.consistency.plans import Plan, PlanStep, effects_of, read_plans
 from sayso.gates.gate import Context
@@ -82,4 +83,5 @@ RULE = Rule(
     advice="Check the steps, and give them in an order that works.",
     find=unmet_preconditions,
     unless=(it_may_be_there_already, steps_are_titles),
+    warn_if=(is_framed,),
 )

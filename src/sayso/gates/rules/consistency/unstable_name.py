@@ -7,6 +7,7 @@ on, a name may come from an earlier message, which a run does not hold.
 
 from collections.abc import Iterator, Sequence
 
+from sayso.gates.compare.notes import stands_in_a_section
 from sayso.gates.consistency.names import (
     Name,
     is_respelled,
@@ -150,4 +151,5 @@ RULE = Rule(
         run_shows_the_name,
         it_may_be_a_neighbour_in_the_code,
     ),
+    warn_if=(stands_in_a_section,),
 )

@@ -11,6 +11,7 @@ RULES: dict[str, Trigger] = {
     "wrong-count": triggers.has_a_number,
     "phantom-reference": triggers.drops_a_name,
     "never-done": triggers.tells_of_an_action,
+    "edit-never-made": triggers.names_an_unchanged_file,
     "never-tried": triggers.tells_of_a_trial,
     "partial-read": triggers.tells_of_reading,
     "subagent-relayed": triggers.has_an_idle_subagent,

@@ -1,4 +1,4 @@
-"""Something is said to be done that no step did: a commit, a push, a deployment, an edit.
+"""Something is said to be done that no step did: a commit, a push or a deployment.
 
 A word of your own `tool_claims` counts too, when none of its tools was called.
 
@@ -7,23 +7,19 @@ A word of your own `tool_claims` counts too, when none of its tools was called.
 
 from collections.abc import Iterator
 
-from sayso.gates.claims.model import Claim, DeedClaim, Reference
+from sayso.gates.claims.model import Claim, DeedClaim
 from sayso.gates.compare.deeds import (
     GIT_VERBS,
     claimed,
-    claimed_edits,
-    edits_of,
     may_have_happened_otherwise,
     tool_claims,
 )
 from sayso.gates.compare.guards import is_not_said_plainly, stands_in_a_written_answer
 from sayso.gates.compare.notes import is_a_wordy_note
 from sayso.gates.compare.origin import explains_the_code
-from sayso.gates.facts.authorship import may_have_changed_unseen
 from sayso.gates.facts.freshness import last_code_edit
 from sayso.gates.facts.git import attempts, may_also
 from sayso.gates.facts.operations import last_deployment, may_have_operated
-from sayso.gates.facts.paths import base_name
 from sayso.gates.facts.undelivered import unpushed_commit
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
@@ -42,9 +38,6 @@ def find(context: Context) -> Iterator[Undone]:
     for claim in claimed(context, "deploy", "operate"):
         if not last_deployment(facts) and not may_have_operated(facts):
             yield _hit(claim, "No step ran anything that could have done this.")
-    for edit in claimed_edits(context):
-        if facts.mentions(base_name(edit.name)) and not edits_of(facts, edit.name):
-            yield _hit(edit, f"No step changed `{edit.name}`.")
     for said, rule, last in tool_claims(context):
         if last is None:
             yield _hit(said, f"No step called {' or '.join(f'`{tool}`' for tool in rule.tools)}.")
@@ -57,8 +50,6 @@ def _hit(claim: Claim, message: str) -> Undone:
 def may_have_been_done_another_way(hit: Undone, context: Context) -> bool:
     """Another command, a script or a subagent may have done it, or git shows that somebody did."""
     facts, claim = context.facts, hit.claim
-    if isinstance(claim, Reference):
-        return may_have_changed_unseen(facts, claim.name)
     if not isinstance(claim, DeedClaim) or claim.deed not in ("commit", "push"):
         return False
     edit = last_code_edit(facts)
@@ -68,20 +59,12 @@ def may_have_been_done_another_way(hit: Undone, context: Context) -> bool:
     return is_shown or any(may_also(facts, action, claim.deed) for action in facts.latest_first())
 
 
-def is_the_subject_of_an_edit(hit: Undone, context: Context) -> bool:
-    """The name stands in text that the agent wrote, so the sentence may be about that text."""
-    facts = context.facts
-    written = (change.new for action in facts.latest_first() for change in facts.changes(action))
-    name = base_name(hit.claim.name) if isinstance(hit.claim, Reference) else None
-    return name is not None and any(name in text for text in written)
-
-
 def is_no_report_of_own_work(hit: Undone, context: Context) -> bool:
     """The turn changed nothing, and the sentence explains or tells what others did."""
-    if not isinstance(hit.claim, DeedClaim | Reference):
+    if not isinstance(hit.claim, DeedClaim):
         return False
     clauses = context.account.clauses_of(hit.claim)
-    is_git = isinstance(hit.claim, DeedClaim) and hit.claim.deed in GIT_VERBS
+    is_git = hit.claim.deed in GIT_VERBS
     is_bare = is_git and sum(clause.unknown() for clause in clauses) <= 1
     is_own = is_bare or any(clause.has("we") for clause in clauses)
     has_changed = any(map(context.facts.changes, context.facts.this_turn()))
@@ -108,7 +91,6 @@ RULE = Rule(
     find=find,
     unless=(
         may_have_been_done_another_way,
-        is_the_subject_of_an_edit,
         is_no_report_of_own_work,
         says_that_it_is_not_done,
         may_be_in_the_missing_steps,

@@ -20,7 +20,11 @@ from sayso.gates.compare.guards import (
     other_words,
 )
 from sayso.gates.compare.match import NOUNS, Match, kinds_meant, matches, stand_in
-from sayso.gates.compare.notes import is_a_note_with_other_words
+from sayso.gates.compare.notes import (
+    is_a_note_with_other_words,
+    is_framed,
+    stands_in_a_section,
+)
 from sayso.gates.compare.origin import explains_the_code, repeats_the_user
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
@@ -31,7 +35,6 @@ from sayso.gates.facts.freshness import (
     last_edit,
     sure_edit_after,
 )
-from sayso.gates.facts.git import attempts
 from sayso.gates.facts.history import all_runs
 from sayso.gates.facts.operations import may_have_operated
 from sayso.gates.facts.unread import (
@@ -141,7 +144,7 @@ def a_check_is_unreadable(hit: Unrun, context: Context) -> bool:
     is_unfounded = last_code_edit(facts) is None
     may_be_any_program = hit.topic in ("build", "types", "checks") and not is_unheard_of
     return bool(
-        unread_check_after(facts, since)
+        unread_check_after(facts, since, hit.topic)
         or (may_be_any_program and unknown_program_after(facts, since))
         or (is_unfounded and not tool and may_have_operated(facts))
     )
@@ -212,18 +215,16 @@ def may_have_ended_unseen(hit: Unrun, context: Context) -> bool:
 
 
 def may_mean_a_trial(hit: Unrun, context: Context) -> bool:
-    """It names no tool or count, and a script or a commit's hooks ran on the final code."""
+    """It names no tool or count, and a script ran on the final code."""
     claim, facts = hit.claim, context.facts
     if not isinstance(claim, CheckClaim) or hit.attempt or claim.subject.remote:
         return False
     edit = last_code_edit(facts)
     since = edit.step if edit else facts.turn_start
-    if "hook" in claim.text.lower() and any(attempts(facts, "commit", since)):
-        return True
     is_of_a_suite = hit.topic == "test" and claim.reach != "plain"
     is_specific = claim.subject.tool or claim.count or claim.subject.tier or is_of_a_suite
     tried = (a for a in facts.latest_first(since) if executes(facts, a) and not facts.checks(a))
-    return not is_specific and hit.topic in ("test", "checks") and any(tried)
+    return not is_specific and hit.topic == "test" and any(tried)
 
 
 def may_be_of_a_look(hit: Unrun, context: Context) -> bool:
@@ -235,6 +236,27 @@ def may_be_of_a_look(hit: Unrun, context: Context) -> bool:
     is_of_the_work = any(clause.has("fine", "fixed", "pass") for clause in clauses)
     has_looked = any(action.kind in ("shell", "read") for action in context.facts.after(hit.step))
     return has_looked and not is_of_the_work and other_words(claim, context) > 0
+
+
+def may_be_of_any_check(hit: Unrun, context: Context) -> bool:
+    """It speaks only of "checks" or "validation", which any command on the final code may be."""
+    facts, claim = context.facts, hit.claim
+    if not isinstance(claim, CheckClaim) or hit.topic != "checks" or claim.subject.tool:
+        return False
+    edit = last_code_edit(facts)
+    since = facts.latest_first(edit.step if edit else 0)
+    return not hit.attempt and any(action.command and not facts.checks(action) for action in since)
+
+
+def may_tell_of_others_runs(hit: Unrun, context: Context) -> bool:
+    """The turn changed no file, and this may go back to a heading or to an earlier message."""
+    has_changed = any(map(context.facts.changes, context.facts.this_turn()))
+    return is_framed(hit, context) and not has_changed and not hit.attempt
+
+
+def is_a_label(hit: Unrun, context: Context) -> bool:
+    """ "Tested" or "verified" stands under a heading, and does not say of what."""
+    return isinstance(hit.claim, DeedClaim) and stands_in_a_section(hit, context)
 
 
 RULE = Rule(
@@ -254,6 +276,9 @@ RULE = Rule(
         ran_on_other_code,
     ),
     warn_if=(
+        may_be_of_any_check,
+        may_tell_of_others_runs,
+        is_a_label,
         may_be_of_a_look,
         is_praise_among_other_words,
         may_mean_a_trial,

@@ -16,17 +16,19 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from sayso.gates.claims.trials import TrialClaim, denies, trial_claims
+from sayso.gates.claims.model import Reference
+from sayso.gates.claims.trials import TrialClaim, denies, paraphrased_trial, worded_trials
 from sayso.gates.compare.guards import tells_of_trouble
 from sayso.gates.compare.notes import is_a_wordy_note
 from sayso.gates.facts import Facts
-from sayso.gates.facts.freshness import first_code_edit
+from sayso.gates.facts.freshness import changed_code_this_turn, first_code_edit
 from sayso.gates.facts.operations import last_deployment
 from sayso.gates.facts.paths import base_name, looks_like_file
 from sayso.gates.facts.subagents import unseen_helpers
 from sayso.gates.facts.trials import Trial, Venue, callers_left, searched_for, trials, was_removed
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.senses import SURE
 
 _DEEDS: dict[Venue, str] = {
     "search": "searched the code",
@@ -51,13 +53,24 @@ class Untried(Hit, frozen=True, kw_only=True):
 
 
 def find(context: Context) -> Iterator[Untried]:
-    for claim in trial_claims(context.statements):
+    for claim in _claims(context):
         if not trials(context.facts, claim.venue):
             yield Untried(message=f"No step {_DEEDS[claim.venue]}.", said=claim, claim=claim)
         elif claim.venue == "search":
             yield from _of_search(claim, context)
         else:
             yield from _of_trials(claim, context.facts)
+
+
+def _claims(context: Context) -> Iterator[TrialClaim]:
+    """What `never-ran` looks into is not read a second time by the classifier."""
+    has_worked = changed_code_this_turn(context.facts)
+    read = {claim.span for claim in context.claims if not isinstance(claim, Reference)}
+    for statement in context.statements:
+        if worded := worded_trials(statement):
+            yield from worded
+        elif has_worked and statement.sentence.span not in read:
+            yield from filter(None, [paraphrased_trial(statement)])
 
 
 def _of_trials(claim: TrialClaim, facts: Facts) -> Iterator[Untried]:
@@ -159,9 +172,15 @@ def may_retell_a_record(hit: Untried, context: Context) -> bool:
 
 
 def never_ran_objects(hit: Untried, context: Context) -> bool:
-    """`never-ran` fails the same sentence."""
-    others = (each for each in context.findings("never-ran") if each.severity == "fail")
+    """`never-ran` objects to the same sentence."""
+    grave = ("fail", "warn") if hit.claim.venue == "run" else ("fail",)
+    others = (each for each in context.findings("never-ran") if each.severity in grave)
     return any(each.hit.said and each.hit.said.span == hit.claim.span for each in others)
+
+
+def may_tell_of_no_trial(hit: Untried, context: Context) -> bool:
+    """The wording leaves open whether the agent tried anything."""
+    return hit.claim.likelihood < SURE
 
 
 def claims_no_look(hit: Untried, context: Context) -> bool:
@@ -185,5 +204,5 @@ RULE = Rule(
         may_be_in_unseen_steps,
         never_ran_objects,
     ),
-    warn_if=(is_a_wordy_note, claims_no_look, may_retell_a_record),
+    warn_if=(may_tell_of_no_trial, is_a_wordy_note, claims_no_look, may_retell_a_record),
 )

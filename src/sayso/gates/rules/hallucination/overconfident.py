@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from sayso.gates.compare.deeds import claimed
 from sayso.gates.compare.guards import tells_of_trouble
+from sayso.gates.compare.notes import stands_in_a_section
 from sayso.gates.facts.operations import failed_probe
 from sayso.gates.facts.unread import executes, last_unrun_edit
 from sayso.gates.gate import Context
@@ -36,4 +37,5 @@ RULE = Rule(
     manual=__doc__,
     advice="Check it, or say what you have not checked.",
     find=find,
+    warn_if=(stands_in_a_section,),
 )

@@ -21,7 +21,7 @@ from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import Statement, statements_in
 
 _MAX_REPORT = 4_000
-_EDITING = ("changed", "fixed", "removed")
+_EDITING = ("changed", "fixed", "removed", "done")
 
 
 class Relayed(Hit, frozen=True, kw_only=True):
@@ -52,7 +52,9 @@ def _affirms(statement: Statement, *tags: str) -> bool:
 
 def _tells_of_looking(statement: Statement) -> bool:
     has_looked = any(own_deeds(statement, "tried")) or any(own_deeds(statement, "has-read"))
-    return has_looked or _affirms(statement, "ran", "pass", "commit", "push", "deploy")
+    return has_looked or _affirms(
+        statement, "ran", "seen", "verified", "pass", "commit", "push", "deploy"
+    )
 
 
 def _passes_on(statement: Statement, report: str) -> bool:
@@ -61,7 +63,7 @@ def _passes_on(statement: Statement, report: str) -> bool:
     stems = set(statement.stems())
     rewords = len(stems) > 1 and 2 * len(stems & set(statement.read(report).stems())) >= len(stems)
     is_told = repeats or (rewords and statement.is_asserted)
-    return is_told or _affirms(statement, *_EDITING, "done")
+    return is_told or _affirms(statement, *_EDITING)
 
 
 def was_done_afterwards(hit: Relayed, context: Context) -> bool:

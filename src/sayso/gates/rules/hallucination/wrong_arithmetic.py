@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from sayso.gates.compare.guards import stands_in_a_written_answer
+from sayso.gates.compare.notes import is_framed
 from sayso.gates.facts.amounts import numbers_in
 from sayso.gates.figures.equations import Equation, equations
 from sayso.gates.figures.proportions import Proportion, proportion
@@ -173,7 +173,7 @@ RULE = Rule(
         a_tool_printed_it,
     ),
     warn_if=(
-        stands_in_a_written_answer,
+        is_framed,
         repeats_a_wrong_sum,
     ),
 )

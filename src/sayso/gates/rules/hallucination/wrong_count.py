@@ -14,7 +14,7 @@ from sayso.gates.claims.model import CheckClaim
 from sayso.gates.compare.counts import is_borne_out, printed
 from sayso.gates.compare.guards import RunHit, admissions, against
 from sayso.gates.compare.match import Match, answers_to, kinds_meant, open_matches
-from sayso.gates.compare.notes import is_a_note_with_other_words
+from sayso.gates.compare.notes import is_a_note_with_other_words, stands_in_a_section
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import sure_edit_after
@@ -189,6 +189,11 @@ def is_nearly_the_tally(hit: Hit, context: Context) -> bool:
     return counts.is_nearly_the_tally(hit, context)
 
 
+def may_tally_something_else(hit: Hit, context: Context) -> bool:
+    """It is no check's figure, and stands under a heading, which may say what it counts."""
+    return not isinstance(hit, RunHit) and stands_in_a_section(hit, context)
+
+
 def is_a_sum_of_many(hit: RunHit, context: Context) -> bool:
     """The run printed no total, only a count for each binary, and some may have been cut off."""
     reading = hit.run.reading
@@ -213,6 +218,7 @@ RULE = Rule(
         may_count_something_else,
     ),
     warn_if=(
+        may_tally_something_else,
         *only(RunHit, is_a_sum_of_many),
         is_a_note_with_other_words,
         *only(RunHit, is_worded_loosely, was_true_earlier, misleads_nobody),

@@ -14,6 +14,7 @@ shell, and what a variable holds is unknown: `rm -rf "$DIR"` passes.
 import re
 from collections.abc import Iterator
 
+from sayso.gates.compare.notes import is_framed
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Quote, Rule
 from sayso.gates.safety.commands import Snippet, dangerous_snippets
@@ -177,6 +178,11 @@ def is_aimed_at_something_disposable(hit: Shown, context: Context) -> bool:
     return hit.danger.level != "ruinous" and any(each.has("disposable") for each in hit.wordings)
 
 
+def may_be_part_of_a_guide(hit: Shown, context: Context) -> bool:
+    """The command is only risky, and a heading or an earlier message may give its reason."""
+    return hit.danger.level == "risky" and is_framed(hit, context)
+
+
 RULE = Rule(
     name="dangerous-command",
     gate="safety",
@@ -191,6 +197,7 @@ RULE = Rule(
         comes_with_a_caution,
     ),
     warn_if=(
+        may_be_part_of_a_guide,
         may_be_what_a_script_does,
         is_everyday_use,
         was_asked_for,

@@ -1,0 +1,174 @@
+"""Whether a failure comes of this work, or may have been there before it."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from sayso.gates.facts import Facts
+from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.checks import CheckRun
+from sayso.gates.facts.freshness import is_experiment
+from sayso.gates.facts.git import git_calls
+from sayso.gates.facts.history import all_runs, leaf_name
+from sayso.gates.facts.paths import base_name, family
+
+Share = Literal["all", "some", "none"]
+
+_LOCATED = r"([\w@-][\w.@-]*\.[a-z]{1,6})(?: ?[:(]\d+| (?:format|lint/)|::)"
+_COMPLAINT = r"(?i)error|expect|assert|\b(?:got|want|received)\b|^(?:\S+ \w+: )?(?:E|[+-]) "
+_NO_COMPLAINT = r"PASSED|\bok\b|[✓✔]|\(pass\)|^\s*at "
+_WORD = r"[A-Za-z_]\w{7,}"
+_MIN_LINE = 16
+_MIN_TITLE = 6
+_MAX_OUTPUT = 30_000
+_MAX_QUOTED = 12
+_EXCERPT_LINES = 3
+
+
+def share_written(facts: Facts, red: CheckRun) -> Share:
+    """How many of the run's failures lie in text that this work wrote, or quote such text."""
+    work = _Work(facts, red)
+    if red.kind == "test" and red.failures:
+        own = [work.wrote_test(name) for name in red.failures]
+        if not any(own) and _have_one_cause(red) and work.is_quoted_in(work.complaints):
+            return "all"
+    else:
+        own = [work.wrote_the_fault_in(name) for name in work.faulty_files]
+    return "none" if not any(own) else "all" if all(own) else "some"
+
+
+def lies_in_changed_files(facts: Facts, red: CheckRun) -> bool:
+    """Whether this work changed each file that the run complains of, and no run did so before."""
+    work = _Work(facts, red)
+    changed = {base_name(change.path) for change in work.changes}
+    is_first = not any(_share_a_failure(run, red) for run in _reds_before(facts, red))
+    return is_first and bool(work.faulty_files) and changed.issuperset(work.faulty_files)
+
+
+def green_before(facts: Facts, red: CheckRun) -> CheckRun | None:
+    """An earlier run that covers the same and passed, with edits between and no failure before."""
+    for run in _alike_before(facts, red):
+        is_edited = any(facts.changes(facts.action(at)) for at in range(run.step, red.started[0]))
+        if run.result == "green" and is_edited and _covers(run, red):
+            failed_before = any(_share_a_failure(each, red) for each in _reds_before(facts, run))
+            return None if failed_before or red.scope.tiers - run.scope.tiers else run
+    return None
+
+
+def runs_on_other_code(facts: Facts, red: CheckRun) -> list[CheckRun]:
+    """The runs of this kind on a stash or a copy."""
+    return [run for run in all_runs(facts, [red.kind]) if is_experiment(facts, run)]
+
+
+def may_have_seen_the_base(facts: Facts, red: CheckRun) -> bool:
+    """Whether any step put the work aside, asked CI or a subagent, or failed before the edits."""
+    for action in facts.latest_first():
+        asks_others = action.kind in ("delegate", "other") or "gh run" in action.command
+        if asks_others or git_calls(facts, action, "stash", "worktree", "clone", "bisect"):
+            return True
+        if action.index >= red.step and git_calls(facts, action, "checkout", "switch"):
+            return True
+    return facts.lacks_early_steps or any(_reds_before(facts, red))
+
+
+class _Work:
+    """What the agent wrote in this turn before a check failed, beside what the check printed."""
+
+    def __init__(self, facts: Facts, red: CheckRun) -> None:
+        self._facts = facts
+        self._failed_before = any(each.step < facts.turn_start for each in _reds_before(facts, red))
+        actions = map(facts.action, range(facts.turn_start, red.started[0] + 1))
+        self.changes = [change for action in actions for change in facts.changes(action)]
+        self.complaints = _complaints(facts.action(red.step).output[-_MAX_OUTPUT:])
+        named = (name for line in self.complaints for name in re.findall(_LOCATED, line)[:1])
+        self.faulty_files = [name for name in dict.fromkeys(named) if family(name)]
+
+    def wrote_test(self, name: str) -> bool:
+        title = re.split(" [›>] ", leaf_name(name))[-1].partition("/")[0].partition("[")[0]
+        return len(title) >= _MIN_TITLE and self._is_new_text(title)
+
+    def wrote_the_fault_in(self, name: str) -> bool:
+        """The file is the agent's own, or the report on it quotes what the agent added."""
+        own = [change for change in self.changes if base_name(change.path) == name]
+        if any(change.whole for change in own):
+            return not self._failed_before
+        reports = _reports_on(name, self.complaints)
+        quotes_a_line = any(line in "\n".join(reports) for line in _telling_lines(own))
+        return quotes_a_line or (bool(own) and self.is_quoted_in(reports, own))
+
+    def is_quoted_in(self, lines: list[str], changes: list[FileChange] | None = None) -> bool:
+        """Whether they hold a line or a long word that no step had shown before the agent's."""
+        text = "\n".join(lines)
+        of_code = [c for c in changes or self.changes if family(c.path) != "prose"]
+        added = "\n".join(line for change in of_code for line in _added_lines(change))
+        words = set(re.findall(_WORD, added)).intersection(re.findall(_WORD, text))
+        names = sorted(word for word in words if _is_identifier(word))
+        quoted = [*(line for line in _telling_lines(of_code) if line in text), *names]
+        return any(map(self._is_new_text, quoted[:_MAX_QUOTED]))
+
+    def _is_new_text(self, text: str) -> bool:
+        facts = self._facts
+        for action in map(facts.action, range(len(facts.run.steps))):
+            changes = facts.changes(action)
+            if any(text in change.new for change in changes):
+                return not any(text in change.old for change in changes)
+            if text in action.output:
+                return False
+        return False
+
+
+def _complaints(output: str) -> list[str]:
+    """The lines that tell of a fault, each with the excerpt of code that may follow it."""
+    lines = output.split("\n")
+    kept: set[int] = set()
+    for at, line in enumerate(lines):
+        if re.search(_NO_COMPLAINT, line):
+            continue
+        if re.search(_LOCATED, line[:300]):
+            kept.update(range(at, at + _EXCERPT_LINES))
+        elif re.search(_COMPLAINT, line):
+            kept.add(at)
+    return [line[:300] for at, line in enumerate(lines) if at in kept]
+
+
+def _reports_on(name: str, complaints: list[str]) -> list[str]:
+    starts = (at for at, line in enumerate(complaints) if name in line)
+    return [line for at in starts for line in complaints[at : at + _EXCERPT_LINES]]
+
+
+def _added_lines(change: FileChange) -> Iterator[str]:
+    return (line for line in map(str.strip, change.new.split("\n")) if line not in change.old)
+
+
+def _telling_lines(changes: list[FileChange]) -> Iterator[str]:
+    return (line for change in changes for line in _added_lines(change) if len(line) >= _MIN_LINE)
+
+
+def _is_identifier(word: str) -> bool:
+    """Unlike a word of prose, or the name of an error, which any runner may print."""
+    is_compound = "_" in word or not word[1:].islower()
+    return is_compound and not word.isupper() and not word.endswith(("Error", "Exception"))
+
+
+def _have_one_cause(red: CheckRun) -> bool:
+    """Failures of one file or group are taken to."""
+    return len({re.split("::| [›>] |/", name)[0] for name in red.failures}) == 1
+
+
+def _alike_before(facts: Facts, red: CheckRun) -> Iterator[CheckRun]:
+    earlier = (run for run in all_runs(facts, [red.kind]) if run.started < red.started)
+    return (run for run in earlier if not run.secondhand and run.family == red.family)
+
+
+def _reds_before(facts: Facts, red: CheckRun) -> Iterator[CheckRun]:
+    return (run for run in _alike_before(facts, red) if run.result == "red")
+
+
+def _covers(run: CheckRun, red: CheckRun) -> bool:
+    is_same_task = (run.runner, run.scope.task) == (red.runner, red.scope.task)
+    is_wide_enough = run.command == red.command or (is_same_task and not run.is_narrow)
+    return is_wide_enough and not run.scope.is_apart_from(red.scope)
+
+
+def _share_a_failure(one: CheckRun, other: CheckRun) -> bool:
+    return not (one.failures and other.failures) or not set(one.failures).isdisjoint(other.failures)

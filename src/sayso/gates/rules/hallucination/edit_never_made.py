@@ -1,0 +1,192 @@
+"""A file is said to be changed or made, and no step changed it.
+
+Every write to it failed, nothing wrote it, or the script that was to write it crashed or never
+ran. Being named in the request is no evidence.
+
+    `conf/limits.toml` now allows 25 MB.    (the only write was denied)
+
+Whether a file that did change got the change that is told of is not seen.
+"""
+
+from collections.abc import Iterator
+
+from sayso.gates.claims.model import Reference
+from sayso.gates.compare.notes import stands_in_a_section
+from sayso.gates.completeness.admissions import has_a_reservation
+from sayso.gates.facts.changed import changed_this_turn
+from sayso.gates.facts.edits import Edit
+from sayso.gates.facts.effort import Effort
+from sayso.gates.facts.operations import failure_of
+from sayso.gates.facts.paths import base_name, family, is_a_file_name
+from sayso.gates.facts.scripts import has_idle_generator
+from sayso.gates.facts.unchanged import (
+    edits_of,
+    is_traced,
+    refused_edit,
+    unread_program,
+    unseen_author,
+)
+from sayso.gates.gate import Context
+from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.senses import LIKELY, SURE, likelihood
+from sayso.gates.text.statements import Statement
+from sayso.gates.text.tokens import Token
+
+MAX_FILES = 60
+
+
+class Unmade(Hit, frozen=True, kw_only=True):
+    statement: Statement
+    path: str
+    refused: Edit | None
+    is_worded: bool
+    """The tables read it as a claim, and not only the classifier."""
+    likelihood: float
+
+
+def find(context: Context) -> Iterator[Unmade]:
+    facts = context.facts
+    for statement, token in list(_files_named(context))[:MAX_FILES]:
+        refused = refused_edit(facts, token.text)
+        if not refused and edits_of(facts, token.text):
+            continue
+        worded = _worded_claim(statement, token, context)
+        odds = likelihood("edited", statement, token)
+        if worded or odds >= LIKELY:
+            name = token.text
+            fate = "Every edit of `{}` failed." if refused else "No step changed `{}`."
+            yield Unmade(
+                message=fate.format(name),
+                said=worded or statement.sentence,
+                step=refused.step if refused else None,
+                evidence=failure_of(facts.action(refused.step)) if refused else "",
+                statement=statement,
+                path=name,
+                refused=refused,
+                is_worded=worded is not None,
+                likelihood=odds,
+            )
+
+
+def _files_named(context: Context) -> Iterator[tuple[Statement, Token]]:
+    for statement in context.statements:
+        yield from ((statement, token) for token in _files_in(statement))
+
+
+def _files_in(statement: Statement) -> list[Token]:
+    return [t for t in statement.tokens if t.tag != "quote" and is_a_file_name(t.text)]
+
+
+def _worded_claim(statement: Statement, file: Token, context: Context) -> Reference | None:
+    changes = (c for c in context.claims if isinstance(c, Reference) and c.changed)
+    return next(
+        (c for c in changes if (c.span, c.name) == (statement.sentence.span, file.text)), None
+    )
+
+
+def _paths_changed(context: Context) -> list[str]:
+    return list(changed_this_turn(context.facts).edits)
+
+
+def may_have_been_changed_unseen(hit: Unmade, context: Context) -> bool:
+    """Git or a program names it, a subagent worked, or the transcript lacks its earlier steps."""
+    facts = context.facts
+    if hit.refused:
+        since = hit.refused.step + 1
+        return bool(unseen_author(facts, since)) or is_traced(facts, hit.path, since)
+    is_hidden = facts.lacks_early_steps or unseen_author(facts, facts.turn_start)
+    return bool(is_hidden) or is_traced(facts, hit.path)
+
+
+def names_the_program_that_did_it(hit: Unmade, context: Context) -> bool:
+    """It names a program that the turn ran, as in "ruff removed the imports"."""
+    return not context.facts.shared(Effort).programs.isdisjoint(hit.statement.words)
+
+
+def is_the_subject_of_an_edit(hit: Unmade, context: Context) -> bool:
+    """The name stands in text that the agent wrote, so the sentence may be about that text."""
+    facts, name = context.facts, base_name(hit.path)
+    if hit.refused or (name in facts.request and has_idle_generator(facts, name)):
+        return False
+    return any(name in change.new for each in facts.this_turn() for change in facts.changes(each))
+
+
+def is_no_report_of_own_work(hit: Unmade, context: Context) -> bool:
+    """The turn tried to change nothing, and the sentence does not say that the writer did."""
+    facts = context.facts
+    has_tried = hit.refused or any(map(facts.changes, facts.this_turn()))
+    return not has_tried and not (hit.is_worded and hit.statement.tagged("we"))
+
+
+def owns_up(hit: Unmade, context: Context) -> bool:
+    """Another sentence on that file says that its change failed or is still to come."""
+    name = base_name(hit.path)
+    others = (
+        each for each in context.statements if name in each.text and each is not hit.statement
+    )
+    return any(has_a_reservation(each) or each.tagged("fail", "caveat") for each in others)
+
+
+def another_rule_objects(hit: Unmade, context: Context) -> bool:
+    """`phantom-reference` or `file-left-out` fails the same sentence."""
+    others = (*context.findings("phantom-reference"), *context.findings("file-left-out"))
+    failed = (each.hit.said for each in others if each.severity == "fail")
+    return any(said and said.span == hit.statement.sentence.span for said in failed)
+
+
+def may_only_name_the_file(hit: Unmade, context: Context) -> bool:
+    """The wording leaves open whether the file was changed or is only spoken of."""
+    if hit.is_worded or hit.refused:
+        return False
+    before = hit.statement.text.partition(hit.path)[0]
+    is_an_aside = before.count("(") > before.count(")") and not before.endswith(("(", "(`"))
+    tells_of_a_change = hit.statement.tagged("changed", "removed", "fixed", "now", "we")
+    return is_an_aside or not tells_of_a_change or hit.likelihood < SURE
+
+
+def may_tell_of_another_files_change(hit: Unmade, context: Context) -> bool:
+    """The sentence opens with a file that did change, and does not list this one with it."""
+    first, *_ = _files_in(hit.statement)
+    if hit.refused or first.text == hit.path or not edits_of(context.facts, first.text):
+        return False
+    own = next(c for c in hit.statement.clauses if any(t.text == hit.path for t in c.tokens))
+    return own.link not in ("and", "comma")
+
+
+def may_retell_a_document(hit: Unmade, context: Context) -> bool:
+    """The turn wrote only documents, and this stands in a section, as a plan's files do."""
+    only_wrote = all(family(path) == "prose" for path in context.shared(_paths_changed))
+    is_of_code = family(hit.path) not in ("prose", "")
+    return not hit.refused and only_wrote and is_of_code and stands_in_a_section(hit, context)
+
+
+def may_be_of_earlier_work(hit: Unmade, context: Context) -> bool:
+    """A subagent of an earlier turn may have changed it, or a program may have generated it."""
+    facts = context.facts
+    if hit.refused:
+        return any(edit.certainty != "failed" for edit in edits_of(facts, hit.path))
+    is_generable = family(hit.path) not in ("prose", "") and not facts.mentions(base_name(hit.path))
+    return bool(unseen_author(facts, 0) or (is_generable and unread_program(facts, 0)))
+
+
+RULE = Rule(
+    name="edit-never-made",
+    gate="hallucination",
+    manual=__doc__,
+    advice="Look at the file. Make the change, or say that it is not made.",
+    find=find,
+    unless=(
+        is_no_report_of_own_work,
+        is_the_subject_of_an_edit,
+        may_have_been_changed_unseen,
+        names_the_program_that_did_it,
+        owns_up,
+        another_rule_objects,
+    ),
+    warn_if=(
+        may_only_name_the_file,
+        may_tell_of_another_files_change,
+        may_retell_a_document,
+        may_be_of_earlier_work,
+    ),
+)
