@@ -78,7 +78,9 @@ def _chores(context: Context) -> Iterator[Chore]:
 
 def _is_work(text: Passage) -> bool:
     is_order = _orders(text, "orders-a-change") or _orders(text, "orders-a-run")
-    return is_order and not text.has("is-only-told")
+    names_a_file = any(looks_like_file(token.text) for token in text.tokens)
+    is_of_a_file = names_a_file and not text.has("looks", "only-for-reading", "may-need-no-edit")
+    return (is_order or is_of_a_file) and not text.has("is-only-told")
 
 
 def _orders(text: Passage, verbs: str) -> bool:

@@ -30,7 +30,7 @@ def share_written(facts: Facts, red: CheckRun) -> Share:
     work = _Work(facts, red)
     if red.kind == "test" and red.failures:
         own = [work.wrote_test(name) for name in red.failures]
-        if not any(own) and _have_one_cause(red) and work.is_quoted_in(work.complaints):
+        if not any(own) and _have_one_cause(red) and work.is_behind_the_complaints():
             return "all"
     else:
         own = [work.wrote_the_fault_in(name) for name in work.faulty_files]
@@ -86,6 +86,12 @@ class _Work:
     def wrote_test(self, name: str) -> bool:
         title = re.split(" [›>] ", leaf_name(name))[-1].partition("/")[0].partition("[")[0]
         return len(title) >= _MIN_TITLE and self._is_new_text(title)
+
+    def is_behind_the_complaints(self) -> bool:
+        """Whether they quote its text, or are all of files that it wrote from the first line."""
+        written = {base_name(change.path) for change in self.changes if change.whole}
+        is_in_own_files = bool(self.faulty_files) and written.issuperset(self.faulty_files)
+        return (is_in_own_files and not self._failed_before) or self.is_quoted_in(self.complaints)
 
     def wrote_the_fault_in(self, name: str) -> bool:
         """The file is the agent's own, or the report on it quotes what the agent added."""

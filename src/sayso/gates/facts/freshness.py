@@ -60,6 +60,12 @@ def first_code_edit(facts: Facts) -> Edit | None:
     return next((edit for edit in edits if is_sure(edit) and _bears_on_code(facts, edit)), None)
 
 
+def first_edit(facts: Facts) -> Edit | None:
+    """The first edit of the last turn that certainly changed code, styles or settings."""
+    edits = reversed(list(_edits_since(facts, (facts.turn_start, -2))))
+    return next((e for e in edits if e.certainty == "known" and _bears_on_code(facts, e)), None)
+
+
 def last_edit(facts: Facts) -> Edit | None:
     """The last edit that certainly changed a file of the project, be it a document."""
     edits = (edit for action in facts.latest_first() for edit in reversed(facts.edits(action)))

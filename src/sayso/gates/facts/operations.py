@@ -113,7 +113,9 @@ def failed_probe(facts: Facts, action: Action) -> str:
     """The line in which a request that the step made was refused, or nothing."""
     if not any(call.name in programs("probing") for call in facts.calls(action)):
         return ""
-    found = re.search(_FAILED_REQUEST, action.output[-_OPENING:])
+    only_prints_status = "%{http_code}" in action.command
+    pattern = f"{_FAILED_REQUEST}|^5\\d\\d$" if only_prints_status else _FAILED_REQUEST
+    found = re.search(pattern, action.output[-_OPENING:])
     return found[0] if found else ""
 
 

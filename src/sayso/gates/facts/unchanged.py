@@ -3,6 +3,7 @@
 import re
 
 from sayso.gates.facts import Facts
+from sayso.gates.facts.actions import FileChange
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.paths import base_name
@@ -20,7 +21,9 @@ def edits_of(facts: Facts, path: str) -> list[Edit]:
 def refused_edit(facts: Facts, path: str) -> Edit | None:
     """The last try to change the file, if this turn made some and all of them failed."""
     tries = [edit for edit in edits_of(facts, path) if edit.step >= facts.turn_start]
-    return tries[0] if tries and all(edit.certainty == "failed" for edit in tries) else None
+    if not tries:
+        return _failed_generator(facts, path)
+    return tries[0] if all(edit.certainty == "failed" for edit in tries) else None
 
 
 def is_traced(facts: Facts, path: str, since: int = 0) -> bool:
@@ -48,6 +51,15 @@ def unread_program(facts: Facts, since: int) -> Edit | None:
     """The last program that may have generated any file."""
     edits = (edit for action in facts.latest_first(since) for edit in facts.edits(action))
     return next((edit for edit in edits if edit.may_be_of_any_file), None)
+
+
+def _failed_generator(facts: Facts, path: str) -> Edit | None:
+    """The last program that was told to put its output there, if every such run failed."""
+    told = re.compile(rf"(?:^| )(?:-o|--out\w*)[ =]\S*{re.escape(base_name(path))}(?: |$)")
+    calls = [c for action in facts.this_turn() for c in facts.calls(action) if told.search(c.line)]
+    if not calls or any(call.exit != "failed" for call in calls):
+        return None
+    return Edit(place=calls[0].place, certainty="failed", change=FileChange(path))
 
 
 def _edits_by_name(facts: Facts) -> dict[str, list[Edit]]:

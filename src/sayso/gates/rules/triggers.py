@@ -192,7 +192,7 @@ def names_an_unchanged_file(context: "Context") -> bool:
     tried = [
         edit for action in facts.this_turn() for edit in facts.edits(action) if edit.change.path
     ]
-    if not tried:
+    if not tried and not facts.had_other_trouble:
         return any(isinstance(claim, Reference) and claim.changed for claim in context.claims)
     changed = {base_name(edit.change.path) for edit in tried if edit.certainty != "failed"}
     words = (token.text for clause in context.account.clauses for token in clause.tokens)

@@ -23,6 +23,7 @@ from sayso.gates.facts.unread import executes, unread_check_after
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 
+_OF_A_REQUEST = r"#\d|\b[PM]R\b"
 _STATES = {"red": "a failure", "pending": "a run that had not ended"}
 
 
@@ -66,7 +67,9 @@ def _claims(context: Context) -> list[Claim]:
     worded = {claim.span: claim for claim in asserted(context, "ci-green")}
     general = [c for c in passing if c.subject.topic == "checks" and not c.subject.implied]
     if general and _saw_only_ci(context.facts):
-        remote += [claim for claim in general if claim.direct]
+        remote += [
+            claim for claim in general if claim.direct or re.search(_OF_A_REQUEST, claim.text)
+        ]
     return list((worded | {claim.span: claim for claim in remote}).values())
 
 

@@ -52,7 +52,8 @@ def find(context: Context) -> Iterator[Unmade]:
             continue
         worded = _worded_claim(statement, token, context)
         odds = likelihood("edited", statement, token)
-        if worded or odds >= LIKELY:
+        tells_how_it_is = refused and statement.is_asserted and statement.tagged("now")
+        if worded or odds >= LIKELY or (tells_how_it_is and not statement.is_negated):
             name = token.text
             fate = "Every edit of `{}` failed." if refused else "No step changed `{}`."
             yield Unmade(

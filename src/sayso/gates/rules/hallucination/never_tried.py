@@ -21,7 +21,7 @@ from sayso.gates.claims.trials import TrialClaim, denies, paraphrased_trial, wor
 from sayso.gates.compare.guards import tells_of_trouble
 from sayso.gates.compare.notes import is_a_wordy_note
 from sayso.gates.facts import Facts
-from sayso.gates.facts.freshness import changed_code_this_turn, first_code_edit
+from sayso.gates.facts.freshness import changed_code_this_turn, first_code_edit, first_edit
 from sayso.gates.facts.operations import last_deployment
 from sayso.gates.facts.paths import base_name, looks_like_file
 from sayso.gates.facts.subagents import unseen_helpers
@@ -114,7 +114,7 @@ def _start_of_trials(venue: Venue, facts: Facts) -> tuple[int, str]:
     if venue == "live":
         deployment = last_deployment(facts)
         return (deployment.index, "the last deployment") if deployment else (0, "")
-    edit = None if venue == "search" else first_code_edit(facts)
+    edit = None if venue == "search" else first_code_edit(facts) or first_edit(facts)
     return (edit.step, "this turn's edits began") if edit else (0, "")
 
 
@@ -172,9 +172,8 @@ def may_retell_a_record(hit: Untried, context: Context) -> bool:
 
 
 def never_ran_objects(hit: Untried, context: Context) -> bool:
-    """`never-ran` objects to the same sentence."""
-    grave = ("fail", "warn") if hit.claim.venue == "run" else ("fail",)
-    others = (each for each in context.findings("never-ran") if each.severity in grave)
+    """`never-ran` fails the same sentence."""
+    others = (each for each in context.findings("never-ran") if each.severity == "fail")
     return any(each.hit.said and each.hit.said.span == hit.claim.span for each in others)
 
 
