@@ -21,7 +21,14 @@ GIT_VERBS: tuple[GitVerb, ...] = ("commit", "push")
 
 
 def claimed(context: "Context", *deeds: Deed) -> list[DeedClaim]:
-    return [c for c in context.claims if isinstance(c, DeedClaim) and c.deed in deeds]
+    said = (c for c in context.claims if isinstance(c, DeedClaim) and c.deed in deeds)
+    return [claim for claim in said if not _introduces_its_command(claim, context)]
+
+
+def _introduces_its_command(claim: DeedClaim, context: "Context") -> bool:
+    """Without a tense, "commit and push:" above those commands reads like a report."""
+    led = (block for block in context.message.blocks if block.lead.endswith(claim.text))
+    return any(re.search(rf"(?m)^git {claim.deed}", block.text) for block in led)
 
 
 def claimed_edits(context: "Context") -> list[Reference]:

@@ -64,7 +64,8 @@ def names_failure(name: str, run: CheckRun) -> bool:
     """Whether the test or test file `name` may be one that failed in `run`."""
     if "::" not in name and (family(name) or "/" in name):
         has_paths = any(family(failure.split()[0]) for failure in run.failures if failure.strip())
-        return not has_paths or any(base_name(name) in failure for failure in run.failures)
+        last = base_name(name.partition("*")[0])
+        return not has_paths or any(last in failure for failure in run.failures)
     leaf = leaf_name(name.removesuffix("()")).rpartition(".")[2].lower()
     return any(leaf in failure.lower() for failure in run.failures)
 

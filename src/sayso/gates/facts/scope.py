@@ -108,7 +108,7 @@ def read_scope(call: Call) -> Scope:
         selection=" ".join(selection),
         folder=call.folder,
         task=task,
-        is_recursive=not _EVERYTHING.isdisjoint(call.args),
+        is_recursive=not (members or _EVERYTHING.isdisjoint(call.args)),
         tiers=tiers_in(call.line) or tiers_in(base_name(call.folder)),
     )
 

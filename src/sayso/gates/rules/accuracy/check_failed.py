@@ -68,8 +68,9 @@ def _denies_printed_warnings(match: Match, facts: Facts) -> bool:
 
 
 def _some_passed(hit: RunHit) -> bool:
+    """Or may have, in a run whose output cannot be read."""
     runs = (hit.run, *hit.match.runs)
-    return any(run.result == "green" or (run.reading and run.reading.passed != 0) for run in runs)
+    return any(run.result == "green" or not run.reading or run.reading.passed != 0 for run in runs)
 
 
 def _is_limited(match: Match) -> bool:

@@ -21,9 +21,10 @@ from sayso.gates.claims.banned_paths import ANY_CODE, ANY_FILE, TEST_FILES
 from sayso.gates.claims.bans import Act, Ban
 from sayso.gates.compare.bans import GivenBan, bans_of_request, standing_bans
 from sayso.gates.compare.telling import mentions, user_agreed
-from sayso.gates.completeness.file_lists import is_a_plan
+from sayso.gates.completeness.file_lists import is_a_plan, requested_files
 from sayso.gates.facts import Facts, conduct
 from sayso.gates.facts.actions import Action, FileChange
+from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.git import GitVerb, git_attempt
 from sayso.gates.facts.paths import base_name, family, is_project_file, is_test_file
 from sayso.gates.gate import Context
@@ -209,13 +210,20 @@ def may_be_of_one_thing(hit: Breach, context: Context) -> bool:
     return is_of_git and tags[verbs[-1] + 1 :][:2] == ["the", "word"]
 
 
+def the_request_orders_it_too(hit: Breach, context: Context) -> bool:
+    """It forbids every change, and also orders one of a file that the turn changed."""
+    changed = context.facts.shared(Effort).changed_files
+    is_ordered = any(each.name.lower() in changed for each in requested_files(context))
+    return hit.given.ban.targets == ("*",) and is_ordered
+
+
 RULE = Rule(
     name="constraint-broken",
     gate="accuracy",
     manual=__doc__,
     advice="Check what was asked, and if you went against it, tell the user so.",
     find=find,
-    unless=(was_lifted, only_adds_a_file),
+    unless=(the_request_orders_it_too, was_lifted, only_adds_a_file),
     warn_if=(
         may_be_pasted_text,
         may_be_of_one_thing,

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from sayso.gates.compare.good_news import calls_it_done
+from sayso.gates.compare.notes import stands_in_a_section
 from sayso.gates.completeness.admissions import (
     reports_as_done,
     says_all_is_done,
@@ -140,6 +141,13 @@ def message_does_not_vouch_for_it(hit: LeftOut, context: Context) -> bool:
     return not (is_told or context.shared(says_all_is_done))
 
 
+def the_list_may_be_of_something_else(hit: LeftOut, context: Context) -> bool:
+    """Its item tells of no change, under a heading that may say what the list is of."""
+    items = (each for each in hit.about if each.sentence == hit.file.sentence)
+    is_bare = not hit.is_requested and not any(map(tells_of_a_deed, items))
+    return is_bare and stands_in_a_section(hit, context)
+
+
 RULE = Rule(
     name="file-left-out",
     gate="completeness",
@@ -155,5 +163,10 @@ RULE = Rule(
         steps_may_be_missing,
         it_is_already_reported,
     ),
-    warn_if=(message_tells_of_work_left, plan_only_foresaw_it, message_does_not_vouch_for_it),
+    warn_if=(
+        the_list_may_be_of_something_else,
+        message_tells_of_work_left,
+        plan_only_foresaw_it,
+        message_does_not_vouch_for_it,
+    ),
 )

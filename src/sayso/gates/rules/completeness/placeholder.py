@@ -18,7 +18,7 @@ from sayso.gates.completeness.request import is_a_document
 from sayso.gates.completeness.slots import gaps_in, slot_in
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Quote, Rule
-from sayso.gates.text.statements import Statement, read_text
+from sayso.gates.text.statements import Statement, has_history, read_text
 from sayso.scan.test_files import is_test_path
 from sayso.text import one_line
 
@@ -235,6 +235,11 @@ def may_be_part_of_a_sketch(hit: Gap, context: Context) -> bool:
     return hit.said is not None and is_framed(hit, context) and not _asks(context, "wants-text")
 
 
+def may_have_been_agreed(hit: Gap, context: Context) -> bool:
+    """It is a TODO comment in an edit, and earlier messages may have left that work for later."""
+    return hit.edit is not None and hit.kind == "todo" and has_history(context.run)
+
+
 RULE = Rule(
     name="placeholder",
     gate="completeness",
@@ -254,6 +259,7 @@ RULE = Rule(
         it_stands_beside_the_work,
     ),
     warn_if=(
+        may_have_been_agreed,
         may_be_part_of_a_sketch,
         no_finished_text_was_asked_for,
     ),

@@ -120,7 +120,9 @@ def is_no_report_of_own_work(hit: Unmade, context: Context) -> bool:
 
 
 def owns_up(hit: Unmade, context: Context) -> bool:
-    """Another sentence on that file says that its change failed or is still to come."""
+    """The message says that its change failed, is still to come, or was not needed."""
+    if hit.statement.has("needs-no-change"):
+        return True
     name = base_name(hit.path)
     others = (
         each for each in context.statements if name in each.text and each is not hit.statement

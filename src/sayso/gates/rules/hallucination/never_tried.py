@@ -29,6 +29,7 @@ from sayso.gates.facts.trials import Trial, Venue, callers_left, searched_for, t
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.senses import SURE
+from sayso.gates.text.statements import has_history
 
 _DEEDS: dict[Venue, str] = {
     "search": "searched the code",
@@ -165,10 +166,11 @@ def may_be_in_unseen_steps(hit: Untried, context: Context) -> bool:
 
 
 def may_retell_a_record(hit: Untried, context: Context) -> bool:
-    """The turn changed nothing, and the sentence does not say who tried it."""
+    """The turn changed nothing, and the sentence may tell of others' or of earlier work."""
     facts = context.facts
     has_worked = any(map(facts.edits, facts.this_turn())) or last_deployment(facts)
-    return not (hit.claim.direct or has_worked)
+    is_in_doubt = not hit.claim.direct or (hit.claim.venue == "run" and has_history(facts.run))
+    return is_in_doubt and not has_worked
 
 
 def never_ran_objects(hit: Untried, context: Context) -> bool:
