@@ -21,6 +21,7 @@ from sayso.change.git import Git
 from sayso.change.model import Scope
 from sayso.change.reading import read_change
 from sayso.proof.edited_tests import is_test_side, without
+from sayso.proof.mutation.findings import UNNOTICED
 from sayso.proof.mutation.languages import language_of
 
 IDENTITY = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
@@ -79,7 +80,9 @@ def measure(git, commit, bare):
         "seconds": seconds,
         "killed": len(having(report, "killed")),
         "survivors": having(report, "survived"),
-        "is_blocked": any(f["rule"] == "proof/unnoticed-change" for f in report["findings"]),
+        "is_blocked": any(
+            (f["rule"], f["status"]) == (UNNOTICED, "open") for f in report["findings"]
+        ),
         "has_mutants": bool(report["mutants"]),
         "is_found": bool(having(untested, "survived")),
         "old_tests_fail": any(c["standing"] != "passed" for c in untested["proof"]["checks"]),

@@ -110,6 +110,12 @@ def test_an_entry_is_dropped_from_an_old_table_only(mutants):
     assert [(each.path, each.line, each.shown().after) for each in found] == [("a.py", 3, "")]
 
 
+@pytest.mark.parametrize("is_fix", [True, False])
+def test_parentheses_alone_are_a_change_only_in_a_fix(mutants, is_fix):
+    before, after = "const f = a => a + b * c;\n", "const f = (a) => (a + b) * c;\n"
+    assert bool(mutants({"a.js": before}, {"a.js": after}, is_fix=is_fix)) == is_fix
+
+
 def test_a_boundary_that_makes_no_difference_stays(mutants):
     code = "def f(n):\n    if n > most:\n        n = most\n    return a if a > n else n\n"
     assert "boundary moved" not in {each.operator for each in mutants({}, {"a.py": code})}

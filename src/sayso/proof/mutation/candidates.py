@@ -79,7 +79,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
 
 def candidates(change: Change, *, is_fix: bool) -> list[Candidate]:
     """Every line gets its first mutant before any gets a second, and likewise every file."""
-    moved = {_bare(line.text) for file in change.files for line in file.removed}
+    moved = {_bare(line.text, is_fix) for file in change.files for line in file.removed}
     moved = {text for text in moved if len(text) >= _DISTINCTIVE_LINE}
     files = [file for file in change.files if file.added and is_product(file)]
     sources = change.git.files(change.tree, [f.path for f in files if language_of(f.path)])
@@ -87,7 +87,7 @@ def candidates(change: Change, *, is_fix: bool) -> list[Candidate]:
     for file in files:
         if (language := language_of(file.path)) and file.path in sources:
             old_text = (change.old_text(file.old_path) if file.old_blob else None) or ""
-            found += _Source(file, language, sources[file.path], old_text, moved).mutants(is_fix)
+            found += _Source(file, language, sources[file.path], old_text, moved, is_fix).mutants()
     found.sort(key=lambda each: _RANK[each.operator])
     on_line = _ordinals(found, lambda each: (each.path, each.line))
     found = [each for each in found if on_line[each] < _PER_LINE]
@@ -99,21 +99,30 @@ class _Source:
     """One changed file."""
 
     def __init__(
-        self, file: FileChange, language: Language, source: bytes, old_text: str, moved: set[str]
+        self,
+        file: FileChange,
+        language: Language,
+        source: bytes,
+        old_text: str,
+        moved: set[str],
+        is_fix: bool,
     ) -> None:
         self._file, self._language, self._source = file, language, source
+        self._is_fix = is_fix
         self._root = parse(file.path, source)
         self._old_names = set(re.findall(r"\w+", old_text))
         self._starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
         self._replaced: dict[int, str] = {}
         """For each line that is new, the code that its hunk removes."""
         for hunk in file.hunks:
-            removed = _bare("".join(line.text for line in hunk.lines if line.sign == "-"))
+            removed = _bare("".join(line.text for line in hunk.lines if line.sign == "-"), is_fix)
             added = (line for line in hunk.lines if line.sign == "+")
-            self._replaced |= {new.number: removed for new in added if _bare(new.text) not in moved}
+            self._replaced |= {
+                new.number: removed for new in added if _bare(new.text, is_fix) not in moved
+            }
         self._new_lines = sorted(self._replaced)
 
-    def mutants(self, is_fix: bool) -> Iterable[Candidate]:
+    def mutants(self) -> Iterable[Candidate]:
         made = (
             self._candidate(breakage)
             for node in self._changed_nodes()
@@ -122,7 +131,7 @@ class _Source:
         )
         found = list(islice(made, MAX_CANDIDATES * _PER_LINE))
         text = self._source.decode(errors="replace")
-        for rewrite in restorable(self._file, text, is_fix=is_fix):
+        for rewrite in restorable(self._file, text, is_fix=self._is_fix):
             found += self._restored(rewrite)
         distinct: dict[Edit, Candidate] = {}
         for each in found:
@@ -161,7 +170,7 @@ class _Source:
         lines = self._new_lines_in(about)
         if breakage.operator != "operand dropped" and line not in self._replaced:
             return False
-        return bool(lines) and _bare(text_of(about)) not in self._replaced[lines[0]]
+        return bool(lines) and _bare(text_of(about), self._is_fix) not in self._replaced[lines[0]]
 
     def _is_in_new_table(self, entry: Node) -> bool:
         """Nobody tests each row of a new table, but a row added to an old one has a reason."""
@@ -171,6 +180,7 @@ class _Source:
         """A method of a new class may have a name that the file already had."""
         first, last = self._line_at(function.start_byte), self._line_at(function.end_byte - 1)
         is_all_new = all(line in self._replaced for line in range(first, last))
+        is_all_new = is_all_new and name not in self._replaced[first]
         return is_all_new or name not in self._old_names
 
     def _candidate(self, breakage: Breakage) -> Candidate:
@@ -229,9 +239,9 @@ def _ordinals(found: list[Candidate], group: Callable[[Candidate], object]) -> d
     return ordinals
 
 
-def _bare(code: str) -> str:
-    """Without what a formatter changes."""
-    return re.sub(r"[\s;,]", "", code).replace("'", '"')
+def _bare(code: str, is_fix: bool) -> str:
+    """Without what a formatter changes. In a fix, a parenthesis may be the whole point."""
+    return re.sub(r"[\s;,]" if is_fix else r"[\s;,()]", "", code).replace("'", '"')
 
 
 def _excerpt(code: bytes) -> str:
