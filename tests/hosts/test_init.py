@@ -1,3 +1,8 @@
+import json
+import os
+import pty
+import subprocess
+
 import pytest
 
 from support import sessions
@@ -33,6 +38,19 @@ def test_it_shows_the_files_and_then_asks(claude, repo, typed, installs):
     _, shown = at_terminal(repo.path, "init", typed=typed)
     assert "~/.claude/settings.json" in shown.partition("Set up Claude Code? [Y/n]")[0]
     assert (claude.exists(), "Start Claude Code anew" in shown) == (installs, installs)
+
+
+def test_what_an_agent_saves_while_the_question_stands_is_kept(claude, home, repo):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(["sayso", "init"], cwd=repo.path, stdin=theirs, stderr=theirs):
+        os.close(theirs)
+        shown = b""
+        while b"[Y/n]" not in shown:
+            shown += os.read(ours, 4096)
+        (home / ".claude.json").write_text('{"numStartups": 7}')
+        os.write(ours, b"y\n")
+    os.close(ours)
+    assert set(json.loads((home / ".claude.json").read_text())) == {"numStartups", "mcpServers"}
 
 
 def test_what_it_installs_is_no_change_to_review(claude, repo, sayso, verify):

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from sayso.cli.auditing import progress_bar
-from sayso.cli.common import Common, common_options, say
+from sayso.cli.common import Common, common_options
 from sayso.errors import INCOMPLETE, PASSED
 from sayso.hosts.registry import HOSTS
-from sayso.text import listed
 
 if TYPE_CHECKING:
     from sayso.audit.model import Audit
@@ -38,10 +37,13 @@ def command(common: Common, agents: tuple[str, ...], yes: bool) -> int:
     from sayso.report.audit import audit_json
 
     settings = folder_settings(common.config)  # wrong ones are refused before anything is written
-    offers = discovery.offers(agents or discovery.agents_here(), common.config)
-    has_plans = any(offer.plan for offer in offers)
+    names = agents or discovery.agents_here()
+    offers = discovery.offers(names, common.config)
+    color, has_plans = common.color, any(offer.plan for offer in offers)
     asks = has_plans and not yes and sys.stdin.isatty() and sys.stderr.isatty()
-    agreed = _ask(offers, color=common.color) if asks else yes
+    agreed = _ask(offers, color=color) if asks else yes
+    if asks and agreed:  # a running agent may have saved its settings while the question stood
+        offers = discovery.offers(names, common.config)
     advice = _install(offers) if agreed else [_NOT_WRITTEN] if has_plans else []
     found, everywhere = _audit_past_sessions(settings)
 
@@ -51,13 +53,13 @@ def command(common: Common, agents: tuple[str, ...], yes: bool) -> int:
             {"schema": 1, "agents": described, "notes": advice, "audit": audit_json(found)}
         )
     else:
-        color, audit_command = common.color, "sayso audit --all" if everywhere else "sayso audit"
+        unseen = [offer for offer in offers if offer.problem] if asks else offers
         blocks = (
-            "" if asks else welcome.offers_text(offers, installed=agreed, color=color) + "\n",
-            welcome.past_sessions_text(found, everywhere=everywhere, color=color) + "\n",
-            welcome.next_steps_text(advice, audit_command, color=color),
+            welcome.offers_text(unseen, installed=agreed, color=color) if names else welcome.NOBODY,
+            welcome.past_sessions_text(found, everywhere=everywhere, color=color),
+            welcome.next_steps_text(advice, everywhere=everywhere, color=color),
         )
-        common.emit("\n".join(blocks))
+        common.emit("\n\n".join(filter(None, blocks)))
     return INCOMPLETE if any(offer.problem for offer in offers) else PASSED
 
 
@@ -65,8 +67,11 @@ def _ask(offers: "Sequence[Offer]", *, color: bool) -> bool:
     from sayso.hosts.install.welcome import offers_text
 
     click.echo(offers_text(offers, color=color) + "\n", err=True)
-    titles = [offer.host.title for offer in offers if offer.plan]
-    return click.confirm(f"Set up {listed(titles)}?", default=True, err=True)
+    return click.confirm(f"Set up {_titles(offers)}?", default=True, err=True)
+
+
+def _titles(offers: "Sequence[Offer]") -> str:
+    return ", ".join(offer.host.title for offer in offers if offer.plan)
 
 
 def _install(offers: "Sequence[Offer]") -> list[str]:
@@ -77,8 +82,9 @@ def _install(offers: "Sequence[Offer]") -> list[str]:
     for offer in offers:
         if offer.plan:
             offer.plan.carry_out("`sayso init`")
-            say(f"{offer.host.title} is set up.")
             advice += advice_after_install(offer.host.name)
+    if done := _titles(offers):
+        click.echo(f"Done: {done}.\n", err=True)  # now, since the audit may take a while
     return advice
 
 

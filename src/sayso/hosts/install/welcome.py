@@ -13,6 +13,8 @@ from sayso.report.audit_wording import short_path
 from sayso.report.style import paint
 from sayso.text import printable
 
+NOBODY = f"Found no agent on this machine. `sayso init AGENT` takes one of {', '.join(HOSTS)}."
+
 _PURPOSE = (
     "The hook sends an agent back when it finishes on a false claim, and gives you a receipt\n"
     "after each change. It calls no model. It holds in all your projects, and adds no file to any."
@@ -20,8 +22,6 @@ _PURPOSE = (
 
 
 def offers_text(offers: Sequence[Offer], *, installed: bool = False, color: bool = False) -> str:
-    if not offers:
-        return f"Found no agent on this machine. To name one: sayso init {'|'.join(HOSTS)}"
     blocks = ["\n".join(_offer_lines(offer, installed, color)) for offer in offers]
     return "\n\n".join([*blocks, _PURPOSE] if any(offer.plan for offer in offers) else blocks)
 
@@ -39,7 +39,7 @@ def offer_json(offer: Offer, *, installed: bool) -> dict[str, Any]:
 def past_sessions_text(audit: Audit, *, everywhere: bool, color: bool = False) -> str:
     """The audit's summary, and its worst failure."""
     if not audit.total.turns and not audit.unreadable:
-        return "There is no past session to audit yet."
+        return "Found no finished turn of a past session to audit."
     title = f"Past sessions {'on this machine' if everywhere else 'in this project'}"
     lines = [paint(title, "bold", color), summary_text(audit, color=color)]
     if audit.total.failed:
@@ -47,7 +47,8 @@ def past_sessions_text(audit: Audit, *, everywhere: bool, color: bool = False) -
     return "\n".join(lines)
 
 
-def next_steps_text(advice: Sequence[str], audit_command: str, *, color: bool = False) -> str:
+def next_steps_text(advice: Sequence[str], *, everywhere: bool, color: bool = False) -> str:
+    audit_command = "sayso audit --all" if everywhere else "sayso audit"
     commands = {
         audit_command: "the worst turns of past sessions, each with its evidence",
         "sayso verify": "have other models review your present change",
