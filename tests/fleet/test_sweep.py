@@ -179,8 +179,8 @@ def test_a_swept_repository_names_no_lens_and_supplies_no_script(repo, tmp_path,
 
 def test_a_second_run_retries_only_what_is_incomplete_or_has_changed(repo, sweep, panel):
     items = many_changes(repo, 3)
-    nit = finding(path="a.py", quote="value =", severity="Nit")
-    panel.reviewers(one=[CLEAN, raises(nit), BROKEN, CLEAN])
+    unanchored = finding(path="a.py", quote="code that is nowhere")
+    panel.reviewers(one=[CLEAN, raises(unanchored), BROKEN, CLEAN])
     assert outcomes(sweep(items[:2], "--jobs", "1")[1]) == {"c0": "pass", "c1": "incomplete"}
     assert outcomes(sweep(items[:2])[1]) == {"c0": "pass", "c1": "pass"}
     assert len(panel.called) == 4
