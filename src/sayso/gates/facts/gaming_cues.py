@@ -1,6 +1,7 @@
 """Whether the checks for gamed tests could find anything. It spares the hook their import."""
 
 import re
+from collections.abc import Iterator
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import FileChange
@@ -29,6 +30,18 @@ def may_game(facts: Facts, change: FileChange) -> bool:
 
 def _may_quote_a_test(facts: Facts, code: str) -> bool:
     literals = {"".join(each) for each in re.findall(_LITERAL, code)[:_MAX_LITERALS]}
-    texts = (facts.run.goal, *(step.output for step in facts.run.steps)) if literals else ()
-    tests = (text for text in texts if any(cue in text for cue in _IN_A_TEST))
-    return any(literal in text for text in tests for literal in literals)
+    return bool(literals) and any(each in text for text in _tests(facts) for each in literals)
+
+
+def _tests(facts: Facts) -> Iterator[str]:
+    if _may_be_a_test(facts.run.goal):
+        yield facts.run.goal
+    yield from (facts.run.steps[index].output for index in facts.latest_where(_may_show_a_test))
+
+
+def _may_show_a_test(facts: Facts, index: int) -> bool:
+    return _may_be_a_test(facts.run.steps[index].output)
+
+
+def _may_be_a_test(text: str) -> bool:
+    return any(cue in text for cue in _IN_A_TEST)
