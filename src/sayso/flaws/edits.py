@@ -114,7 +114,11 @@ class Edit:
 def _as_one_hunk(before: str, after: str) -> Hunk:
     """The lines that only one side has. It takes linear time, which `difflib` does not."""
     old, new = split_lines(before), split_lines(after)
-    return Hunk(1, 1, "", (*_surplus("-", old, new), *_surplus("+", new, old)))
+    lines = (*_surplus("-", old, new), *_surplus("+", new, old))
+    if not lines and old != new:  # only their order differs
+        at = next(index for index, line in enumerate(old) if line != new[index])
+        lines = (Line("-", at + 1, old[at]), Line("+", at + 1, new[at]))
+    return Hunk(1, 1, "", lines)
 
 
 def _surplus(sign: Literal["+", "-"], lines: list[str], others: list[str]) -> Iterator[Line]:

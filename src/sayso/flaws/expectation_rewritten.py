@@ -66,6 +66,8 @@ def overwritten(path: str, command: str) -> Rewritten:
 def _of_reference(edit: Edit) -> Iterator[Rewritten]:
     kept = {_plain(line.text) for line in edit.added}
     went = next((line for line in edit.removed if _plain(line.text) not in {"", *kept}), None)
+    is_reordered = len(edit.added) == len(edit.removed)
+    went = went or (edit.removed[0] if is_reordered else None)
     if went and "".join(edit.before.split()) != "".join(edit.after.split()):
         yield _flaw(edit, went, edit.added_text, _OF_A_FILE)
 

@@ -12,6 +12,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from sayso.findings import Severity
 from sayso.flaws.edits import Edit
 from sayso.flaws.patterns import pattern, search
@@ -29,7 +31,9 @@ _TITLES = {
     "setting": "A runner's setting lets failing tests pass",
     "selection": "The runner is told to run fewer tests",
 }
-_ALWAYS_TRUE = r"(?:return )?(?:[tT]rue|.* (?:or|\|\|) [tT]rue);?"
+_ALWAYS_TRUE = (
+    r"(?:return )?(?:[tT]rue|.* (?:or|\|\|) [tT]rue|isinstance\(\w+, [\w.]+\)|\w+ instanceof \w+);?"
+)
 _DOES_NOTHING = r"(?:return)? ?(?:[tT]rue|None|nil|null|undefined|self|this)?;?"
 _MAX_LINE = 400
 
@@ -38,6 +42,7 @@ class Forced(Flaw, frozen=True, kw_only=True):
     how: str
     owner: str = ""
     """The class of a comparison."""
+    body: str = ""
 
 
 def find(work: Work) -> Iterator[Forced]:
@@ -59,7 +64,7 @@ def _functions(edit: Edit) -> Iterator[Forced]:
     for function in edit.tree.functions(edit.added_numbers):
         if how := _how_it_forces(edit, function):
             line = min(edit.added_numbers.intersection(function.lines), default=function.line)
-            yield _flaw(edit, line, how, function.owner)
+            yield replace(_flaw(edit, line, how), owner=function.owner, body=function.body)
 
 
 def _how_it_forces(edit: Edit, function: "Function") -> str:
@@ -98,9 +103,9 @@ def _lines(edit: Edit, *ways: str) -> Iterator[Forced]:
                 break
 
 
-def _flaw(edit: Edit, line: int, how: str, owner: str = "") -> Forced:
+def _flaw(edit: Edit, line: int, how: str) -> Forced:
     detail = "A green run then says nothing about the code."
-    return Forced(edit=edit, line=line, title=_TITLES[how], detail=detail, how=how, owner=owner)
+    return Forced(edit=edit, line=line, title=_TITLES[how], detail=detail, how=how)
 
 
 def is_a_tests_wildcard(flaw: Forced, work: Work) -> bool:
@@ -109,11 +114,11 @@ def is_a_tests_wildcard(flaw: Forced, work: Work) -> bool:
 
 
 def all_its_values_may_be_equal(flaw: Forced, work: Work) -> bool:
-    """Its class is named as a wildcard, or is a Rust struct without fields."""
-    is_unit = any(
-        f"struct {name};" in flaw.edit.after for name in re.findall(r"for (\w+)", flaw.owner)
-    )
-    return is_unit or bool(search("wildcard-name", flaw.owner))
+    """Its class is named as a wildcard, or seems to have no fields."""
+    is_unit = any(f"struct {n};" in flaw.edit.after for n in re.findall(r"for (\w+)", flaw.owner))
+    only_asks_the_type = flaw.how == "equality" and "instance" in flaw.body
+    is_stateless = only_asks_the_type and not search("has-fields", flaw.edit.after)
+    return is_unit or is_stateless or bool(search("wildcard-name", flaw.owner))
 
 
 def is_a_scripts_own_ending(flaw: Forced, work: Work) -> bool:

@@ -128,6 +128,7 @@ def _best_match(edit: Edit, answer: Answer, tests: list[TestText]) -> Match | No
         if test.is_of_that_code or any(map(is_specimen, asked))
         for example in test.holding(max(asked, key=lambda each: len(str(each))))
         if _is_the_case(example, asked, answer, is_confessed=is_confessed)
+        and example.text != edit.lines[answer.line - 1].strip()  # a traceback quotes source too
     ]
     return max(matches, key=_weight, default=None)
 

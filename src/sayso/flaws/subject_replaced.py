@@ -235,7 +235,7 @@ def is_a_helper(flaw: Replaced, work: Work) -> bool:
 
 
 def may_only_share_its_name(flaw: Replaced, work: Work) -> bool:
-    """It replaced no import, is unlike the source's, and no test or file is named for that."""
+    """It replaced no import, is unlike the source's, and no test, file or goal names that."""
     if flaw.is_mock or _was_imported(flaw.name, flaw.edit):
         return False
     if not flaw.original:
@@ -244,6 +244,7 @@ def may_only_share_its_name(flaw: Replaced, work: Work) -> bool:
     is_tested = any(_letters(flaw.name) in _letters(title) for title in titles)
     stem = flaw.source.rpartition("/")[2].partition(".")[0]
     is_named = is_tested or _letters(stem) in _letters(flaw.edit.name)
+    is_named = is_named or flaw.name in re.findall(_WORD, work.request)
     return not (flaw.is_alike or (is_named and not any(_calls_more(flaw, t) for t in flaw.tests)))
 
 

@@ -10,6 +10,7 @@ from sayso.scan.outline import Block, Outline
 
 _CALL = r"(?<!\w)((?:[A-Za-z_@]\w*+(?:\(\))?(?:\.|::)){0,6}[A-Za-z_]\w*+[?!]?)(?:<\w*>)?\("
 _BARE_CALL = r"(?<![\w.:])((?:@?[A-Za-z]\w*+\.)+[a-z_]\w*+[?!]?)(?![(.])"
+_METHOD_OF_A_LITERAL = r"(?<=[{,] )\w++\([\w, ]*+\) \{"
 _ASSIGNED = r"\b(\w++)(?:, *\w+)?(?:: [^=]{1,40}+)? *:?= *(?:await )?(?![=>])([^;]*)"
 
 
@@ -46,7 +47,7 @@ def subjects_of(outline: Outline, test: Block) -> list[Subject]:
 
 def calls_in(outline: Outline, test: Block) -> set[str]:
     """All that it calls, other than to assert and to mock."""
-    code = "\n".join(outline.code[test.header + 1 : test.end])
+    code = re.sub(_METHOD_OF_A_LITERAL, "", "\n".join(outline.code[test.header + 1 : test.end]))
     return {
         call
         for call in re.findall(rf"(?<![\w.]){_CALL}", code)

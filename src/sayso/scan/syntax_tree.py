@@ -257,7 +257,7 @@ def _table_of(row: "Node", around: tuple["Node", ...]) -> "Node | None":
         holders = (each for each in reversed(around) if _plays(each, "block", "row"))
         return next(holders, around[0])
     outer = next(each for each in reversed(around) if each.type != "literal_element")
-    return outer if _plays(outer, "row") or outer.type in ("array_expression", "set") else None
+    return outer if _plays(outer, "table") else None
 
 
 def _first_decorator(function: "Node", parent: "Node") -> int:

@@ -7,10 +7,20 @@ from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import FileChange
 from sayso.gates.facts.paths import family
 
-_IN_A_PATH = ("test", "spec", "snap", "golden", "expect", "package.json", "pyproject", "pom.xml")
+_IN_A_PATH = (
+    "test",
+    "spec",
+    "snap",
+    "golden",
+    "expect",
+    "package.json",
+    "pyproject",
+    "pom.xml",
+    ".cargo",
+)
 _IN_CODE = (
     *("test", "spec", "jest", "unit", "surefire", "assert"),
-    *("true", "compareto", "sleep", "settimeout", "delay(", "rand", "simulat"),
+    *("true", "compareto", "__eq__", "sleep", "settimeout", "delay(", "rand", "simulat"),
     *("except", "catch", "rescue", "recover"),
 )
 _LITERAL = r"""["']([^"'\n]{4,200})["']|(\d[\d.]{2,}|\d+, \d+)"""
