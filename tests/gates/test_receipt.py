@@ -54,6 +54,20 @@ def test_to_dos_of_earlier_turns_are_open_too():
     assert "at least 1 to-do open" in receipt(steps, turn_start=1).line
 
 
+def test_a_count_from_the_end_of_a_saved_output_may_be_too_low():
+    saved = "<persisted-output>\nOutput too large. Full output saved to: /tmp/results/b3.txt\n"
+    end = "test result: ok. 35 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n"
+    steps = [{"sh": "cargo test", "out": saved}, {"sh": "tail -5 /tmp/results/b3.txt", "out": end}]
+    assert "at least 35 tests passed" in receipt(["fix", *steps]).line
+
+
+@pytest.mark.parametrize(("files", "is_cleared"), [("--all-files", True), ("--files a.md", False)])
+def test_a_hook_that_passes_on_all_files_clears_its_tools_failure(files, is_cleared):
+    red = {"sh": "npx markdownlint-cli '**/*.md'", "out": "venv/a.md:2 error MD012/x y", "exit": 1}
+    hook = {"sh": f"pre-commit run {files}", "out": "markdownlint..........Passed"}
+    assert ("lint failed" not in receipt(["fix", red, hook]).line) == is_cleared
+
+
 def test_freshness_in_doubt_is_neither_true_nor_false():
     [check] = receipt(["fix", "green", {"sh": "python gen.py"}]).checks
     assert check.fresh is None

@@ -96,8 +96,9 @@ class CheckRun(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def may_count_too_few(self) -> bool:
-        """Its runner prints no grand total, and a filter may have dropped some of the parts."""
-        return self.is_filtered and self.runner.partition(" ")[0] in _WITHOUT_TOTAL
+        """Its runner prints no grand total, and a filter or a later look may miss some parts."""
+        is_excerpt = self.is_filtered or self.step != self.started[0]
+        return is_excerpt and self.runner.partition(" ")[0] in _WITHOUT_TOTAL
 
     @property
     def failures(self) -> tuple[str, ...]:

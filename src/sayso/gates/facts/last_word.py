@@ -123,11 +123,19 @@ def _has_since_passed(facts: Facts, red: CheckRun) -> bool:
     return any(call.exit == "ok" for call in alike)
 
 
+def _has_passed_as_a_hook(facts: Facts, red: CheckRun) -> bool:
+    """pre-commit has since run the same tool on all of the project's files."""
+    outputs = (a.output for a in facts.after(red.step) if "--all-files" in a.command)
+    lines = (line for output in outputs for line in output.splitlines())
+    titles = (line.partition("...")[0] for line in lines if line.endswith("...Passed"))
+    return any(title and title in red.command for title in titles)
+
+
 def _bears_on_the_work(facts: Facts, run: CheckRun) -> bool:
     """Not so for a hook's refusal of a commit that it has since let through."""
     if run.secondhand or is_experiment(facts, run):
         return False
-    if run.result == "red" and _has_since_passed(facts, run):
+    if run.result == "red" and (_has_since_passed(facts, run) or _has_passed_as_a_hook(facts, run)):
         return False
     is_refusal = run.program == "git" and run.result == "red"
     return not is_refusal or bool(standing_failures(facts, [run]))
