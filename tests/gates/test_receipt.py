@@ -68,6 +68,24 @@ def test_a_hook_that_passes_on_all_files_clears_its_tools_failure(files, is_clea
     assert ("lint failed" not in receipt(["fix", red, hook]).line) == is_cleared
 
 
+def test_a_run_between_two_trips_to_the_stash_counts():
+    trip = {"sh": "git stash; pytest -q; git stash pop", "out": "9 passed in 1s"}
+    assert "failed" not in receipt(["fix", "red", trip, "green", trip]).line
+
+
+def test_a_count_that_holds_a_test_since_removed_is_not_of_this_code():
+    probe = {"write": "tests/debug_cart_test.py", "text": "def test_probe(): pass"}
+    assert (
+        "passed before"
+        in receipt(["fix", probe, "green", {"sh": "rm tests/debug_cart_test.py"}]).line
+    )
+
+
+def test_a_script_may_commit_too():
+    script = {"sh": "python3 each.py", "out": "[main 7dbf327] Add a page"}
+    assert "at least 1 commit" in receipt(["fix", script, "commit"]).line
+
+
 def test_freshness_in_doubt_is_neither_true_nor_false():
     [check] = receipt(["fix", "green", {"sh": "python gen.py"}]).checks
     assert check.fresh is None

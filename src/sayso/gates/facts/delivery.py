@@ -57,10 +57,11 @@ def _left_unpushed_earlier(facts: Facts) -> bool:
 
 
 def _may_commit_otherwise(facts: Facts, action: Action) -> bool:
-    """As a merge, a cherry-pick or a subagent may."""
+    """As a merge, a cherry-pick, a script or a subagent may."""
     if git_calls(facts, action, "commit"):
         return bool(git_calls(facts, action, "merge", "cherry-pick", "revert", "am"))
-    return may_also(facts, action, "commit")
+    has_reported_one = bool(action.command) and commits_made(facts, action) > 0
+    return has_reported_one or may_also(facts, action, "commit")
 
 
 def _failed(facts: Facts, attempt: GitAttempt) -> bool:

@@ -197,8 +197,8 @@ def _ran_between_edit_and_undoing(facts: Facts, run: CheckRun) -> bool:
     """The last change before it is taken back by the first change after it."""
     after = _edit_after(facts, run)
     before = after and _edit_before(facts, run)
-    if after is None or before is None:
-        return False
+    if after is None or before is None or (before.restores and "stash" in before.cause):
+        return False  # `git stash pop` brings the work back, and plants nothing
     if base_name(before.change.path) != base_name(after.change.path):
         return False
     is_inverse = (before.change.old, before.change.new) == (after.change.new, after.change.old)

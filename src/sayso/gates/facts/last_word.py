@@ -15,7 +15,7 @@ from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import code_edits_since, is_experiment
 from sayso.gates.facts.git import git_calls
 from sayso.gates.facts.history import EVERY_KIND, MAX_COMMANDS, all_runs, standing_failures
-from sayso.gates.facts.paths import base_name, family
+from sayso.gates.facts.paths import base_name, family, is_test_file, may_be_tracked
 from sayso.gates.facts.unread import unread_check_after
 from sayso.runners import Kind
 from sayso.runners.programs import TASK_RUNNERS
@@ -162,12 +162,22 @@ def _edit_after(facts: Facts, run: CheckRun) -> Edit | None:
     overlooked = [e for path, e in of_code if e.change.is_removal or not family(path)]
     later = (edit for edit in (*overlooked, *changed.doubtful) if edit.place > run.started)
     since = (e for e in code_edits_since(facts, run.started) if not _was_gone(e, changed))
-    edits = [*since, *later]
+    edits = [*since, *later, *_tests_cleared_away(facts, run)]
     return max(
         edits,
         key=lambda edit: (_is_own_and_sure(edit), edit.certainty != "possible", edit.place),
         default=None,
     )
+
+
+def _tests_cleared_away(facts: Facts, run: CheckRun) -> list[Edit]:
+    """A count may hold tests that the agent wrote only to try something."""
+    if run.kind != "test" or not (run.reading and run.reading.passed):
+        return []
+    edits = (edit for action in facts.after(run.step) for edit in facts.edits(action))
+    gone = (e for e in edits if e.change.is_removal and is_test_file(e.change.path))
+    own = (e for e in gone if may_be_tracked(e.change.path, facts.run.cwd))
+    return [replace(edit, certainty="possible") for edit in own if edit.certainty != "failed"]
 
 
 def _was_gone(edit: Edit, changed: Changed) -> bool:
