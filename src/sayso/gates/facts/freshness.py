@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.behaviour import alters_behaviour
-from sayso.gates.facts.calls import Place
+from sayso.gates.facts.calls import Call, Place
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.git import git_arguments, git_calls
@@ -175,13 +175,15 @@ def _works_in(facts: Facts, folder: str) -> bool:
 
 def _ran_on_a_stash(facts: Facts, run: CheckRun) -> bool:
     """The next use of the stash after it takes the work back out."""
-    for action in map(facts.action, range(run.started[0], len(facts.run.steps))):
-        for call in git_calls(facts, action, "stash"):
-            if call.place > run.started:
-                return git_arguments(call)[1:2] in (("pop",), ("apply",)) and _is_stashed(
-                    facts, run
-                )
-    return False
+    uses = facts.shared(_stash_calls, min(run.started[0], facts.turn_start))
+    following = next((call for call in uses if call.place > run.started), None)
+    is_taken_out = following and git_arguments(following)[1:2] in (("pop",), ("apply",))
+    return bool(is_taken_out) and _is_stashed(facts, run)
+
+
+def _stash_calls(facts: Facts, since: int) -> list[Call]:
+    actions = map(facts.action, range(since, len(facts.run.steps)))
+    return [call for action in actions for call in git_calls(facts, action, "stash")]
 
 
 def _is_stashed(facts: Facts, run: CheckRun) -> bool:
