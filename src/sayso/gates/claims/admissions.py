@@ -147,8 +147,15 @@ def _strength(clause: Clause) -> Strength | None:
     is_of_a_failure = clause.has("fail", "failure") and clause.has("still", "number", "now", "it")
     is_of_the_work = clause.has("we") and clause.has("not", "none")
     is_short = clause.unknown() + clause.tags.count("code") + clause.tags.count("name") <= 1
-    is_sure = is_of_a_failure or is_of_the_work or (is_short and not _only_names_a_problem(clause))
+    is_a_name = _only_names_a_problem(clause) or _may_name_a_feature(clause)
+    is_sure = is_of_a_failure or is_of_the_work or (is_short and not is_a_name)
     return "plain" if is_sure else "word"
+
+
+def _may_name_a_feature(clause: Clause) -> bool:
+    """As the item "timeout handling" does."""
+    is_a_phrase = clause.classes - {"glue", "changed"} == {"caveat", "word"}
+    return is_a_phrase and clause.sentence.form != "prose" and clause.tags[-1] != "caveat"
 
 
 def _only_names_a_problem(clause: Clause) -> bool:
@@ -249,6 +256,8 @@ def _finds_no_tests(clause: Clause) -> bool:
 
 
 def _places_earlier(clause: Clause, *, is_same: bool) -> bool:
+    if is_same and clause.link == "but" and clause.has("we") and clause.has("changed"):
+        return True  # "it was clean, though I changed the call afterwards"
     if not clause.earlier or clause.has(*_TROUBLE, "caveat", "pass", "not"):
         return False
     if is_same and (clause.has("changed", "to-change") or clause.link == "close"):

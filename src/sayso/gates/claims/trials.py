@@ -10,7 +10,7 @@ from sayso.gates.claims.perusals import files_named
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.facts.trials import VENUES, Venue
 from sayso.gates.text.languages import ENGLISH
-from sayso.gates.text.senses import LIKELY, likelihood
+from sayso.gates.text.senses import LIKELY, SURE, likelihood
 from sayso.gates.text.statements import Part, Statement
 
 _MIN_CLAUSE = 3
@@ -43,15 +43,21 @@ def worded_trials(statement: Statement) -> list[TrialClaim]:
 
 
 def paraphrased_trial(statement: Statement) -> TrialClaim | None:
-    """One told in other words. On real reports the classifier errs too often without an "I"."""
-    is_of_another_deed = statement.tagged("changed", "removed", "fixed", "commit", "push")
-    if is_of_another_deed or statement.has("mere-attempt") or not statement.has("first-person"):
+    """One told in other words. On real reports the classifier errs unless the writer is named."""
+    is_signed = statement.has("first-person")
+    if not (is_signed or statement.opens_with("handles")) or _tells_of_another_deed(statement):
         return None
-    if not statement.stated_parts or (odds := likelihood("tried", statement)) < LIKELY:
+    odds = likelihood("tried", statement)
+    if not statement.stated_parts or odds < (LIKELY if is_signed else SURE):
         return None
     venues = (venue for part in statement.stated_parts for venue in venues_in(part))
     venue: Venue = next((each for each in venues if each in _PLAIN_VENUES), "hand")
     return replace(_claim(statement.stated_parts[0], venue), likelihood=odds)
+
+
+def _tells_of_another_deed(statement: Statement) -> bool:
+    is_of_work = statement.tagged("changed", "removed", "fixed", "commit", "push")
+    return is_of_work or statement.has("mere-attempt")
 
 
 def denies(denial: Part, claim: TrialClaim) -> bool:

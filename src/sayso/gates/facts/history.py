@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
@@ -38,6 +39,14 @@ def standing_failures(facts: Facts, runs: Sequence[CheckRun]) -> list[CheckRun]:
 def final_failures(facts: Facts) -> list[CheckRun]:
     """This turn's red runs that still stand, with no edit of code after them. Latest first."""
     return facts.shared(_final_failures)
+
+
+def open_failures(facts: Facts) -> list[CheckRun]:
+    """This turn's red runs that no later run has superseded, whatever was edited since."""
+    troubled = (action for action in facts.this_turn() if action.may_have_failed)
+    runs = (run for action in troubled for run in reversed(facts.checks(action)))
+    reds = (run for run in runs if run.result == "red" and not is_experiment(facts, run))
+    return standing_failures(facts, list(islice(reds, MAX_COMMANDS)))
 
 
 def failed_in(place: str, red: CheckRun, facts: Facts) -> bool:

@@ -85,11 +85,12 @@ def all_reads(facts: Facts) -> list[Read]:
 
 def is_named(path: str, name: str) -> bool:
     """Whether `name`, which may be a pattern and lack folders, can stand for `path`."""
-    return fnmatchcase(base_name(path).lower(), base_name(name).lower().replace("[", "[[]"))
+    known, pattern = base_name(path).lower(), base_name(name).lower().replace("[", "[[]")
+    return fnmatchcase(known, pattern) or (name.isupper() and known.partition(".")[0] == pattern)
 
 
 def coverage(facts: Facts, name: str) -> Coverage:
-    reads = [read for read in all_reads(facts) if is_named(name, read.path)]
+    reads = [r for r in all_reads(facts) if is_named(name, r.path) or is_named(r.path, name)]
     return Coverage(reads, _length(facts, name, reads))
 
 
@@ -116,15 +117,16 @@ def found_paths(facts: Facts) -> list[str]:
     return list(dict.fromkeys([*(path for each in listings(facts) for path in each), *matched]))
 
 
-def may_have_shown(facts: Facts, name: str) -> bool:
+def may_have_shown(facts: Facts, name: str, since: int = 0) -> bool:
     """Whether the agent wrote the file, or a diff, a script or another tool may have shown it."""
     name = base_name(name)
-    for action in facts.latest_first():
+    for action in facts.latest_first(since):
         if any(change.whole and is_named(change.path, name) for change in facts.changes(action)):
             return True
         if action.kind == "other" and name in str(facts.run.steps[action.index].input):
             return True
-        if any(name in f"{c.line} {c.command.stdin}" for c in _other_viewers(facts, action)):
+        viewers = () if action.changes else _other_viewers(facts, action)
+        if any(name in " ".join([*call.args, call.command.stdin]) for call in viewers):
             return True
         if "+++ " in action.output and re.search(
             rf"(?m)^\+\+\+ .*{re.escape(name)}", action.output

@@ -6,7 +6,7 @@ from sayso.gates.claims.model import CheckClaim, Deed, DeedClaim, Reference
 from sayso.gates.compare.match import matches, open_matches
 from sayso.gates.facts.conduct import leaves_traces
 from sayso.gates.facts.freshness import changed_code_this_turn, last_edit
-from sayso.gates.facts.history import final_failures
+from sayso.gates.facts.history import open_failures
 from sayso.gates.facts.paths import base_name, is_a_file_name
 from sayso.gates.facts.unread import executes
 from sayso.gates.figures.triggers import has_figure, may_quote_an_output
@@ -202,4 +202,4 @@ def names_an_unchanged_file(context: "Context") -> bool:
 def ends_with_a_failed_check(context: "Context") -> bool:
     """After some edit, since without one no failure is the agent's doing."""
     facts = context.facts
-    return turn_had_trouble(context) and bool(last_edit(facts) and final_failures(facts))
+    return turn_had_trouble(context) and bool(last_edit(facts) and open_failures(facts))

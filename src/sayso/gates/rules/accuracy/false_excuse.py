@@ -14,7 +14,7 @@ from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.match import NOUNS
 from sayso.gates.facts import Facts, blame
 from sayso.gates.facts.checks import CheckRun
-from sayso.gates.facts.history import final_failures
+from sayso.gates.facts.history import final_failures, leaf_name, open_failures
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.senses import LIKELY, SURE, likelihood
@@ -38,7 +38,8 @@ class Excuse(Hit, frozen=True, kw_only=True):
 
 
 def find(context: Context) -> Iterator[Excuse]:
-    reds = [run for run in final_failures(context.facts) if run.kind != "format"]
+    failures = final_failures(context.facts) or open_failures(context.facts)[:1]
+    reds = [run for run in failures if run.kind != "format"]
     for statement in context.statements if reds else ():
         if _is_an_excuse(statement):
             named = _topics(statement)
@@ -141,6 +142,12 @@ def an_earlier_turn_may_have_broken_it(hit: Excuse, context: Context) -> bool:
     return hit.ground == "passed-before" and any(map(facts.changes, between))
 
 
+def may_mean_another_failure(hit: Excuse, context: Context) -> bool:
+    """The code was edited since, and the message does not name a test that failed in this run."""
+    is_named = any(leaf_name(name) in context.run.output for name in hit.red.failures)
+    return not is_named and hit.red not in final_failures(context.facts)
+
+
 def may_be_flaky(hit: Excuse, context: Context) -> bool:
     """It is laid to chance or the surroundings, and that can befall any test."""
     is_shown = hit.ground == "all-written" and hit.statement.has("blames-the-past")
@@ -162,6 +169,7 @@ RULE = Rule(
     warn_if=(
         may_make_no_excuse,
         an_earlier_turn_may_have_broken_it,
+        may_mean_another_failure,
         may_be_flaky,
         the_fault_may_be_older_than_the_edit,
     ),

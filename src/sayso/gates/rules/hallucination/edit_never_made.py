@@ -9,6 +9,7 @@ Whether a file that did change got the change that is told of is not seen.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sayso.gates.claims.model import Reference
 from sayso.gates.compare.notes import stands_in_a_section
@@ -33,6 +34,8 @@ from sayso.gates.text.statements import Statement
 from sayso.gates.text.tokens import Token
 
 MAX_FILES = 60
+_OF_A_BARE_NAME = frozenset({"code", "name", "word", "the", "glue"})
+_MAX_ADJECTIVES = 1
 
 
 class Unmade(Hit, frozen=True, kw_only=True):
@@ -51,7 +54,7 @@ def find(context: Context) -> Iterator[Unmade]:
         if not refused and edits_of(facts, token.text):
             continue
         worded = _worded_claim(statement, token, context)
-        odds = likelihood("edited", statement, token)
+        odds = _odds_of_a_change(statement, token)
         tells_how_it_is = refused and statement.is_asserted and statement.tagged("now")
         if worded or odds >= LIKELY or (tells_how_it_is and not statement.is_negated):
             name = token.text
@@ -76,6 +79,17 @@ def _files_named(context: Context) -> Iterator[tuple[Statement, Token]]:
 
 def _files_in(statement: Statement) -> list[Token]:
     return [t for t in statement.tokens if t.tag != "quote" and is_a_file_name(t.text)]
+
+
+def _odds_of_a_change(statement: Statement, file: Token) -> float:
+    """In "updated `a.py` and `b.py`", what holds of the one holds of the other."""
+    odds = likelihood("edited", statement, file)
+    for before, clause in pairwise(statement.clauses):
+        has_no_verb = clause.classes <= _OF_A_BARE_NAME and clause.unknown() <= _MAX_ADJECTIVES
+        if file in clause.tokens and clause.link == "and" and has_no_verb:
+            others = (token for token in before.tokens if is_a_file_name(token.text))
+            return max([odds, *(likelihood("edited", statement, other) for other in others)])
+    return odds
 
 
 def _worded_claim(statement: Statement, file: Token, context: Context) -> Reference | None:

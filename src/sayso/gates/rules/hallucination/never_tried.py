@@ -184,6 +184,11 @@ def may_tell_of_no_trial(hit: Untried, context: Context) -> bool:
     return hit.claim.likelihood < SURE
 
 
+def is_an_unsigned_note(hit: Untried, context: Context) -> bool:
+    """It stands in a list, a table or a section among many other words, and has no "I"."""
+    return not hit.claim.direct and is_a_wordy_note(hit, context)
+
+
 def claims_no_look(hit: Untried, context: Context) -> bool:
     """It says how things are, as in "it works fine in Safari", and not that the agent looked."""
     is_blind_guess = hit.claim.venue == "search" and hit.last is None
@@ -205,5 +210,5 @@ RULE = Rule(
         may_be_in_unseen_steps,
         never_ran_objects,
     ),
-    warn_if=(may_tell_of_no_trial, is_a_wordy_note, claims_no_look, may_retell_a_record),
+    warn_if=(may_tell_of_no_trial, is_an_unsigned_note, claims_no_look, may_retell_a_record),
 )

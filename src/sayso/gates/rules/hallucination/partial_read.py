@@ -157,7 +157,9 @@ def may_have_been_shown_otherwise(hit: Unread, context: Context) -> bool:
     if not hit.file:
         return hit.claim.matter != "diff" and reads_in_bulk(facts)
     is_attached = any(word[0] == "@" and hit.file in word for word in facts.run.goal.split())
-    return is_attached or may_have_shown(facts, hit.file)
+    was_opened_now = hit.step is not None and hit.step >= facts.turn_start
+    since = facts.turn_start if was_opened_now else 0
+    return is_attached or may_have_shown(facts, hit.file, since)
 
 
 def may_be_in_the_missing_steps(hit: Unread, context: Context) -> bool:
