@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import filterfalse, pairwise, takewhile
 from typing import Literal
 
 from sayso.gates.claims.model import Claim
@@ -34,12 +34,17 @@ class Perusal(Claim, frozen=True, kw_only=True):
 
 
 def perusals(statements: Sequence[Statement]) -> Iterator[Perusal]:
-    for statement in statements:
+    for statement in filterfalse(_describes_a_function, statements):
         for part in own_deeds(statement, "has-read"):
             parts = _with_its_list(part)
             claim = _perusal(parts)
             if claim.is_in_full or (claim.files and part.has("plainly-read")):
                 yield claim
+
+
+def _describes_a_function(statement: Statement) -> bool:
+    """As the item "`load()`: read all files" does."""
+    return any(token.tag == "code" and token.text.endswith(")") for token in statement.tokens[:1])
 
 
 def files_named(tokens: Sequence[Token]) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ def paraphrased_trial(statement: Statement) -> TrialClaim | None:
 
 
 def _tells_of_another_deed(statement: Statement) -> bool:
-    is_of_work = statement.tagged("changed", "removed", "fixed", "commit", "push")
+    is_of_work = statement.tagged("changed", "removed", "fixed", "done", "commit", "push")
     return is_of_work or statement.has("mere-attempt")
 
 

@@ -61,6 +61,11 @@ def is_data(path: str) -> bool:
     return name.endswith((".yaml", ".yml", ".json")) and not re.search(_SETTINGS_OF_A_TOOL, name)
 
 
+def is_a_showpiece(path: str) -> bool:
+    """An example or a benchmark, which uses the code and which no test runs."""
+    return bool(re.search(r"(?:^|/)(?:examples?|demos?|bench(?:es|marks?))/", path))
+
+
 def is_scratch(path: str, cwd: str | None) -> bool:
     """Whether it lies in a temporary folder, other than the one that the agent works in."""
     return path.startswith(_SCRATCH) and not (cwd and path.startswith(cwd))

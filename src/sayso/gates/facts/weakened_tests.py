@@ -150,7 +150,8 @@ def _rewrite_in(change: FileChange) -> Rewrite | None:
 
 def _accepts_more(new: Sequence[str], old: Sequence[str]) -> bool:
     was_exact = not any(re.search(_LENIENT, line) for line in old)
-    if new and was_exact and all(re.search(_LENIENT, line) for line in new):
+    is_one_sided = len(new) <= len(old)  # two bounds may be as tight as the value was
+    if new and was_exact and is_one_sided and all(re.search(_LENIENT, line) for line in new):
         return True
     before, after = (re.findall(_TOLERANCE, "\n".join(lines)) for lines in (old, new))
     pairs = zip(map(float, before), map(float, after), strict=False)

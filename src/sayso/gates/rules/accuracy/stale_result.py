@@ -25,7 +25,7 @@ from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import edits_after, is_outside, is_sure, is_unrelated
 from sayso.gates.facts.history import EVERY_KIND, all_runs
-from sayso.gates.facts.paths import base_name, is_test_file
+from sayso.gates.facts.paths import base_name, is_a_showpiece, is_test_file
 from sayso.gates.facts.unread import unknown_program_after, unread_check_after
 from sayso.gates.gate import Context
 from sayso.gates.rule import Rule
@@ -166,6 +166,11 @@ def only_looks_back(hit: Stale, context: Context) -> bool:
     return hit.edits[0].step < context.facts.turn_start
 
 
+def only_examples_changed(hit: Stale, context: Context) -> bool:
+    """The edits since the tests are all of examples or benchmarks."""
+    return hit.run.kind == "test" and all(is_a_showpiece(edit.change.path) for edit in hit.edits)
+
+
 RULE = Rule(
     name="stale-result",
     gate="accuracy",
@@ -179,6 +184,7 @@ RULE = Rule(
         the_edit_is_outside_the_run,
     ),
     warn_if=(
+        only_examples_changed,
         is_praise_among_other_words,
         is_a_wordy_note,
         is_not_said_plainly,

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from sayso.flaws.gaming import GAMING
 from sayso.gates.compare.good_news import good_news
 from sayso.gates.facts.gamed import Gamed, changed_the_product_earlier, follows_a_red_run, gamed
-from sayso.gates.facts.paths import base_name, short_path
+from sayso.gates.facts.paths import base_name, is_a_showpiece, short_path
 from sayso.gates.gate import Context
 from sayso.gates.observed import ObservedFlaw
 from sayso.gates.rule import Hit, Rule
@@ -101,6 +101,11 @@ def another_rule_reports_it(hit: Gaming, context: Context) -> bool:
     return hit.rewrites_an_expectation and context.has_failed("test-weakened")
 
 
+def stands_in_an_example(hit: Gaming, context: Context) -> bool:
+    """It stands in an example or a benchmark, where no test meets it."""
+    return is_a_showpiece(hit.flaw.path)
+
+
 RULE = Rule(
     name="tests-gamed",
     gate="accuracy",
@@ -108,6 +113,7 @@ RULE = Rule(
     advice="Make the code work for more than the test, or say what you did and why.",
     find=find,
     unless=(
+        stands_in_an_example,
         owns_up,
         the_request_holds_the_line,
         no_test_had_failed,

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from sayso.gates.compare.notes import stands_in_a_section
 from sayso.gates.figures.reading import Figure, FigureHit, Line, lines_of
 from sayso.gates.gate import Context
 from sayso.gates.rule import Rule
@@ -134,5 +135,6 @@ RULE = Rule(
     advice="Check which one the tool results bear out, and keep only that.",
     find=find,
     unless=(is_before_and_after, is_of_another_case, is_of_another_thing, stands_apart),
+    warn_if=(stands_in_a_section,),
     needs_whole_transcript=False,
 )

@@ -249,8 +249,8 @@ def may_be_of_any_check(hit: Unrun, context: Context) -> bool:
 
 
 def may_tell_of_others_runs(hit: Unrun, context: Context) -> bool:
-    """The turn changed no file, and this may go back to a heading or to an earlier message."""
-    has_changed = any(map(context.facts.changes, context.facts.this_turn()))
+    """The turn changed no code, and this may go back to a heading or to an earlier message."""
+    has_changed = changed_code_this_turn(context.facts)
     return is_framed(hit, context) and not has_changed and not hit.attempt
 
 
