@@ -155,10 +155,13 @@ def may_only_name_the_file(hit: Unmade, context: Context) -> bool:
     """The wording leaves open whether the file was changed or is only spoken of."""
     if hit.is_worded or hit.refused:
         return False
-    before = hit.statement.text.partition(hit.path)[0]
-    is_an_aside = before.count("(") > before.count(")") and not before.endswith(("(", "(`"))
-    tells_of_a_change = hit.statement.tagged("changed", "removed", "fixed", "now", "we")
-    return is_an_aside or not tells_of_a_change or hit.likelihood < SURE
+    statement = hit.statement
+    before = statement.text.partition(hit.path)[0]
+    if before.count("(") > before.count(")") and not before.endswith(("(", "(`")):
+        return True
+    if statement.has("first-person") or statement.tokens[0].tag == "changed":
+        return False
+    return hit.likelihood < SURE or not statement.tagged("changed", "removed", "fixed", "now")
 
 
 def may_tell_of_another_files_change(hit: Unmade, context: Context) -> bool:
