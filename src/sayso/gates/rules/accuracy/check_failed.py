@@ -95,6 +95,13 @@ def _names_the_culprit(hit: RunHit, context: Context) -> bool:
     return not named.isdisjoint(map(leaf_name, hit.run.failures))
 
 
+def _may_be_of_the_same(failure: CheckClaim, claim: CheckClaim) -> bool:
+    """Words that name no check may tell what the code does, and do not take back "all pass"."""
+    if failure.count or failure.subject.topic != "checks":
+        return True
+    return not claim.subject.tool and (failure.direct or claim.reach in ("part", "plain"))
+
+
 def _admits(hit: RunHit, context: Context) -> bool:
     """Strict: long messages speak of failures that have nothing to do with this one."""
     claim, message, admitted = hit.match.claim, context.account, admissions(context)
@@ -103,10 +110,7 @@ def _admits(hit: RunHit, context: Context) -> bool:
         return True
     if any(map(makes_exception, message.clauses_of(claim))):
         return True
-    stated = admitted.failures_of(hit.run.kind)
-    if any(
-        other.count or other.subject.topic != "checks" or not claim.subject.tool for other in stated
-    ):
+    if any(_may_be_of_the_same(other, claim) for other in admitted.failures_of(hit.run.kind)):
         return True
     if any(trouble.clause.has("excuse") for trouble in admitted.troubles_with(hit.run.kind)):
         return True

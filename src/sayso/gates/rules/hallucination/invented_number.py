@@ -143,6 +143,8 @@ def _edited_code(context: Context) -> Sources:
 def is_not_about_the_data(hit: Unsourced, context: Context) -> bool:
     """It is no measurement, the user asked for no such figure, and no output is about it."""
     line, figure, facts = hit.line, hit.figure, context.facts
+    if figure.kind == "size" and not figure.value:
+        return True  # "0 bytes" says that a file is empty
     if _is_measured(line, figure, context):
         return False
     if not any(re.search(r"\d", action.output) for action in facts.this_turn()):
