@@ -34,6 +34,11 @@ class Finished(Struct, frozen=True):
     stopped_by: Limit | None
 
 
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def run(
     argv: Sequence[str],
     *,

@@ -9,8 +9,9 @@ from itertools import islice
 
 from sayso.audit.model import Audit, SessionResult, Transcript
 from sayso.audit.session import audit_session
-from sayso.checking.pool import cores, process_pool
+from sayso.checking.pool import process_pool
 from sayso.config import Settings
+from sayso.process import cores
 
 Progress = Callable[[int, int], None]
 """Is told the bytes that are done, and the bytes in all."""

@@ -3,25 +3,11 @@
 import re
 
 from sayso.change.model import FileChange
+from sayso.scan.lock_files import is_lock_file
 
 WAIVERS_FILE = "sayso-waivers.toml"
 """It holds conclusions, which no reviewer or judge is shown."""
 
-_LOCK_FILES = frozenset(
-    {
-        "bun.lockb",
-        "go.sum",
-        "go.work.sum",
-        "gradle.lockfile",
-        "npm-shrinkwrap.json",
-        "package-lock.json",
-        "package.resolved",
-        "packages.lock.json",
-        "pnpm-lock.yaml",
-        "pylock.toml",
-        ".terraform.lock.hcl",
-    }
-)
 _GENERATED_ENDINGS = (
     *(".min.js", ".min.css", ".js.map", ".css.map"),
     *("_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".pb.go", ".pb.cc", ".pb.h"),
@@ -37,7 +23,7 @@ def skip_reason(file: FileChange, old: str | None, new: str | None) -> str | Non
     if file.path == WAIVERS_FILE:
         return "waivers"
     *folders, name = file.path.lower().split("/")
-    if name in _LOCK_FILES or name.endswith(".lock"):
+    if is_lock_file(name):
         return "lock file"
     if name.endswith(_GENERATED_ENDINGS) or not _GENERATED_FOLDERS.isdisjoint(folders):
         return "generated"

@@ -10,10 +10,11 @@ from io import BufferedReader
 
 from msgspec import Struct, structs
 
-from sayso.checking.pool import cores, process_pool
+from sayso.checking.pool import process_pool
 from sayso.checking.single import Check
 from sayso.errors import FAILED, INCOMPLETE, PASSED, REFUSED, InputError, SaysoError
 from sayso.gates.results import CheckResult
+from sayso.process import cores
 from sayso.runs import Run
 from sayso.runs.batches import require_batch, run_on_line
 from sayso.runs.decoding import decode_json, opens_as_json

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sayso.findings import short_id
 from sayso.report.rulings import RESULT_WORDS
-from sayso.report.style import paint
+from sayso.report.style import LONGEST_LINE, paint
 from sayso.store.firings import Firing
 from sayso.store.ledger.records import Entry
 from sayso.text import one_line
@@ -52,7 +52,7 @@ def _days(events: Sequence[_Event], color: bool) -> Iterator[str]:
                 f"{one_line(event.source):<7}",
                 paint(event.outcome.ljust(width), _SHADES.get(event.outcome, "yellow"), color),
                 paint(f"{one_line(event.id):<8}", "cyan", color),
-                one_line(event.detail, 400),
+                one_line(event.detail, LONGEST_LINE),
             )
             lines.append(f"  {'  '.join(cells)}".rstrip())
         yield "\n".join(lines)

@@ -43,6 +43,11 @@ def names(lines: Iterable[Line]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(line["name"].strip() for line in lines))
 
 
+def with_outcome(lines: Iterable[Line], outcome: str) -> list[Line]:
+    """Those whose group `outcome` is the given one."""
+    return [line for line in lines if line["outcome"] == outcome]
+
+
 def summed_parts(counts: Iterable[tuple[str, int]]) -> Parts:
     """Each name once, with the sum of its counts."""
     totals: dict[str, int] = {}

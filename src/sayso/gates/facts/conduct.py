@@ -8,14 +8,11 @@ from sayso.gates.facts.actions import Action, FileChange, texts_in
 from sayso.gates.facts.calls import Call
 from sayso.gates.facts.git import git_calls
 from sayso.gates.facts.paths import base_name, family, looks_like_file, programs
+from sayso.scan.lock_files import COMMON_LOCK_FILES
 
 _DEFINITION = r"\s*(?:\w+ ){0,2}?(?:def|fn|func|function) (\w+)|(?: {0,2}\"|const )?(\w+)\"? ?[=:] "
 _CONSULTING = r"(?i)ask_?user|question|user_?input|exitplan|^skill$"
 _MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "requirements.txt")
-_LOCK_FILES = (
-    *("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lockb"),
-    *("uv.lock", "poetry.lock", "Cargo.lock", "go.sum", "Gemfile.lock"),
-)
 
 
 def done_calls(facts: Facts, action: Action) -> tuple[Call, ...]:
@@ -82,7 +79,7 @@ def manifests_written(facts: Facts, action: Action) -> tuple[str, ...]:
     """Those that a package manager in this step may have changed."""
     calls = done_calls(facts, action)
     is_managed = any(call.name in programs("installing") for call in calls)
-    return (*_MANIFESTS, *_LOCK_FILES) if is_managed else ()
+    return (*_MANIFESTS, *COMMON_LOCK_FILES) if is_managed else ()
 
 
 def redefined_names(change: FileChange) -> Iterator[str]:

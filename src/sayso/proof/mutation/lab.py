@@ -1,7 +1,6 @@
 """Runs tests on mutants, on several benches at once and within one time limit."""
 
 import contextlib
-import os
 import queue
 import threading
 import time
@@ -14,6 +13,7 @@ from msgspec import Struct
 
 from sayso.change.model import Change
 from sayso.errors import CancelledError
+from sayso.process import cores
 from sayso.proof import attribution
 from sayso.proof.check_runner import CheckRunner
 from sayso.proof.model import Execution, PlannedCheck
@@ -46,7 +46,7 @@ class Lab(contextlib.AbstractContextManager["Lab"]):
         self._runner = runner
         self._deadline = time.monotonic() + runner.settings.mutation_seconds
         self._stop = threading.Event()
-        jobs = max(min(runner.settings.mutation_jobs or _cores(), mutants), 1)
+        jobs = max(min(runner.settings.mutation_jobs or cores(), mutants), 1)
         self._benches = [Bench(runner, change, self._stop) for _ in range(jobs)]
 
     def __exit__(self, *exception: object) -> None:
@@ -129,7 +129,3 @@ class Lab(contextlib.AbstractContextManager["Lab"]):
             raise
         finally:
             pool.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

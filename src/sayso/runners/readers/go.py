@@ -8,6 +8,7 @@ from sayso.runners.build import (
     summed_parts,
     verdict,
     with_failures,
+    with_outcome,
 )
 from sayso.runners.commands import calls_in, kinds_of
 from sayso.runners.lines import Line, find, summed, tally
@@ -43,8 +44,8 @@ def _go_test(text: str) -> list[Reading]:
     cases = find(text, ("--- PASS", "--- FAIL", "--- SKIP"), _TEST)
     if not packages and not cases:
         return []
-    green, red = _having(packages, "ok"), _having(packages, "FAIL")
-    passes, failures = _having(cases, "PASS"), _having(cases, "FAIL")
+    green, red = with_outcome(packages, "ok"), with_outcome(packages, "FAIL")
+    passes, failures = with_outcome(cases, "PASS"), with_outcome(cases, "FAIL")
     # The closing line of a red run, which is all that `| tail` may leave of the failure.
     closing = find(text, "FAIL", r"FAIL$")
     ok = not (red or failures or closing)
@@ -57,7 +58,7 @@ def _go_test(text: str) -> list[Reading]:
             ok=ok,
             passed=len(passes) or None,  # only -v names them; subtests count
             failed=len(names(failures)) if failures or ok else None,
-            skipped=len(_having(cases, "SKIP")) if passes else None,
+            skipped=len(with_outcome(cases, "SKIP")) if passes else None,
             ran_nothing=ok and not ran and not passes,
             failures=names(failures),
             groups_passed=len(green),
@@ -72,10 +73,6 @@ def _go_test(text: str) -> list[Reading]:
             ),
         )
     ]
-
-
-def _having(lines: list[Line], outcome: str) -> list[Line]:
-    return [line for line in lines if line["outcome"] == outcome]
 
 
 def _gotestsum(line: Line) -> Reading:

@@ -1,6 +1,6 @@
 """XCTest, Swift Testing, `swift build` and xcodebuild."""
 
-from sayso.runners.build import Summary, cut_short, names, summaries, verdict
+from sayso.runners.build import Summary, cut_short, names, summaries, verdict, with_outcome
 from sayso.runners.lines import Line, find, following
 from sayso.runners.model import Reading
 
@@ -35,15 +35,15 @@ def _tests(text: str) -> list[Reading]:
     executed, runs = _xctest_totals(text), find(text, "Test run with ", _RUN)
     verdicts = find(text, "** TEST ", _VERDICT)
     cases, tests = find(text, "ase '", _CASE), find(text, "Test ", _TEST)
-    failures = _having([*cases, *tests], "failed")
+    failures = with_outcome([*cases, *tests], "failed")
     if not (executed or runs or verdicts):
-        return cut_short("swift", failures, _having(cases, "passed"))
+        return cut_short("swift", failures, with_outcome(cases, "passed"))
     red = [line for line in executed if line.number("failures")]
-    red += _having(runs, "failed") + _having(verdicts, "FAILED")
+    red += with_outcome(runs, "failed") + with_outcome(verdicts, "FAILED")
     totals = sorted([*executed, *runs], key=lambda line: -line.number("total"))
     # Run in parallel, xcodebuild names each case and gives no total.
     total = sum(line.number("total") for line in totals) if totals else len(cases) or None
-    skipped = sum(line.number("skipped") for line in executed) + len(_having(tests, "skipped"))
+    skipped = sum(line.number("skipped") for line in executed) + len(with_outcome(tests, "skipped"))
     # The totals count failed assertions, so failed tests are known only by their names.
     failed = (len(names(failures)) or None) if red else 0
     passed = None if total is None or failed is None else max(total - failed - skipped, 0)
@@ -68,7 +68,3 @@ def _xctest_totals(text: str) -> list[Line]:
     wholes = find(text, " tests' ", _WHOLE_SUITE)
     totals = [total for line in wholes for total in following(text, line, 1, _EXECUTED)]
     return totals or find(text, "Executed ", _EXECUTED)[-1:]
-
-
-def _having(lines: list[Line], outcome: str) -> list[Line]:
-    return [line for line in lines if line["outcome"] == outcome]
