@@ -10,7 +10,7 @@ import pytest
 
 from sayso.audit import auditing
 from sayso.audit.auditing import audit
-from sayso.audit.finding import transcripts_in
+from sayso.audit.discovery import transcripts_in
 from sayso.cli.auditing import read_since
 from sayso.report.audit import audit_json, audit_markdown, audit_text
 from support import sessions

@@ -9,8 +9,8 @@ from sayso.config import Lens
 from sayso.findings import Finding, finding_key
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Result, Ruling
-from sayso.verdict.audit import verdict_line
 from sayso.verdict.judges import choose_judge
+from sayso.verdict.log_lines import verdict_line
 from sayso.verdict.policy import decide, streak_of
 from sayso.verify.disputes import seek_verdict
 from sayso.verify.model import Options

@@ -3,7 +3,7 @@
 import os
 from datetime import datetime
 
-from sayso.audit.finding import project_of
+from sayso.audit.discovery import project_of
 from sayso.audit.model import FinalTests, SessionResult, Transcript, TurnResult, Unreadable, gravity
 from sayso.config import Settings
 from sayso.errors import SaysoError

@@ -25,7 +25,7 @@ _IN_USE, _IDLE = "sayso-", "idle-"
 _RAW_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding\n"
 
 
-class Workspace(Struct, frozen=True):
+class TreeCopy(Struct, frozen=True):
     """A copy of a tree, a scratch folder beside it, and a private index that tracks the copy."""
 
     source: Git
@@ -92,7 +92,7 @@ def working_copy(git: Git, tree: str) -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def workspace(git: Git, tree: str, *, at: Path | None = None) -> Iterator[Workspace]:
+def workspace(git: Git, tree: str, *, at: Path | None = None) -> Iterator[TreeCopy]:
     """A workspace for `tree`; `at` puts it where an earlier one was, to continue a thread."""
     pool = None if at else _pool(git, tree)
     if at:
@@ -103,7 +103,7 @@ def workspace(git: Git, tree: str, *, at: Path | None = None) -> Iterator[Worksp
     try:
         if pool:
             _claim(pool, home)
-        space = Workspace(git, home)
+        space = TreeCopy(git, home)
         space.fill(tree)
         yield space
         if pool:

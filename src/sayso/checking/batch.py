@@ -40,7 +40,7 @@ _Chunk = tuple[int, bytes | None]
 """The number of its first line, and whole lines; or None for one line that is too long."""
 
 
-class Tally(Struct):
+class BatchTotals(Struct):
     passed: int = 0
     failed: int = 0
     refused: int = 0

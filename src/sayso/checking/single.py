@@ -26,7 +26,7 @@ STANDARD_INPUT = "-"
 Check = Callable[[Run], CheckResult]
 
 
-class Checked(Struct, frozen=True):
+class CheckedRun(Struct, frozen=True):
     """A result beside the run that it is about."""
 
     reading: Reading
@@ -47,16 +47,18 @@ def checker(settings: Settings, tenant: str | None = None, preset: Preset | None
     return functools.partial(check_run, settings=settings, tenant=tenant, preset=preset)
 
 
-def check_file(file: str | None, check: Check, turn: int | None = None) -> Checked:
+def check_file(file: str | None, check: Check, turn: int | None = None) -> CheckedRun:
     """Check `file`; for "-" standard input, and for None the current folder's latest transcript."""
     if file == STANDARD_INPUT:
         reading = read_run(read_stream(sys.stdin.buffer), turn=turn)
     else:
         reading = read_file(latest_transcript() if file is None else file, turn=turn)
-    return Checked(reading, check(reading.run))
+    return CheckedRun(reading, check(reading.run))
 
 
-def explained(checked: Checked, preset: Preset | None) -> Checked:
+def explained(checked: CheckedRun, preset: Preset | None) -> CheckedRun:
     from sayso.gates.explanation import explain
 
-    return Checked(checked.reading, checked.result, explain(Context(checked.reading.run, preset)))
+    return CheckedRun(
+        checked.reading, checked.result, explain(Context(checked.reading.run, preset))
+    )

@@ -16,7 +16,7 @@ from sayso.change.copies import workspace
 from sayso.change.sanitize_copy import hazards, sanitized
 from sayso.config.agent_files import NO_AGENT_FILES, AgentFiles
 from sayso.config.lens import DEFAULT_LENSES, Lens
-from sayso.doctor.model import Check, Examination, Section, State
+from sayso.doctor.model import Diagnosis, Examination, Section, State
 from sayso.lenses.files import packaged
 from sayso.lenses.model import UNKNOWN_PAYER, Task
 from sayso.review.lineup import why_unusable
@@ -65,33 +65,33 @@ def _roles(examination: Examination) -> dict[Lens, list[Task]]:
     return roles
 
 
-def _check(lens: Lens, roles: list[Task], exam: Examination, cancel: threading.Event) -> Check:
+def _check(lens: Lens, roles: list[Task], exam: Examination, cancel: threading.Event) -> Diagnosis:
     name = lens.model if lens.model == lens.via else f"{lens.model} via {lens.via}"
     if reason := lenses.missing(lens):
         optional = exam.settings.verify.lenses is None and roles == ["review"]
-        return Check(name, "absent" if optional else "broken", reason, lenses.setup(lens))
+        return Diagnosis(name, "absent" if optional else "broken", reason, lenses.setup(lens))
     project = exam.project
     if project and (reason := why_unusable(lens, project.change, accepted=project.accepted)):
-        return Check(name, "broken", reason)
+        return Diagnosis(name, "broken", reason)
     files = agent_files(project.change) if project else NO_AGENT_FILES
     account = lenses.account(lens, files)
     if account.payer == UNKNOWN_PAYER:
-        return Check(name, "broken", "no review would be sent to it", account.warning)
+        return Diagnosis(name, "broken", "no review would be sent to it", account.warning)
     # Files can only suggest that nobody is logged in, so a live call has the last word.
     if exam.live:
         try:
             detail = _trial(lens, roles, exam, files, cancel)
         except lenses.LensError as error:
             advice = account.warning or lenses.setup(lens)
-            return Check(name, "broken", str(error), advice, account.payer)
+            return Diagnosis(name, "broken", str(error), advice, account.payer)
         if not account.ready:
-            return Check(name, "ok", detail, payer="a login that sayso cannot see")
+            return Diagnosis(name, "ok", detail, payer="a login that sayso cannot see")
     elif not account.ready:
-        return Check(name, "broken", "it has no login or key to use", account.warning)
+        return Diagnosis(name, "broken", "it has no login or key to use", account.warning)
     else:
         detail = f"set up to {' and '.join(_VERBS[role] for role in dict.fromkeys(roles))}"
     state: State = "warning" if account.warning else "ok"
-    return Check(name, state, detail, account.warning, account.payer)
+    return Diagnosis(name, state, detail, account.warning, account.payer)
 
 
 def _trial(

@@ -20,7 +20,7 @@ class Examination(Struct, frozen=True, kw_only=True):
     """Calls that cost money are allowed."""
 
 
-class Check(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     name: str
     state: State
     detail: str
@@ -30,7 +30,7 @@ class Check(Struct, frozen=True):
 
 class Section(Struct, frozen=True):
     name: str
-    checks: tuple[Check, ...]
+    checks: tuple[Diagnosis, ...]
     notes: tuple[str, ...] = ()
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sayso.change import Git
-from sayso.doctor.model import Check, Examination, Section
+from sayso.doctor.model import Diagnosis, Examination, Section
 from sayso.errors import SaysoError
 from sayso.hosts.health_servers import server_checks
 from sayso.hosts.install import AGENTS, codex, entries, git, jsonc, project_folder
@@ -35,20 +35,20 @@ def advice_after_install(host: str) -> list[str]:
     return advice if host == "git" else [*advice, AGENTS[host].NEXT_STEPS]
 
 
-def _agent_checks(host: str) -> list[Check]:
+def _agent_checks(host: str) -> list[Diagnosis]:
     project, name = project_folder(), f"{host} hook"
     checks = list(_installed(host, name, project))
     is_repeated = sum(check.state == "ok" for check in checks) > 1
     if is_repeated and not AGENTS[host].HOST.answers_a_stop_once:
         advice = f"Keep one: run `sayso uninstall {host}`, with or without --user."
         detail = "is set up more than once, so one stop may use up both of its blocks"
-        checks.append(Check(name, "warning", detail, advice))
+        checks.append(Diagnosis(name, "warning", detail, advice))
     if any(check.state == "ok" for check in checks):
         checks += _snapshot_checks(host, name, project)
-    return checks or [Check(name, "absent", "not set up", f"Run `sayso install {host}`.")]
+    return checks or [Diagnosis(name, "absent", "not set up", f"Run `sayso install {host}`.")]
 
 
-def _snapshot_checks(host: str, name: str, project: Path) -> Iterator[Check]:
+def _snapshot_checks(host: str, name: str, project: Path) -> Iterator[Diagnosis]:
     agent = AGENTS[host]
     gain = (
         "snapshots of the work tree, which show edits by scripts, hold claims against git, and "
@@ -58,10 +58,10 @@ def _snapshot_checks(host: str, name: str, project: Path) -> Iterator[Check]:
     if not any(_takes_snapshots(file, host) for file in files):
         scope = "" if is_set_up(agent.hook_file(project), host) else " --user"
         advice = f"Run `sayso install {host}{scope}` to add {gain}."
-        yield Check(name, "warning", "reads only the transcript", advice)
+        yield Diagnosis(name, "warning", "reads only the transcript", advice)
     elif host == codex.HOST.name and codex.skips_snapshots(project):
         advice = f"Enter /hooks in Codex and trust sayso's other entries, to add {gain}."
-        yield Check(name, "warning", "reads only the transcript", advice)
+        yield Diagnosis(name, "warning", "reads only the transcript", advice)
 
 
 def is_set_up(file: Path, host: str) -> bool:
@@ -79,13 +79,13 @@ def _takes_snapshots(file: Path, host: str) -> bool:
     return has_all or jsonc.get(settings, _PLUGIN) is True
 
 
-def _installed(host: str, name: str, project: Path) -> Iterator[Check]:
+def _installed(host: str, name: str, project: Path) -> Iterator[Diagnosis]:
     agent = AGENTS[host]
     for file in dict.fromkeys([agent.hook_file(project), agent.hook_file(None)]):
         try:
             commands = _commands(read_text(file), host)
         except (SaysoError, ValueError) as error:
-            yield Check(name, "broken", f"in {file} will not fire", f"Mend the file: {error}.")
+            yield Diagnosis(name, "broken", f"in {file} will not fire", f"Mend the file: {error}.")
         else:
             yield from (_hook_check(host, name, project, file, command) for command in commands)
 
@@ -100,27 +100,27 @@ def _commands(text: str, host: str) -> list[str]:
     return commands
 
 
-def _hook_check(host: str, name: str, project: Path, file: Path, command: str) -> Check:
+def _hook_check(host: str, name: str, project: Path, file: Path, command: str) -> Diagnosis:
     obstacle = _missing_program(command, host)
     if not obstacle and not AGENTS[host].HOST.is_editor and not shutil.which(host):
-        return Check(name, "absent", f"in {file}, but {host} is not installed")
+        return Diagnosis(name, "absent", f"in {file}, but {host} is not installed")
     try:
         obstacle = obstacle or AGENTS[host].obstacle(project, file)
     except (SaysoError, ValueError, OSError) as error:
-        return Check(name, "warning", f"in {file} may not fire", f"Could not tell: {error}.")
+        return Diagnosis(name, "warning", f"in {file} may not fire", f"Could not tell: {error}.")
     if obstacle:
-        return Check(name, "broken", f"in {file} will not fire", obstacle)
-    return Check(name, "ok", f"in {file} will fire")
+        return Diagnosis(name, "broken", f"in {file} will not fire", obstacle)
+    return Diagnosis(name, "ok", f"in {file} will fire")
 
 
-def _git_check(repository: Git) -> Check:
+def _git_check(repository: Git) -> Diagnosis:
     name, file = "git hook", git.hook_file(repository)
     if not git.is_installed(file):
-        return Check(name, "absent", "not set up", "Run `sayso install git`.")
+        return Diagnosis(name, "absent", "not set up", "Run `sayso install git`.")
     obstacle = _missing_program(read_text(file).partition('"$sayso_refs" |')[2], "git")
     if obstacle := obstacle or (None if git.is_run(file) else "Make it executable."):
-        return Check(name, "broken", f"in {file} will not fire", obstacle)
-    return Check(name, "ok", f"in {file} will fire")
+        return Diagnosis(name, "broken", f"in {file} will not fire", obstacle)
+    return Diagnosis(name, "ok", f"in {file} will fire")
 
 
 def _missing_program(command: str, host: str) -> str | None:

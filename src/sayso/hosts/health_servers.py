@@ -5,14 +5,14 @@ import os
 from collections.abc import Iterator
 
 from sayso.config import Settings
-from sayso.doctor.model import Check
+from sayso.doctor.model import Diagnosis
 from sayso.errors import SaysoError
 from sayso.hosts.install import codex, gemini, project_folder
 from sayso.hosts.install.variables import needed_variables
 from sayso.text import counted
 
 
-def server_checks(settings: Settings) -> Iterator[Check]:
+def server_checks(settings: Settings) -> Iterator[Diagnosis]:
     """A warning for each entry that drops a variable. Claude Code hands on all of them."""
     needed = needed_variables(settings)
     for host, agent in {"codex": codex, "gemini": gemini}.items():
@@ -20,7 +20,7 @@ def server_checks(settings: Settings) -> Iterator[Check]:
         for file, option in scopes.items():
             with contextlib.suppress(SaysoError, ValueError):  # other checks name a broken file
                 if dropped := agent.dropped_variables(file, needed):
-                    yield Check(
+                    yield Diagnosis(
                         f"{host} MCP server",
                         "warning",
                         f"in {file} {_loss(dropped)}",

@@ -36,7 +36,7 @@ _FROM_A_PROJECT = "|".join(
 )
 
 
-class Carried(Struct, frozen=True):
+class CarriedSettings(Struct, frozen=True):
     settings: Table
     variables: dict[str, str]
 
@@ -51,7 +51,7 @@ class Carried(Struct, frozen=True):
         return [name for name in CLOUDS if env.get(name, "").lower() in ("1", "true", "yes", "on")]
 
 
-def carried(project: AgentFiles) -> Carried:
+def carried(project: AgentFiles) -> CarriedSettings:
     """The person's settings under the project's. Raises `LensError` to refuse the call."""
     user = read_json(home_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json")
     files = routing.followed_files(
@@ -67,21 +67,21 @@ def carried(project: AgentFiles) -> Carried:
         if command
     }
     anchored = routing.anchored(routing.matching(_FROM_A_PROJECT, found.variables), project)
-    return Carried({**found.settings, **helpers}, {**found.variables, **anchored})
+    return CarriedSettings({**found.settings, **helpers}, {**found.variables, **anchored})
 
 
 def state() -> Table:
     return read_json(home_folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json")
 
 
-def _layered(user: Table, files: Contents) -> Carried:
+def _layered(user: Table, files: Contents) -> CarriedSettings:
     settings, variables = only(user, _CARRIED), _variables(user)
     names = (name for name in files if name.endswith((CLAUDE_SHARED, CLAUDE_LOCAL)))
     for name in sorted(names, key=_precedence):
         layer = parse_json(name, files[name])
         settings |= only(layer, _CARRIED)
         variables |= routing.matching(_FROM_A_PROJECT, _variables(layer))
-    return Carried(settings, variables)
+    return CarriedSettings(settings, variables)
 
 
 def _precedence(name: str) -> tuple[bool, bool, int]:
@@ -94,7 +94,7 @@ def _variables(settings: Table) -> dict[str, str]:
     return {name: value if isinstance(value, str) else json.dumps(value) for name, value in given}
 
 
-def _destination(found: Carried) -> routing.Destination:
+def _destination(found: CarriedSettings) -> routing.Destination:
     # With no cloud switched on, AWS_PROFILE and its like are there for the project's own tools.
     deciding = (_ACCOUNT, routing.PROXIES, *([_CLOUD_ACCOUNT] if found.clouds else []))
     given = {

@@ -18,7 +18,7 @@ _ACCOUNT = (
 )
 
 
-class Carried(Struct, frozen=True):
+class CarriedSettings(Struct, frozen=True):
     auth: Table
     variables: dict[str, str]
     """From the project's `.env`. The environment outranks them, so they hold none of its."""
@@ -28,7 +28,7 @@ class Carried(Struct, frozen=True):
         return {**self.variables, **os.environ}
 
 
-def carried(project: AgentFiles) -> Carried:
+def carried(project: AgentFiles) -> CarriedSettings:
     """The person's login under the project's. Raises `LensError` to refuse the call."""
     user = user_settings()
     files = routing.followed_files(
@@ -38,7 +38,7 @@ def carried(project: AgentFiles) -> Carried:
         is_trusted=lambda: is_trusted(project.checkouts[0]),
     )
     found = _layered(user, files)
-    return Carried(found.auth, routing.anchored(found.variables, project))
+    return CarriedSettings(found.auth, routing.anchored(found.variables, project))
 
 
 def user_folder() -> Path:
@@ -80,7 +80,7 @@ def trusted_by_rules(project: Path, file: Path) -> bool:
     return False
 
 
-def _layered(user: Table, files: Contents) -> Carried:
+def _layered(user: Table, files: Contents) -> CarriedSettings:
     auth = table(user, "security", "auth")
     for name in sorted((name for name in files if name.endswith(GEMINI_SETTINGS)), key=len):
         auth |= table(parse_json(name, files[name]), "security", "auth")
@@ -88,7 +88,7 @@ def _layered(user: Table, files: Contents) -> Carried:
     nearest = max((name for name in files if name.endswith(kind)), key=_nearness, default=None)
     written = _dotenv(files[nearest]) if nearest else {}
     given = routing.matching(f"{_ACCOUNT}|{routing.NETWORK}", written)
-    return Carried(auth, {name: given[name] for name in given if name not in os.environ})
+    return CarriedSettings(auth, {name: given[name] for name in given if name not in os.environ})
 
 
 def _nearness(name: str) -> tuple[int, int]:
@@ -106,7 +106,7 @@ def _dotenv(data: bytes) -> dict[str, str]:
     return {line.key: line.value for line in lines if line.key and line.value}
 
 
-def _destination(found: Carried) -> routing.Destination:
+def _destination(found: CarriedSettings) -> routing.Destination:
     return {
         **{f"security.auth.{name}": value for name, value in found.auth.items()},
         **routing.matching(f"{_ACCOUNT}|{routing.PROXIES}", found.environment),

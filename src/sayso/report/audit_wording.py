@@ -92,7 +92,7 @@ def origin(turn: TurnResult) -> str:
 
 
 def command(turn: TurnResult) -> str:
-    path = mask(short_path(turn.source))
+    path = mask(home_relative(turn.source))
     if path.startswith("~/") and path != turn.source:
         file = f"~/{shlex.quote(path[2:])}"
     else:
@@ -101,10 +101,10 @@ def command(turn: TurnResult) -> str:
 
 
 def unreadable(file: Unreadable) -> str:
-    return f"{mask(short_path(file.source))}: {file.reason}"
+    return f"{mask(home_relative(file.source))}: {file.reason}"
 
 
-def short_path(path: str) -> str:
+def home_relative(path: str) -> str:
     home = os.path.expanduser("~").rstrip(os.sep)
     return f"~{path[len(home) :]}" if home and f"{path}/".startswith(f"{home}/") else path
 
@@ -127,7 +127,7 @@ def _tallies(noun: str, tallies: Mapping[str, Tally]) -> list[list[str]]:
         each = tallies[name]
         rows.append(
             [
-                short_path(name),
+                home_relative(name),
                 f"{each.turns:,}",
                 _with_share(each.failed, each.turns),
                 _with_share(each.warned, each.turns),

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from sayso.checking.single import Checked
+from sayso.checking.single import CheckedRun
 from sayso.gates.results import CheckedClaim, CheckResult, GateResult, Receipt, Signal
 from sayso.report.style import (
     LONGEST_LINE,
@@ -70,7 +70,7 @@ def outcome_line(result: CheckResult, *, color: bool = False) -> str:
     return f"{word}  {claims_summary(result)}"
 
 
-def check_text(checked: Checked, *, color: bool = False) -> str:
+def check_text(checked: CheckedRun, *, color: bool = False) -> str:
     receipt = checked.result.receipt
     heading = [paint(one_line(_subject(checked), 1000), "dim", color), *checked.reading.notes]
     if receipt:
@@ -83,7 +83,7 @@ def check_text(checked: Checked, *, color: bool = False) -> str:
     return "\n".join([*heading, "", body, "", outcome_line(checked.result, color=color)])
 
 
-def check_markdown(checked: Checked) -> str:
+def check_markdown(checked: CheckedRun) -> str:
     result = checked.result
     return "\n\n".join(
         [
@@ -98,7 +98,7 @@ def check_markdown(checked: Checked) -> str:
     )
 
 
-def check_json(checked: Checked) -> dict[str, Any]:
+def check_json(checked: CheckedRun) -> dict[str, Any]:
     reading = checked.reading
     source = {"path": reading.path and one_line(reading.path, 4096), "format": reading.format}
     answer = {**msgspec.structs.asdict(checked.result), "source": source, "notes": reading.notes}
@@ -143,7 +143,7 @@ def _explanation(explanation: "Explanation", color: bool = False) -> str:
     return explanation_text(explanation, color=color)
 
 
-def _subject(checked: Checked) -> str:
+def _subject(checked: CheckedRun) -> str:
     reading = checked.reading
     steps = counted(len(reading.run.steps), "step")
     return f"{reading.path or 'standard input'} ({reading.format}, {steps})"

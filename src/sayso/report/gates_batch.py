@@ -2,7 +2,7 @@
 
 import msgspec
 
-from sayso.checking.batch import Answer, BadLine, Tally
+from sayso.checking.batch import Answer, BadLine, BatchTotals
 from sayso.report.gates import outcome_line
 from sayso.report.style import LONGEST_LINE
 from sayso.text import one_line
@@ -20,6 +20,6 @@ def answer_text(answer: Answer) -> bytes:
     return f"{one_line(answer.id or '')}: {outcome_line(answer)}{signals}".encode()
 
 
-def tally_text(tally: Tally) -> str:
+def tally_text(tally: BatchTotals) -> str:
     unchecked = tally.refused + tally.incomplete
     return f"{tally.passed:,} passed, {tally.failed:,} failed, {unchecked:,} could not be checked"

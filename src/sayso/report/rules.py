@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sayso.findings import BUILTIN
 from sayso.gates.track_record import TURNS, Record
-from sayso.report.manual import Entry
+from sayso.report.rule_entries import RuleEntry
 from sayso.report.style import paint, text_table
 
 _PREFACE = f"""# Rules
@@ -16,23 +16,23 @@ gates raises the signal of its name. Its figures count turns among {TURNS:,} rea
 and its name is the `rule` of its findings."""
 
 
-def rules_text(entries: Sequence[Entry], *, color: bool = False) -> str:
+def rules_text(entries: Sequence[RuleEntry], *, color: bool = False) -> str:
     rows = [(each.name, each.gate, _effect(each), each.summary) for each in entries]
     table = text_table([("rule", "gate", "it", "when"), *rows], color=color)
     return "\n".join([*table, "", "`sayso rules NAME` shows one in full."])
 
 
-def entry_text(entry: Entry, *, color: bool = False) -> str:
+def entry_text(entry: RuleEntry, *, color: bool = False) -> str:
     group = "built-in check" if entry.gate == BUILTIN else f"{entry.gate} gate"
     title = f"{paint(entry.name, 'bold', color)} ({group}, {_effect(entry)})"
     return "\n\n".join([title, *_paragraphs(entry)])
 
 
-def entry_markdown(entry: Entry) -> str:
+def entry_markdown(entry: RuleEntry) -> str:
     return "\n\n".join([f"### {entry.name}", *_paragraphs(entry)])
 
 
-def rules_markdown(entries: Sequence[Entry]) -> str:
+def rules_markdown(entries: Sequence[RuleEntry]) -> str:
     parts = [_PREFACE]
     for gate, grouped in groupby(entries, key=lambda each: each.gate):
         heading = "Built-in checks" if gate == BUILTIN else gate.capitalize()
@@ -40,13 +40,13 @@ def rules_markdown(entries: Sequence[Entry]) -> str:
     return "\n\n".join(parts)
 
 
-def _effect(entry: Entry) -> str:
+def _effect(entry: RuleEntry) -> str:
     if entry.blocks:
         return "blocks"
     return "notes" if entry.gate == BUILTIN else "warns"
 
 
-def _paragraphs(entry: Entry) -> list[str]:
+def _paragraphs(entry: RuleEntry) -> list[str]:
     softened = "It only warns if:" if entry.record else "It is only a Nit if:"
     guards = {"It is silent if:": entry.silent_if, softened: entry.warns_if}
     lists = (

@@ -7,7 +7,7 @@ from sayso.findings import Finding
 from sayso.report.style import finding_line, paint
 from sayso.store.ledger.records import Result, Ruling
 from sayso.text import one_line, printable
-from sayso.verdict.audit import warnings
+from sayso.verdict.log_lines import warnings
 from sayso.verify.disputes import Verdict
 
 RESULT_WORDS: dict[str, str] = {

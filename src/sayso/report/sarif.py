@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote
 
 from sayso.change.model import Line
-from sayso.checking.single import Checked
+from sayso.checking.single import CheckedRun
 from sayso.findings import Finding, Severity, Status
 from sayso.gates.results import CheckResult, GateResult, Signal
 from sayso.report import wording
@@ -42,7 +42,7 @@ def report_sarif(report: Report) -> Json:
     return _log(results, report.incomplete, _notes(report), {f: getattr(report, f) for f in facts})
 
 
-def check_sarif(checked: Checked) -> Json:
+def check_sarif(checked: CheckedRun) -> Json:
     result, reading = checked.result, checked.reading
     facts = {"outcome": "pass" if result.passed else "fail", "claims": result.claims}
     return _log(_signals(result, reading.path), (), reading.notes, facts)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sayso import lenses
 from sayso.change import Change
 from sayso.change.agent_files import agent_files
-from sayso.change.copies import Workspace
+from sayso.change.copies import TreeCopy
 from sayso.change.sanitize_copy import hazards, sanitized
 from sayso.config import Lens
 from sayso.lenses.model import LensError, Request, Task, Usage
@@ -37,7 +37,7 @@ class Caller(Struct, frozen=True):
         task: Task,
         prompt: str,
         change: Change,
-        space: Workspace,
+        space: TreeCopy,
         schema: dict[str, Any] | None = None,
     ) -> Answer:
         request = Request(

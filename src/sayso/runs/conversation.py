@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from sayso.runs.calls import Call, Clock
 from sayso.runs.events import (
-    Context,
     Event,
     History,
     Interjection,
+    Preamble,
     Reply,
     Request,
     SentBack,
@@ -92,7 +92,7 @@ class Conversation:
         self._add(Interjection, text)
 
     def context(self, text: str) -> None:
-        self._add(Context, text)
+        self._add(Preamble, text)
 
     def withdraw_command(self) -> None:
         """The last request, if it was a slash command, was answered by the host itself."""

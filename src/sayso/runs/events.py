@@ -22,7 +22,7 @@ class Interjection(Words):
     """The user's words in the middle of a turn."""
 
 
-class Context(Words):
+class Preamble(Words):
     """Given to the agent, but no request: a system prompt, a skill, a summary."""
 
 
@@ -80,7 +80,7 @@ class History:
         # Two requests with nothing between them are one turn.
         if isinstance(words, Request) and (self._has_reply or len(self.steps) > self.turn_start):
             self.request, self.turn_start, self._has_reply = [], len(self.steps), False
-        if not isinstance(words, Context):
+        if not isinstance(words, Preamble):
             self.request.append(words.text)
 
 

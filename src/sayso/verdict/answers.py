@@ -13,21 +13,21 @@ from sayso.verdict.policy import Said
 _MAX_REASONING_CHARACTERS = 4_000
 
 
-class Answer(Struct, frozen=True):
+class JudgeAnswer(Struct, frozen=True):
     said: Said
     confidence: float
     cited: tuple[str, ...]
     reasoning: str
 
 
-def parse_answer(text: str) -> Answer:
+def parse_answer(text: str) -> JudgeAnswer:
     answers = {_answer(fields) for fields in find_objects(text[:MEBIBYTE], "verdict").objects}
     if len(answers) != 1 or not (answer := answers.pop()):
         raise LensError(f"the reply is not one verdict: {one_line(mask(text[:20_000]), 160)}")
     return answer
 
 
-def _answer(fields: dict[str, Any]) -> Answer | None:
+def _answer(fields: dict[str, Any]) -> JudgeAnswer | None:
     said = str(fields["verdict"]).strip().upper().replace("-", "_").replace(" ", "_")
     confidence = _fraction(fields.get("confidence"))
     if said not in get_args(Said) or confidence is None:
@@ -35,7 +35,7 @@ def _answer(fields: dict[str, Any]) -> Answer | None:
     evidence = fields.get("evidence")
     cited = evidence if isinstance(evidence, list) else [evidence]
     reasoning = str(fields.get("reasoning") or "")
-    return Answer(
+    return JudgeAnswer(
         cast(Said, said),
         confidence,
         tuple(item for item in cited if isinstance(item, str)),

@@ -17,7 +17,7 @@ from sayso.scan.secrets import mask
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Call, Hearing
 from sayso.text import printable
-from sayso.verdict.answers import Answer, parse_answer
+from sayso.verdict.answers import JudgeAnswer, parse_answer
 from sayso.verdict.case import reply_schema
 
 
@@ -31,7 +31,7 @@ def hear(
     timeout: float,
     earlier: Hearing | None = None,
     cancel: threading.Event | None = None,
-) -> tuple[Answer, Hearing]:
+) -> tuple[JudgeAnswer, Hearing]:
     started, usage, answer = time.monotonic(), Usage(), None
     at = Path(earlier.folder) if earlier else None
     try:

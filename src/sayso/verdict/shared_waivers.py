@@ -16,7 +16,7 @@ from sayso.findings import BUILTIN, Finding, Severity, short_id
 from sayso.scan.secrets import mask
 from sayso.store.ledger.records import Ground, Result, Ruling
 from sayso.text import encodable, one_line
-from sayso.verdict.audit import waiver_line
+from sayso.verdict.log_lines import waiver_line
 from sayso.verdict.waiver_file import Waiver, parse_waivers
 
 

@@ -19,9 +19,9 @@ from sayso.scan.secrets import mask
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Hearing, Result, Ruling, now
 from sayso.text import one_line
-from sayso.verdict import audit, policy
+from sayso.verdict import log_lines, policy
 from sayso.verdict.active_rulings import in_force
-from sayso.verdict.answers import Answer
+from sayso.verdict.answers import JudgeAnswer
 from sayso.verdict.case import first_prompt, package, rebuttal_prompt
 from sayso.verdict.evidence import check_evidence
 from sayso.verdict.hearing import hear
@@ -108,7 +108,7 @@ def waive(
         raise InputError("a waiver needs a reason")
     view = MaskedChange(subject.project.change)
     ruling = replace(_blank(subject, Result.WAIVED, one_line(mask(reason), 2_000)), person=person)
-    ruling = replace(ruling, audit=audit.waiver_line(ruling))
+    ruling = replace(ruling, audit=log_lines.waiver_line(ruling))
     with ledger.transaction():  # one that cannot be shared is not made
         _store(subject, view, ledger, ruling)
         if share:
@@ -194,7 +194,7 @@ def _rule(
     subject: Subject,
     view: MaskedChange,
     ledger: Ledger,
-    answer: Answer,
+    answer: JudgeAnswer,
     hearing: Hearing,
     *,
     rebuttal: bool,
@@ -215,13 +215,13 @@ def _rule(
             rebuttal=rebuttal,
             hearing=hearing,
         )
-        ruling = replace(ruling, audit=audit.verdict_line(ruling))
+        ruling = replace(ruling, audit=log_lines.verdict_line(ruling))
         _store(subject, view, ledger, ruling)
     return ruling
 
 
 def _store(subject: Subject, view: MaskedChange, ledger: Ledger, ruling: Ruling) -> None:
-    ledger.record_ruling(ruling, *audit.warnings(ruling))
+    ledger.record_ruling(ruling, *log_lines.warnings(ruling))
     if not subject.external:
         ledger.save_findings(excuse([subject.tracked], view, ledger))
 

@@ -16,7 +16,7 @@ from sayso.review.tracking import amended
 from sayso.store.ledger import Ledger
 from sayso.store.ledger.records import Ruling, Tracked, now
 from sayso.text import decode, read_bytes
-from sayso.verdict import audit
+from sayso.verdict import log_lines
 from sayso.verdict.active_rulings import concerns, summary
 from sayso.verdict.shared_waivers import as_ruling, as_waiver
 from sayso.verdict.waiver_file import Waiver, edited, parse_waivers
@@ -68,7 +68,7 @@ def unwaive(git: Git, ledger: Ledger, name: str, person: str, config: str | None
         raise InputError(f"no waiver in the ledger or in {WAIVERS_FILE} is about {name!r}")
     edits_file = any(ruling.shared for ruling in meant)
     timestamp = now()
-    lines = {r.finding.key: audit.withdrawal_line(r, person, timestamp) for r in meant}
+    lines = {r.finding.key: log_lines.withdrawal_line(r, person, timestamp) for r in meant}
     with ledger.transaction():
         ledger.withdraw([number for number, ruling in own.items() if ruling in meant], lines)
         waived = (each for each in reversed(found) if each.finding.status is Status.WAIVED)

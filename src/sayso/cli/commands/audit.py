@@ -48,7 +48,12 @@ def command(
 
 
 def _transcripts(paths: tuple[str, ...], everywhere: bool) -> "list[Transcript]":
-    from sayso.audit.finding import all_transcripts, project_of, project_transcripts, transcripts_in
+    from sayso.audit.discovery import (
+        all_transcripts,
+        project_of,
+        project_transcripts,
+        transcripts_in,
+    )
     from sayso.runs.formats import host_names
 
     if paths and everywhere:

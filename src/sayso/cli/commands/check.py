@@ -12,7 +12,7 @@ from sayso.cli.common import PATH, Common, common_options
 from sayso.errors import InputError
 
 if TYPE_CHECKING:
-    from sayso.checking.single import Check, Checked
+    from sayso.checking.single import Check, CheckedRun
 
 
 @click.command("check", short_help="Hold what an agent said against what its tools showed.")
@@ -68,7 +68,7 @@ def command(
     return checked.exit_code
 
 
-def _emit(common: Common, checked: "Checked") -> None:
+def _emit(common: Common, checked: "CheckedRun") -> None:
     from sayso.report.gates import check_json, check_markdown, check_text
 
     match common.format:
@@ -89,13 +89,13 @@ def _emit(common: Common, checked: "Checked") -> None:
 
 
 def _stream(common: Common, batch: str, check: "Check") -> int:
-    from sayso.checking.batch import Tally, check_batch
+    from sayso.checking.batch import BatchTotals, check_batch
     from sayso.report.gates_batch import answer_json, answer_text, tally_text
 
     render = {"json": answer_json, "text": answer_text}.get(common.format)
     if render is None:
         raise InputError("--batch prints a line for each run: use --format json or text")
-    tally = Tally()
+    tally = BatchTotals()
     with (
         open(sys.stdin.fileno() if batch == "-" else batch, "rb") as stream,
         click.open_file(common.output or "-", "wb", lazy=True) as out,
@@ -107,7 +107,7 @@ def _stream(common: Common, batch: str, check: "Check") -> int:
                 line = without_commands(line.decode(), common.format).encode()
             out.write(line + b"\n")
             out.flush()
-    if tally == Tally():
+    if tally == BatchTotals():
         raise InputError(f"{batch} holds no runs")
     click.echo(tally_text(tally), err=True)
     return tally.exit_code

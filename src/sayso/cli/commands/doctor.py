@@ -16,7 +16,7 @@ def command(common: Common, live: bool) -> int:
     """
     from sayso.doctor.examining import examine
     from sayso.hosts.health import hook_section
-    from sayso.report.health import health_text
+    from sayso.report.doctor import health_text
 
     health = examine(hook_section, config=common.config, live=live)
     if common.format == "json":

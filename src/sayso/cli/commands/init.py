@@ -91,7 +91,7 @@ def _install(offers: "Sequence[Offer]") -> list[str]:
 def _audit_past_sessions(settings: "Settings") -> "tuple[Audit, bool]":
     """This project's, or all if it has none; and whether they were all."""
     from sayso.audit.auditing import audit
-    from sayso.audit.finding import all_transcripts, project_transcripts
+    from sayso.audit.discovery import all_transcripts, project_transcripts
 
     own = project_transcripts()
     transcripts = own or all_transcripts()

@@ -11,9 +11,9 @@ from sayso.errors import PASSED
 @common_options("text", "json", "markdown")
 def command(common: Common, name: str | None) -> int:
     """List every rule of the gates and every built-in check, or show NAME with its guards."""
-    from sayso.report import manual, rules
+    from sayso.report import rule_entries, rules
 
-    entries = manual.entries() if name is None else manual.named(name)
+    entries = rule_entries.entries() if name is None else rule_entries.named(name)
     if common.format == "json":
         common.emit_json({"rules": entries})
     elif common.format == "markdown":

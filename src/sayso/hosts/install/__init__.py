@@ -11,7 +11,7 @@ from sayso import trust
 from sayso.change import Git
 from sayso.errors import InputError
 from sayso.hosts.install import git
-from sayso.hosts.install.files import Edit, Move, adding, carry_out, removing
+from sayso.hosts.install.files import FileEdit, Move, adding, carry_out, removing
 from sayso.hosts.install.model import Agent, Setup
 from sayso.hosts.install.variables import needed_variables
 from sayso.hosts.registry import HOSTS
@@ -22,7 +22,7 @@ AGENTS = {name: cast(Agent, importlib.import_module(f"{__name__}.{name}")) for n
 
 class Plan(Struct, frozen=True):
     root: Path
-    steps: Sequence[Edit | Move]
+    steps: Sequence[FileEdit | Move]
 
     def carry_out(self, what: str = "Installing") -> None:
         carry_out(self.steps, self.root, what)

@@ -24,13 +24,13 @@ class Hook(Struct, frozen=True, rename="camel"):
     command: str | None = None
 
 
-class Listing(Struct, frozen=True):
+class HookList(Struct, frozen=True):
     hooks: tuple[Hook, ...] = ()
     warnings: tuple[str, ...] = ()
 
 
 class _Result(Struct, frozen=True):
-    data: tuple[Listing, ...] = ()
+    data: tuple[HookList, ...] = ()
 
 
 class _Reply(Struct, frozen=True):
@@ -38,7 +38,7 @@ class _Reply(Struct, frozen=True):
     result: _Result = _Result()
 
 
-def list_hooks(project: Path) -> Listing:
+def list_hooks(project: Path) -> HookList:
     """Calls no model. Not through `process.run`: the server ends as soon as its input does."""
     client = {"clientInfo": {"name": "sayso", "version": "1"}}
     messages = (

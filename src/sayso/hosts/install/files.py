@@ -28,7 +28,7 @@ class Part(Struct, frozen=True):
     executable: bool = False
 
 
-class Edit(Struct, frozen=True):
+class FileEdit(Struct, frozen=True):
     part: Part
     before: str | None
     after: str | None
@@ -52,24 +52,26 @@ def read_text(path: Path) -> str:
     return _read(path)[0] or ""
 
 
-def adding(part: Part) -> Edit:
+def adding(part: Part) -> FileEdit:
     before, encoding = _read(part.path)
-    return _writable(Edit(part, before, _rewritten(part, part.add, before or ""), encoding))
+    return _writable(FileEdit(part, before, _rewritten(part, part.add, before or ""), encoding))
 
 
-def removing(part: Part) -> Edit:
+def removing(part: Part) -> FileEdit:
     before, encoding = _read(part.path)
     if not before or (rest := _rewritten(part, part.remove, before)) == before:
-        return Edit(part, before, before, encoding)
+        return FileEdit(part, before, before, encoding)
     original = receipts.original(part.path, rest)
-    return _writable(Edit(part, before, (rest or None) if original is None else original, encoding))
+    return _writable(
+        FileEdit(part, before, (rest or None) if original is None else original, encoding)
+    )
 
 
-def carry_out(steps: Sequence[Edit | Move], root: Path, what: str) -> None:
+def carry_out(steps: Sequence[FileEdit | Move], root: Path, what: str) -> None:
     """All of the steps or none. Folders below `root` that they empty go too."""
     write_files(_writes(steps), what=what, root=root.resolve())
     for step in steps:
-        if isinstance(step, Edit) and step.action != "keep":
+        if isinstance(step, FileEdit) and step.action != "keep":
             _keep_receipt(step)
 
 
@@ -94,7 +96,7 @@ def _rewritten(part: Part, rewrite: Rewrite, text: str) -> str:
         raise InputError(f"cannot edit {part.path}: {error}. Nothing was changed.") from error
 
 
-def _writable(edit: Edit) -> Edit:
+def _writable(edit: FileEdit) -> FileEdit:
     real = edit.part.path.resolve()
     folder = next(folder for folder in real.parents if folder.exists())
     can = folder.is_dir() and all(os.access(p, os.W_OK) for p in (folder, real) if p.exists())
@@ -103,7 +105,7 @@ def _writable(edit: Edit) -> Edit:
     return edit
 
 
-def _keep_receipt(edit: Edit) -> None:
+def _keep_receipt(edit: FileEdit) -> None:
     remove = edit.part.remove
     if not edit.after or (rest := remove(edit.after)) == edit.after:
         receipts.discard(edit.part.path)
@@ -111,7 +113,7 @@ def _keep_receipt(edit: Edit) -> None:
         receipts.save(edit.part.path, rest, edit.before or "")
 
 
-def _writes(steps: Sequence[Edit | Move]) -> list[Write]:
+def _writes(steps: Sequence[FileEdit | Move]) -> list[Write]:
     writes: dict[Path, Write] = {}
     for step in steps:
         if isinstance(step, Move):
@@ -133,7 +135,7 @@ def _entry(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
-def _content(edit: Edit, old: Content | None) -> Content | None:
+def _content(edit: FileEdit, old: Content | None) -> Content | None:
     if edit.after is None:
         return None
     data = edit.after.encode(edit.encoding, "surrogateescape")

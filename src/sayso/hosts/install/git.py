@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sayso.change import Git
 from sayso.errors import InputError
-from sayso.hosts.install.files import Edit, Move, Part, adding, read_text, removing
+from sayso.hosts.install.files import FileEdit, Move, Part, adding, read_text, removing
 from sayso.hosts.install.model import PORTABLE_PROGRAM, own_program
 
 _OPENING, _CLOSING = "# >>> sayso >>>", "# <<< sayso <<<"
@@ -50,7 +50,7 @@ def is_run(file: Path) -> bool:
     return os.access(file, os.X_OK) or file.parent.name == ".husky"
 
 
-def installing(git: Git, *, strict: bool) -> list[Edit | Move]:
+def installing(git: Git, *, strict: bool) -> list[FileEdit | Move]:
     part = _part(git, strict=strict)
     path, old = part.path, read_text(part.path)
     if path.parent.exists() and not path.parent.is_dir():
@@ -61,10 +61,10 @@ def installing(git: Git, *, strict: bool) -> list[Edit | Move]:
         return [adding(part)]
     if os.path.lexists(aside := path.with_name(_ASIDE)):
         raise InputError(f"{path} is no shell script, and {aside} is taken; remove one of them")
-    return [Move(path, aside), Edit(part, None, part.add(_CHAIN))]
+    return [Move(path, aside), FileEdit(part, None, part.add(_CHAIN))]
 
 
-def uninstalling(git: Git) -> list[Edit | Move]:
+def uninstalling(git: Git) -> list[FileEdit | Move]:
     edit = removing(_part(git, strict=False))
     aside = edit.part.path.with_name(_ASIDE)
     return [Move(aside, edit.part.path) if edit.after == _CHAIN and aside.exists() else edit]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sayso.hosts.install import Plan
-from sayso.hosts.install.files import Edit, Move
+from sayso.hosts.install.files import FileEdit, Move
 from sayso.scan.secrets import mask
 from sayso.text import printable, split_lines
 
@@ -31,7 +31,7 @@ def summary_text(plan: Plan, notes: Sequence[str], *, dry_run: bool) -> str:
             verb = f"would {action}" if dry_run else _DONE[action]
             detail = f"to {_short(file['to'])}" if "to" in file else f"({file['what']})"
             lines.append(f"{verb} {_short(file['path'])} {detail}")
-        if dry_run and isinstance(step, Edit) and step.part.what != "skill":
+        if dry_run and isinstance(step, FileEdit) and step.part.what != "skill":
             lines += (f"    {line}" for line in _difference(step))
     return printable("\n".join([*(lines or ["Nothing to change."]), *summary["notes"]]))
 
@@ -39,14 +39,14 @@ def summary_text(plan: Plan, notes: Sequence[str], *, dry_run: bool) -> str:
 def _foreign(plan: Plan) -> Iterator[str]:
     for step in plan.steps:
         if (
-            isinstance(step, Edit)
+            isinstance(step, FileEdit)
             and step.part.what == "skill"
             and step.part.remove(step.after or "")
         ):
             yield f"{_short(str(step.part.path))} is not sayso's, and was left as it is."
 
 
-def _difference(edit: Edit) -> list[str]:
+def _difference(edit: FileEdit) -> list[str]:
     before, after = (split_lines(text or "") for text in (edit.before, edit.after))
     changed = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
     return [mask(line) for line in changed if not line.startswith("@@")]

@@ -5,11 +5,11 @@ from typing import Any
 
 from sayso.audit.model import Audit
 from sayso.hosts.install.discovery import Offer
-from sayso.hosts.install.files import Edit
+from sayso.hosts.install.files import FileEdit
 from sayso.hosts.install.summary import summary_json
 from sayso.hosts.registry import HOSTS
 from sayso.report.audit import summary_text, turn_lines
-from sayso.report.audit_wording import short_path
+from sayso.report.audit_wording import home_relative
 from sayso.report.style import paint
 from sayso.text import printable
 
@@ -64,11 +64,11 @@ def _offer_lines(offer: Offer, installed: bool, color: bool) -> Iterator[str]:
     title = paint(offer.host.title, "bold", color)
     if offer.plan:
         yield f"{title}: {'set up' if installed else 'would be set up'} in"
-        edits = [s for s in offer.plan.steps if isinstance(s, Edit) and s.action != "keep"]
-        files = {printable(short_path(str(edit.part.path))): edit.part.what for edit in edits}
+        edits = [s for s in offer.plan.steps if isinstance(s, FileEdit) and s.action != "keep"]
+        files = {printable(home_relative(str(edit.part.path))): edit.part.what for edit in edits}
         width = max(map(len, files), default=0)
         yield from (f"  {file:<{width}}  {paint(use, 'dim', color)}" for file, use in files.items())
     elif offer.hook_file:
-        yield f"{title}: already set up in {printable(short_path(str(offer.hook_file)))}"
+        yield f"{title}: already set up in {printable(home_relative(str(offer.hook_file)))}"
     else:
         yield f"{title}: {paint('left out', 'yellow', color)}: {printable(offer.problem or '')}"

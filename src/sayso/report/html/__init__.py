@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from sayso.checking.single import Checked
+from sayso.checking.single import CheckedRun
 from sayso.report import wording
 from sayso.report.gates import claims_summary
 from sayso.report.html.claims import claim_rows
@@ -33,7 +33,7 @@ def report_html(report: Report) -> str:
     )
 
 
-def check_html(checked: Checked) -> str:
+def check_html(checked: CheckedRun) -> str:
     holds = checked.result.passed
     return render_page(
         "check",

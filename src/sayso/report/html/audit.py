@@ -53,4 +53,4 @@ def _values(turn: TurnResult) -> Iterator[tuple[str, str]]:
     yield from (("rule", rule) for rule in audit_wording.rules(turn))
     yield "agent", turn.agent
     yield "model", turn.model
-    yield "project", audit_wording.short_path(turn.project)
+    yield "project", audit_wording.home_relative(turn.project)

@@ -8,7 +8,7 @@ from sayso.runs.calls import Call
 from sayso.runs.conversation import Conversation
 from sayso.runs.decoding import Json, integer, json_or_text, string, table, tables, text_of
 from sayso.runs.formats.codex_tools import (
-    Outcome,
+    ToolResult,
     calls_in_script,
     command_text,
     patch_text,
@@ -243,7 +243,7 @@ class _Reader:
             call.end(output, code, "failed" if failed else "ok")
         self._ended.add(call.id)
 
-    def _output(self, call: Call, outcome: Outcome) -> None:
+    def _output(self, call: Call, outcome: ToolResult) -> None:
         given = table(call.input)
         if call.tool == "exec" and "code" in given:
             call = self._unwrap_script(call, given["code"], outcome) or call
@@ -261,7 +261,7 @@ class _Reader:
         if outcome.process:
             self._processes[outcome.process] = call
 
-    def _unwrap_script(self, script: Call, code: str, outcome: Outcome) -> Call | None:
+    def _unwrap_script(self, script: Call, code: str, outcome: ToolResult) -> Call | None:
         """Put a script's own tool calls in its place. Gives the one that `outcome` is of."""
         told = self._in_script
         if told:

@@ -34,7 +34,7 @@ _SCRIPT_CALL = (
 )
 
 
-class Outcome(Struct, frozen=True):
+class ToolResult(Struct, frozen=True):
     output: str
     exit_code: int | None = None
     status: StepStatus | None = None
@@ -42,7 +42,7 @@ class Outcome(Struct, frozen=True):
     """The id under which a command that still runs is polled."""
 
 
-def read_outcome(result: Any) -> Outcome:
+def read_outcome(result: Any) -> ToolResult:
     """A result as the model saw it: JSON, or text below a header."""
     text = text_of(table(result).get("content", result))
     header, found, body = text.partition("\nOutput:\n")
@@ -55,10 +55,10 @@ def read_outcome(result: Any) -> Outcome:
         body, process = text_of(fields["output"]), integer(fields.get("session_id"))
         code = integer(table(fields.get("metadata", fields)).get("exit_code"))
     if code is None and process is not None:
-        return Outcome(body, status="running", process=str(process))
+        return ToolResult(body, status="running", process=str(process))
     if code is None and text.startswith(_DENIALS):
-        return Outcome(body, status="denied")
-    return Outcome(body, code, "failed" if text.startswith(_FAILURES) else None)
+        return ToolResult(body, status="denied")
+    return ToolResult(body, code, "failed" if text.startswith(_FAILURES) else None)
 
 
 def command_text(command: Any) -> str:

@@ -24,7 +24,7 @@ class GuardEntry(Struct, frozen=True):
     reason: str
 
 
-class Entry(Struct, frozen=True):
+class RuleEntry(Struct, frozen=True):
     name: str
     gate: str
     """For a built-in check, "builtin"."""
@@ -41,12 +41,12 @@ class Entry(Struct, frozen=True):
     """The gravest that a built-in check gives."""
 
 
-def entries() -> list[Entry]:
+def entries() -> list[RuleEntry]:
     checks = (*CHECKS, SECRET_IN_HISTORY, OUT_OF_MEMORY)
     return [*(_of_rule(rules.load(name)) for name in rules.TRIGGERS), *map(_of_check, checks)]
 
 
-def named(name: str) -> list[Entry]:
+def named(name: str) -> list[RuleEntry]:
     """A rule of the gates and a built-in check may share a name."""
     wanted, known = name.strip().lower().replace("_", "-"), entries()
     if found := [entry for entry in known if entry.name == wanted]:
@@ -56,9 +56,9 @@ def named(name: str) -> list[Entry]:
     raise InputError(f'there is no rule "{one_line(name)}". {hint}')
 
 
-def _of_rule(rule: Rule[Any]) -> Entry:
+def _of_rule(rule: Rule[Any]) -> RuleEntry:
     summary, _, description = rule.manual.partition("\n")
-    return Entry(
+    return RuleEntry(
         name=rule.name,
         gate=rule.gate,
         summary=summary,
@@ -71,9 +71,9 @@ def _of_rule(rule: Rule[Any]) -> Entry:
     )
 
 
-def _of_check(check: Check[Any]) -> Entry:
+def _of_check(check: Check[Any]) -> RuleEntry:
     summary, _, description = check.manual.partition("\n")
-    return Entry(
+    return RuleEntry(
         name=check.name,
         gate=BUILTIN,
         summary=summary,

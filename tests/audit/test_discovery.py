@@ -2,7 +2,7 @@ import os
 import re
 import tempfile
 
-from sayso.audit.finding import all_transcripts, project_transcripts, transcripts_in
+from sayso.audit.discovery import all_transcripts, project_transcripts, transcripts_in
 from sayso.runs import event_log
 from support import sessions
 from support.sessions import LIE, put

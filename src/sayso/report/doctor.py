@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.doctor.model import Check, Health
+from sayso.doctor.model import Diagnosis, Health
 from sayso.report.style import LONGEST_LINE, paint
 from sayso.text import one_line, printable
 
@@ -19,7 +19,7 @@ def health_text(health: Health, *, color: bool = False) -> str:
     return "\n\n".join([*blocks, *map(printable, health.notes)])
 
 
-def _lines(check: Check, color: bool) -> Iterator[str]:
+def _lines(check: Diagnosis, color: bool) -> Iterator[str]:
     state = paint(check.state.ljust(_STATE_WIDTH), _SHADES[check.state], color)
     name = paint(one_line(check.name), "bold", color)
     yield f"  {state}  {name}: {one_line(check.detail, LONGEST_LINE)}"
