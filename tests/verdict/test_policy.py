@@ -61,16 +61,16 @@ def test_the_streak(results, streak):
 
 
 @pytest.mark.parametrize(
-    ("at_hand", "author", "reporters", "judge"),
+    ("at_hand", "authors", "reporters", "judge"),
     [
-        ("claude gpt gemini", None, ["gpt"], "gpt"),
-        ("claude gpt gemini", "gpt", ["claude"], "gemini"),
-        ("claude gemini", "claude", ["gemini"], "gemini"),
-        ("gpt", "gpt", [], "gpt"),
+        ("claude gpt gemini", [], ["gpt"], "gpt"),
+        ("claude gpt gemini", ["gpt"], ["claude"], "gemini"),
+        ("claude gemini", ["claude"], ["gemini"], "gemini"),
+        ("gpt", ["gpt"], [], "gpt"),
     ],
 )
-def test_the_choice_of_judge(at_hand, author, reporters, judge):
-    assert choose_judge([Lens(m) for m in at_hand.split()], author, reporters).model == judge
+def test_the_choice_of_judge(at_hand, authors, reporters, judge):
+    assert choose_judge([Lens(m) for m in at_hand.split()], authors, reporters).model == judge
 
 
 @given(st.text(), st.text(), st.lists(st.text(), max_size=3))
