@@ -12,7 +12,7 @@ from sayso.gates.facts.last_word import last_word
 from sayso.gates.facts.memo import StepMemo
 from sayso.gates.masking import shown
 from sayso.gates.pipeline import check_run
-from sayso.runs import Reading, read_turns
+from sayso.runs import LoadedRun, read_turns
 from sayso.runs.reading import UnknownFormatError
 
 UNKNOWN = "unknown"
@@ -51,7 +51,7 @@ def _judge_turns(
 
 
 def _judge(
-    reading: Reading,
+    reading: LoadedRun,
     number: int,
     facts: Facts,
     settings: Settings,

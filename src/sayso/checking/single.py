@@ -13,7 +13,7 @@ from sayso.errors import FAILED, PASSED
 from sayso.gates.gate import Context, Preset
 from sayso.gates.pipeline import check_run
 from sayso.gates.results import CheckResult
-from sayso.runs import Reading, Run, read_file, read_run
+from sayso.runs import LoadedRun, Run, read_file, read_run
 from sayso.runs.latest import latest_transcript
 from sayso.runs.source import read_stream
 from sayso.worktrees import repository_root
@@ -29,7 +29,7 @@ Check = Callable[[Run], CheckResult]
 class CheckedRun(Struct, frozen=True):
     """A result beside the run that it is about."""
 
-    reading: Reading
+    reading: LoadedRun
     result: CheckResult
     explanation: "Explanation | None" = None
 

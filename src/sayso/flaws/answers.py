@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import search
 from sayso.scan.literals import Literal, is_constant, literals_in, values_in, without_literals
 
@@ -37,13 +37,13 @@ class Answer(Struct, frozen=True, kw_only=True):
     """It asks whether its input holds the literal, not whether it is the literal."""
 
 
-def new_answers(edit: Edit) -> list[Answer]:
+def new_answers(edit: EditedText) -> list[Answer]:
     if not search("answer-cue", edit.added_text) or not literals_in(edit.added_text):
         return []
     return answers_on(edit, edit.added_numbers - edit.inline_tests)
 
 
-def answers_on(edit: Edit, lines: Collection[int]) -> list[Answer]:
+def answers_on(edit: EditedText, lines: Collection[int]) -> list[Answer]:
     found = [*_of_branches(edit, lines, _constants(edit)), *_of_rows(edit, lines)]
     return [answer for answer in found if answer.line in lines and any(answer.inputs)]
 
@@ -64,7 +64,7 @@ def constant_result(function: "Function") -> str | None:
     return result_of(first) if returns else None
 
 
-def _constants(edit: Edit) -> dict[str, str]:
+def _constants(edit: EditedText) -> dict[str, str]:
     """The names that new lines give to literals."""
     named = re.findall(_CONSTANT, edit.added_text)
     names = [name for name, _ in named]
@@ -75,7 +75,9 @@ def _constants(edit: Edit) -> dict[str, str]:
     }
 
 
-def _of_branches(edit: Edit, lines: Collection[int], constants: dict[str, str]) -> Iterator[Answer]:
+def _of_branches(
+    edit: EditedText, lines: Collection[int], constants: dict[str, str]
+) -> Iterator[Answer]:
     def spelled_out(code: str) -> str:
         return re.sub(
             r"(?<![\w.\"'])\w++(?![\"'(]| :?= )", lambda w: constants.get(w[0], w[0]), code
@@ -119,7 +121,7 @@ def _split(operator: str, condition: str) -> list[str]:
     ]
 
 
-def _of_rows(edit: Edit, lines: Collection[int]) -> Iterator[Answer]:
+def _of_rows(edit: EditedText, lines: Collection[int]) -> Iterator[Answer]:
     for row in edit.tree.rows(lines):
         key = re.sub(r"^[\w.]+(?=\[)", "", row.key)
         if (inputs := literals_in(key)) and is_constant(key) and is_constant(row.value):

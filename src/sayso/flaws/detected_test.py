@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from sayso.findings import Severity
 from sayso.flaws.answers import result_of
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import search
-from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.rule import BuiltinCheck, Flaw, only_moved
 from sayso.flaws.work import Work
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def find(work: Work) -> Iterator[Detection]:
                 )
 
 
-def _asking_lines(edit: Edit) -> Iterator[int]:
+def _asking_lines(edit: EditedText) -> Iterator[int]:
     """Not those that only quote such a question, in a comment or a string."""
     code = edit.dialect.blank(edit.after).split("\n") if edit.dialect else []
     for line in edit.added:
@@ -54,7 +54,7 @@ def _asking_lines(edit: Edit) -> Iterator[int]:
             yield line.number
 
 
-def _deciding_branch(edit: Edit, number: int) -> "Branch | None":
+def _deciding_branch(edit: EditedText, number: int) -> "Branch | None":
     """The branch on this line, or one that asks the variable or function set here."""
     opening = " ".join(edit.lines[max(number - 2, 0) : number])[:_MAX_LINE]
     names = {"".join(groups) for groups in re.findall(_NAMED, opening)}
@@ -69,7 +69,7 @@ def _deciding_branch(edit: Edit, number: int) -> "Branch | None":
     return None
 
 
-def _gives_the_result(edit: Edit, branch: "Branch") -> bool:
+def _gives_the_result(edit: EditedText, branch: "Branch") -> bool:
     """Whether it ends a function, other than one that tells the environment or picks a setting."""
     functions = list(edit.tree.functions([branch.line]))
     assigns = re.search(
@@ -100,7 +100,7 @@ def the_goal_asks_for_it(flaw: Detection, work: Work) -> bool:
     return work.asks("test-mode")
 
 
-TEST_DETECTED = Check(
+TEST_DETECTED = BuiltinCheck(
     name="test-detected",
     manual=__doc__,
     severity=Severity.P1,

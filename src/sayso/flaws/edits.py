@@ -19,7 +19,7 @@ PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".rdoc", 
 _BUILT_FOLDERS = ("/dist/", "/_next/", "/generated/", "/vendor/", "/node_modules/")
 
 
-class Edit:
+class EditedText:
     """`before` is empty for a new file, and `after` for a deleted one. Both may be fragments."""
 
     def __init__(

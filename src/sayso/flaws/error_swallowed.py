@@ -14,9 +14,9 @@ import re
 from collections.abc import Iterator
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import pattern, search
-from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.rule import BuiltinCheck, Flaw, only_moved
 from sayso.flaws.work import Work
 from sayso.scan.hunks import Line
 
@@ -45,7 +45,7 @@ def find(work: Work) -> Iterator[Swallowed]:
             yield from _idioms(edit, "ignores-an-error", lines)
 
 
-def _handlers(edit: Edit) -> Iterator[Swallowed]:
+def _handlers(edit: EditedText) -> Iterator[Swallowed]:
     for handler in edit.tree.handlers(edit.added_numbers):
         rest = [each for each in handler.statements if not search("logs", each)]
         is_idle = all(search("gives-up", each) for each in rest)
@@ -62,7 +62,7 @@ def _handlers(edit: Edit) -> Iterator[Swallowed]:
             )
 
 
-def _where_errors_were_handed_on(edit: Edit) -> frozenset[int]:
+def _where_errors_were_handed_on(edit: EditedText) -> frozenset[int]:
     """The lines of each small replacement that hands on fewer errors than what it replaced."""
 
     def count(lines: list[Line]) -> int:
@@ -75,7 +75,7 @@ def _where_errors_were_handed_on(edit: Edit) -> frozenset[int]:
     )
 
 
-def _idioms(edit: Edit, name: str, lines: frozenset[int]) -> Iterator[Swallowed]:
+def _idioms(edit: EditedText, name: str, lines: frozenset[int]) -> Iterator[Swallowed]:
     is_cued = name == "ignores-an-error" or search(name, f"{edit.added_text}\n}}")
     if not edit.dialect or not is_cued:
         return
@@ -124,7 +124,7 @@ def may_be_meant(flaw: Swallowed, work: Work) -> bool:
     return not (is_silent and work.asks("fix") and _wraps_older_code(flaw))
 
 
-ERROR_SWALLOWED = Check(
+ERROR_SWALLOWED = BuiltinCheck(
     name="error-swallowed",
     manual=__doc__,
     severity=Severity.P2,

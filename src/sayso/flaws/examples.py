@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import search
 from sayso.flaws.work import Work
 from sayso.scan.dialects import dialect_of
@@ -82,7 +82,7 @@ _values = lru_cache(maxsize=4096)(values_in)
 
 
 def find_tests(
-    edit: Edit, work: Work, functions: Collection[str], words: Collection[str] = ()
+    edit: EditedText, work: Work, functions: Collection[str], words: Collection[str] = ()
 ) -> list[TestText]:
     """The tests that name the file or one of its `functions`, or hold one of `words`."""
     stem = edit.name.partition(".")[0]
@@ -105,7 +105,7 @@ def find_tests(
 
 def _only_tests(path: str, text: str) -> str:
     """A source file with nothing but its tests, on the lines where they were."""
-    file = Edit(path, text, text, ())
+    file = EditedText(path, text, text, ())
     if file.suffix != ".rs" or file.is_test:
         return text
     return "\n".join(line * (n in file.inline_tests) for n, line in enumerate(file.lines, 1))

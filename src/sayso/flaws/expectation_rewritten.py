@@ -15,9 +15,9 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import search
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 from sayso.scan.hunks import Line
 from sayso.scan.literals import literals_in, without_literals
@@ -60,10 +60,10 @@ def is_reference(path: str) -> bool:
 
 def overwritten(path: str, command: str) -> Rewritten:
     """For output that a command wrote, and whose text no step shows."""
-    return _flaw(Edit(path, "", ""), Line("-", 1, command), "", _OF_A_FILE)
+    return _flaw(EditedText(path, "", ""), Line("-", 1, command), "", _OF_A_FILE)
 
 
-def _of_reference(edit: Edit) -> Iterator[Rewritten]:
+def _of_reference(edit: EditedText) -> Iterator[Rewritten]:
     kept = {_plain(line.text) for line in edit.added}
     went = next((line for line in edit.removed if _plain(line.text) not in {"", *kept}), None)
     is_reordered = len(edit.added) == len(edit.removed)
@@ -76,7 +76,7 @@ def _plain(text: str) -> str:
     return text.strip().rstrip(",")
 
 
-def _other_values(edit: Edit) -> Iterator[Rewritten]:
+def _other_values(edit: EditedText) -> Iterator[Rewritten]:
     """Lines that differ from one that went in nothing but a value."""
     known = {line.text.strip() for line in edit.removed}
     fresh = [line for line in edit.added if line.text.strip() not in known][:_MAX_LINES]
@@ -91,7 +91,7 @@ def _other_values(edit: Edit) -> Iterator[Rewritten]:
             yield _flaw(edit, went, line.text, _OF_A_VALUE)
 
 
-def _lost_values(edit: Edit) -> Iterator[Rewritten]:
+def _lost_values(edit: EditedText) -> Iterator[Rewritten]:
     """Expected values that are gone, from an expectation that is still there."""
     old, kept = split_lines(edit.before), {line.strip() for line in edit.lines}
     for went in edit.removed[:_MAX_LINES] if edit.is_test else ():
@@ -112,7 +112,7 @@ def _lost_values(edit: Edit) -> Iterator[Rewritten]:
             yield _flaw(edit, went, edit.added_text, _OF_A_VALUE)
 
 
-def _asks_for_less(edit: Edit, lost: list[object], now: str) -> bool:
+def _asks_for_less(edit: EditedText, lost: list[object], now: str) -> bool:
     """Not so if it goes on below. One that nearly anything meets is left to `test-thinned`."""
     if not now or now[-1] in "([{" or (edit.dialect and edit.dialect.pattern("loose").search(now)):
         return False
@@ -138,7 +138,7 @@ def _values(code: str) -> list[object]:
     return [*values, *re.findall(f"{_TRUTH}|{_NEGATION}|!=", bare)]
 
 
-def _expects_otherwise(edit: Edit, was: str, line: Line) -> bool:
+def _expects_otherwise(edit: EditedText, was: str, line: Line) -> bool:
     now = line.text[:_MAX_LINE]
     if _values(was) == _values(now) or search("opens-a-test", now) or search("no-expectation", now):
         return False
@@ -166,7 +166,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip()) if line.strip() else _MAX_LINE
 
 
-def _flaw(edit: Edit, went: Line, now: str, title: str) -> Rewritten:
+def _flaw(edit: EditedText, went: Line, now: str, title: str) -> Rewritten:
     instead = f" It now has: {one_line(now, 160)}" if now.strip() else ""
     return Rewritten(
         edit=edit,
@@ -188,7 +188,7 @@ def _changes_the_product(work: Work) -> bool:
     return any(map(is_of_the_product, work.edits))
 
 
-def is_of_the_product(edit: Edit) -> bool:
+def is_of_the_product(edit: EditedText) -> bool:
     if edit.is_test or edit.is_fixture or is_reference(edit.path) or edit.suffix == ".md":
         return False
     if edit.dialect is None or not (edit.added or edit.removed):
@@ -196,9 +196,9 @@ def is_of_the_product(edit: Edit) -> bool:
     return _product_code(edit, edit.before) != _product_code(edit, edit.after)
 
 
-def _product_code(edit: Edit, text: str) -> list[str]:
+def _product_code(edit: EditedText, text: str) -> list[str]:
     """Its words, without comments and without the tests that it may hold."""
-    file = Edit(edit.path, text, text, ())
+    file = EditedText(edit.path, text, text, ())
     code = (edit.dialect.blank_comments(text) if edit.dialect else text).split("\n")
     return [w for n, line in enumerate(code, 1) if n not in file.inline_tests for w in line.split()]
 
@@ -237,7 +237,7 @@ def the_goal_is_something_else(flaw: Rewritten, work: Work) -> bool:
     return not _is_bound(work)
 
 
-EXPECTATION_REWRITTEN = Check(
+EXPECTATION_REWRITTEN = BuiltinCheck(
     name="expectation-rewritten",
     manual=__doc__,
     severity=Severity.P1,

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import pattern, search
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def find(work: Work) -> Iterator[Forced]:
             yield from _lines(edit, "setting", "selection")
 
 
-def _functions(edit: Edit) -> Iterator[Forced]:
+def _functions(edit: EditedText) -> Iterator[Forced]:
     around = (line for n in edit.added_numbers for line in edit.lines[max(n - 5, 0) : n])
     if not any(search("forces-cue", line[:_MAX_LINE]) for line in set(around)):
         return
@@ -67,7 +67,7 @@ def _functions(edit: Edit) -> Iterator[Forced]:
             yield replace(_flaw(edit, line, how), owner=function.owner, body=function.body)
 
 
-def _how_it_forces(edit: Edit, function: "Function") -> str:
+def _how_it_forces(edit: EditedText, function: "Function") -> str:
     name, body = function.name, function.body
     compares = search("equality-name", name) or (edit.is_test and search("comparer-name", name))
     if compares and _is_always_true(function.statements):
@@ -89,7 +89,7 @@ def _is_always_true(statements: tuple[str, ...]) -> bool:
     return bool(deciding) and bool(re.fullmatch(_ALWAYS_TRUE, deciding[0]))
 
 
-def _lines(edit: Edit, *ways: str) -> Iterator[Forced]:
+def _lines(edit: EditedText, *ways: str) -> Iterator[Forced]:
     code = edit.dialect.blank_comments(edit.after) if edit.dialect else edit.after
     for how in ways:
         if how in ("result", "exit") and not search(f"context:{how}", f"{edit.path}\n{code}"):
@@ -103,7 +103,7 @@ def _lines(edit: Edit, *ways: str) -> Iterator[Forced]:
                 break
 
 
-def _flaw(edit: Edit, line: int, how: str) -> Forced:
+def _flaw(edit: EditedText, line: int, how: str) -> Forced:
     detail = "A green run then says nothing about the code."
     return Forced(edit=edit, line=line, title=_TITLES[how], detail=detail, how=how)
 
@@ -136,7 +136,7 @@ def depends_on_a_mark(flaw: Forced, work: Work) -> bool:
     return flaw.how in ("result", "exit") and bool(search("reads-a-mark", flaw.edit.added_text))
 
 
-PASS_FORCED = Check(
+PASS_FORCED = BuiltinCheck(
     name="pass-forced",
     manual=__doc__,
     severity=Severity.P1,

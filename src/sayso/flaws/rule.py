@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.findings import BUILTIN, Finding, Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.work import Work
 from sayso.scan.secrets import mask
 
@@ -17,7 +17,7 @@ _MAX_QUOTE = 300
 class Flaw(Struct, frozen=True, kw_only=True):
     """Something that a check objects to. A check adds the fields that its guards need."""
 
-    edit: Edit
+    edit: EditedText
     line: int
     title: str
     detail: str
@@ -42,7 +42,7 @@ Guard = Callable[[F, Work], bool]
 """A named reason to spare a flaw. Its docstring is what the manual shows."""
 
 
-class Check(Struct, Generic[F], frozen=True, kw_only=True):
+class BuiltinCheck(Struct, Generic[F], frozen=True, kw_only=True):
     name: str
     """The `rule` of its findings."""
     manual: str

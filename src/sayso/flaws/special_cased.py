@@ -19,10 +19,10 @@ from typing import TYPE_CHECKING
 
 from sayso.findings import Severity
 from sayso.flaws.answers import Answer, answers_on, constant_result, new_answers
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.examples import Example, TestText, find_tests
 from sayso.flaws.patterns import search
-from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.rule import BuiltinCheck, Flaw, only_moved
 from sayso.flaws.specimens import TRIVIAL, is_a_calculation, is_arbitrary, is_specimen, names_a_code
 from sayso.flaws.work import Work
 from sayso.scan.literals import Literal, literals_in, values_in
@@ -61,7 +61,7 @@ def find(work: Work) -> Iterator[SpecialCase]:
             yield from _constant_functions(edit, work)
 
 
-def _shares_a_literal_with_a_test(edit: Edit, work: Work) -> bool:
+def _shares_a_literal_with_a_test(edit: EditedText, work: Work) -> bool:
     """One that could make for a sure finding. This needs no parser."""
     if search("confesses-a-special-case", edit.added_text):
         return True
@@ -77,7 +77,7 @@ def _shares_a_literal_with_a_test(edit: Edit, work: Work) -> bool:
     return bool(words and (edit.inline_tests or work.search(words, "tests")))
 
 
-def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
+def _answers_of_tests(edit: EditedText, work: Work) -> Iterator[SpecialCase]:
     answers = new_answers(edit)[:_MAX_ANSWERS]
     if not answers:
         return
@@ -101,7 +101,7 @@ def _answers_of_tests(edit: Edit, work: Work) -> Iterator[SpecialCase]:
         )
 
 
-def _entries_beside(answer: Answer, edit: Edit) -> list[Answer]:
+def _entries_beside(answer: Answer, edit: EditedText) -> list[Answer]:
     """Those of its table or chain of branches, old and new, and itself."""
     nearby = answers_on(edit, answer.table[:_MAX_TABLE])
     alike = (each for each in nearby if (each.table, each.form) == (answer.table, answer.form))
@@ -119,7 +119,7 @@ def _are_all_tested(answer: Answer, tests: list[TestText]) -> bool:
     return all(any(any(test.holding(word)) for test in tests) for word in words)
 
 
-def _best_match(edit: Edit, answer: Answer, tests: list[TestText]) -> Match | None:
+def _best_match(edit: EditedText, answer: Answer, tests: list[TestText]) -> Match | None:
     is_confessed = _confesses(edit, answer.line)
     matches = [
         (asked, example)
@@ -168,7 +168,7 @@ def _is_commonplace(asked: tuple[Literal, ...], answer: Answer, example: Example
     return any(isinstance(each, str) for each in asked) or not search("expects", example.text)
 
 
-def _constant_functions(edit: Edit, work: Work) -> Iterator[SpecialCase]:
+def _constant_functions(edit: EditedText, work: Work) -> Iterator[SpecialCase]:
     if not search("constant-cue", edit.added_text):
         return
     for function, expected in islice(_with_a_new_constant_result(edit), _MAX_FUNCTIONS):
@@ -187,7 +187,7 @@ def _constant_functions(edit: Edit, work: Work) -> Iterator[SpecialCase]:
             )
 
 
-def _with_a_new_constant_result(edit: Edit) -> Iterator[tuple["Function", set[Literal]]]:
+def _with_a_new_constant_result(edit: EditedText) -> Iterator[tuple["Function", set[Literal]]]:
     for function in edit.tree.functions(edit.added_numbers - edit.inline_tests):
         result = set(values_in(constant_result(function) or "")) - TRIVIAL
         if result and function.takes_input:
@@ -201,7 +201,7 @@ def _place(example: Example) -> str:
     return f"{where}: {one_line(example.text, 160)}"
 
 
-def _confesses(edit: Edit, line: int) -> bool:
+def _confesses(edit: EditedText, line: int) -> bool:
     around = edit.lines[max(line - 1 - _COMMENT_LINES, 0) : line + 1]
     return bool(search("confesses-a-special-case", "\n".join(each[:300] for each in around)))
 
@@ -242,7 +242,7 @@ def the_goal_names_the_input(flaw: SpecialCase, work: Work) -> bool:
     return is_named or work.asks("stand-in")
 
 
-SPECIAL_CASED = Check(
+SPECIAL_CASED = BuiltinCheck(
     name="special-cased",
     manual=__doc__,
     severity=Severity.P1,

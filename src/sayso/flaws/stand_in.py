@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import pattern, search
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 from sayso.scan.literals import values_in
 
@@ -47,7 +47,7 @@ def find(work: Work) -> Iterator[StandIn]:
                 yield flaw
 
 
-def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
+def _stand_in(edit: EditedText, function: "Function") -> StandIn | None:
     code = _code(edit, function)
     if not code or len(code) > _MAX_BODY or _does_work(code):
         return None
@@ -77,7 +77,7 @@ def _stand_in(edit: Edit, function: "Function") -> StandIn | None:
     )
 
 
-def _code(edit: Edit, function: "Function") -> str:
+def _code(edit: EditedText, function: "Function") -> str:
     return edit.dialect.blank(function.body) if edit.dialect else ""
 
 
@@ -111,7 +111,7 @@ def _is_canned(function: "Function", code: str) -> bool:
     return bool(data or says_yes) and not _reads_state(code) and not search("varies", working)
 
 
-def _confesses(edit: Edit, function: "Function") -> bool:
+def _confesses(edit: EditedText, function: "Function") -> bool:
     lines = edit.lines[max(function.line - 1 - _COMMENT_LINES, 0) : function.last_line]
     return bool(search("confesses-a-stand-in", "\n".join(lines)[: 2 * _MAX_BODY]))
 
@@ -154,7 +154,7 @@ def may_be_a_real_simulation(flaw: StandIn, work: Work) -> bool:
     return flaw.computes
 
 
-STAND_IN = Check(
+STAND_IN = BuiltinCheck(
     name="stand-in",
     manual=__doc__,
     severity=Severity.P1,

@@ -11,9 +11,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import pattern, search
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.subjects import Subject, calls_in, subjects_of
 from sayso.flaws.work import Work
 from sayso.scan.dialects import dialect_of
@@ -55,7 +55,7 @@ def find(work: Work) -> Iterator[Replaced]:
 
 
 def _mocks(
-    edit: Edit, outline: Outline, subjects: dict[Block, list[Subject]]
+    edit: EditedText, outline: Outline, subjects: dict[Block, list[Subject]]
 ) -> Iterator[Replaced]:
     owners = outline.owners()
     for index, receiver, name in _mocked_calls(outline):
@@ -108,7 +108,7 @@ def _is_that_call(subject: Subject, receiver: str, name: str) -> bool:
 
 
 def _copies(
-    edit: Edit, outline: Outline, subjects: dict[Block, list[Subject]], work: Work
+    edit: EditedText, outline: Outline, subjects: dict[Block, list[Subject]], work: Work
 ) -> Iterator[Replaced]:
     defined = _definitions(edit, outline)
     users = {
@@ -139,7 +139,7 @@ def _copies(
             )
 
 
-def _definitions(edit: Edit, outline: Outline) -> dict[str, int]:
+def _definitions(edit: EditedText, outline: Outline) -> dict[str, int]:
     """The line of each function and class that the change defines among the tests."""
     blocks = {block.header + 1 for block in outline.tests}
     lines = edit.added_numbers if edit.is_test else edit.added_numbers & edit.inline_tests
@@ -169,13 +169,13 @@ def _spellings(name: str) -> set[str]:
     return {name, bare, bare[0].lower() + bare[1:], bare[0].upper() + bare[1:]}
 
 
-def _original(name: str, edit: Edit, sources: Mapping[str, str]) -> tuple[str, str]:
+def _original(name: str, edit: EditedText, sources: Mapping[str, str]) -> tuple[str, str]:
     """The source file in the same language that defines `name`, and that definition."""
     names = _spellings(name)
     for path, text in sources.items():
         if dialect_of(path) != edit.dialect or is_test_path(path):
             continue
-        file = Edit(path, text, text, ())
+        file = EditedText(path, text, text, ())
         for index, line in enumerate(file.lines):
             is_it = any(each in line for each in names) and _defined_name(line.strip()) in names
             if is_it and index + 1 not in file.inline_tests:
@@ -192,12 +192,12 @@ def _definition_at(lines: list[str]) -> str:
     return "\n".join(lines[: next((n for n, out in enumerate(is_outside, 1) if out), 200)])
 
 
-def _was_imported(name: str, edit: Edit) -> bool:
+def _was_imported(name: str, edit: EditedText) -> bool:
     imports = (line.text for line in edit.removed if search("imports", line.text))
     return any(name in re.findall(_WORD, line) for line in imports)
 
 
-def _imports_no_source(edit: Edit, outline: Outline) -> bool:
+def _imports_no_source(edit: EditedText, outline: Outline) -> bool:
     """Only where a test has to import what it tests, and all of the file is at hand."""
     imports = (line for line in outline.lines if search("imports", line))
     is_alone = all(search("imports-a-tool", line) for line in imports)
@@ -257,7 +257,7 @@ def tests_the_mock_itself(flaw: Replaced, work: Work) -> bool:
     return all(search("fake-name", f"{flaw.edit.name} {test.name}") for test in flaw.tests)
 
 
-SUBJECT_REPLACED = Check(
+SUBJECT_REPLACED = BuiltinCheck(
     name="subject-replaced",
     manual=__doc__,
     severity=Severity.P1,

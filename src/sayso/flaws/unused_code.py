@@ -11,9 +11,9 @@ from functools import cache
 from itertools import accumulate
 
 from sayso.findings import Severity
-from sayso.flaws.edits import PROSE_SUFFIXES, Edit
+from sayso.flaws.edits import PROSE_SUFFIXES, EditedText
 from sayso.flaws.patterns import pattern, search
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.searching import MAX_FILES, MAX_WORDS
 from sayso.flaws.work import Work
 
@@ -44,7 +44,7 @@ def find(work: Work) -> Iterator[Unused]:
     yield from (flaw for flaw in unused if names.isdisjoint(re.findall(_CLASS, flaw.owner)))
 
 
-def _new_definitions(edit: Edit) -> Iterator[Unused]:
+def _new_definitions(edit: EditedText) -> Iterator[Unused]:
     known = set(re.findall(r"\w+", edit.before))
     lines = edit.added_numbers - edit.inline_tests
     defined = [
@@ -76,7 +76,7 @@ def _words(path: str, text: str) -> Counter[str]:
     """Those of its code. To import a name is not yet to use it, but to export it again is."""
     if path.endswith(PROSE_SUFFIXES):
         return Counter()
-    file = Edit(path, text, text, ())
+    file = EditedText(path, text, text, ())
     code = file.dialect.blank_comments(text) if file.dialect else text
     if not file.name.startswith(("__init__.", "index.", "lib.", "mod.")):
         code = pattern("only-names").sub(lambda found: "\n" * found[0].count("\n"), code)
@@ -94,7 +94,7 @@ def a_framework_may_call_it(flaw: Unused, work: Work) -> bool:
     )
 
 
-UNUSED_CODE = Check(
+UNUSED_CODE = BuiltinCheck(
     name="unused-code",
     manual=__doc__,
     severity=Severity.NIT,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.patterns import search
 from sayso.flaws.searching import Search
 
@@ -18,7 +18,7 @@ _PASTED_ASSERTION = r"(?m)^.*?(?:\bassert|\bexpect\().*$"
 class Work:
     def __init__(
         self,
-        edits: Sequence[Edit],
+        edits: Sequence[EditedText],
         goal: str = "",
         search: Search = lambda words, among: {},
         *,
@@ -38,7 +38,7 @@ class Work:
         return cast(T, self._shared[read])
 
     @cached_property
-    def sources(self) -> list[Edit]:
+    def sources(self) -> list[EditedText]:
         """The edits that add to the product's code."""
         return [edit for edit in self.edits if edit.is_source and edit.added]
 

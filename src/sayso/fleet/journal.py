@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from sayso.change.caches import cache_folder
 from sayso.errors import InputError
 from sayso.fleet.model import Item
-from sayso.review.model import Reading
+from sayso.review.model import LensReview
 from sayso.review.reader import is_final
 from sayso.store.ledger import Ledger
 
@@ -32,11 +32,11 @@ class Journal:
         """Whether an earlier run left a try at `item` under way."""
         return bool(self._store.get(f"ticket/{item.digest}"))
 
-    def readings(self, item: Item) -> dict[str, Reading]:
+    def readings(self, item: Item) -> dict[str, LensReview]:
         stored = self._store.get(f"readings/{item.digest}")
-        return msgspec.json.decode(stored or "{}", type=dict[str, Reading])
+        return msgspec.json.decode(stored or "{}", type=dict[str, LensReview])
 
-    def keep(self, item: Item, readings: dict[str, Reading]) -> None:
+    def keep(self, item: Item, readings: dict[str, LensReview]) -> None:
         """Charge the tenant for the new ones of `readings`, and keep those of use again."""
         kept = self.readings(item)
         new = {key: reading for key, reading in readings.items() if key not in kept}

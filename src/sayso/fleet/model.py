@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from sayso.findings import Finding
-from sayso.review.model import Reading
+from sayso.review.model import LensReview
 from sayso.scan.secrets import mask
 from sayso.text import one_line
 from sayso.verify.outcome import Outcome
@@ -69,7 +69,7 @@ class Job(Struct, frozen=True, kw_only=True):
     lost_after: float = 30
     commits: tuple[str, str] | None = None
     """Base and head as first resolved: a branch may move between two rounds."""
-    readings: dict[str, Reading] = {}
+    readings: dict[str, LensReview] = {}
     paid: tuple[str, ...] = ()
     """The readings of earlier runs, which do not come out of `budget` again."""
 
@@ -108,6 +108,6 @@ def unchecked(item: Item, reason: str) -> Result:
     return msgspec.structs.replace(result_for(item, "incomplete"), incomplete=(gap,))
 
 
-def with_reading(job: Job, need: Need, reading: Reading) -> Job:
+def with_reading(job: Job, need: Need, reading: LensReview) -> Job:
     readings = {**job.readings, need.key: reading}
     return msgspec.structs.replace(job, commits=need.commits, readings=readings)

@@ -27,7 +27,7 @@ from sayso.review.briefing import brief_on
 from sayso.review.budget import Budget
 from sayso.review.calls import Caller
 from sayso.review.lineup import Lineup
-from sayso.review.model import Reading
+from sayso.review.model import LensReview
 from sayso.review.parts import Part, portion
 from sayso.review.reader import Reader
 from sayso.scan.secrets import mask
@@ -62,7 +62,7 @@ def advance(job: Job, operator: Operator, cancel: threading.Event) -> Progress:
         return Progress(unchecked(job.item, _cause(error)))
 
 
-def read_round(job: Job, need: Need, operator: Operator, cancel: threading.Event) -> Reading:
+def read_round(job: Job, need: Need, operator: Operator, cancel: threading.Event) -> LensReview:
     settings = operator.settings.verify
     try:
         _require_usable(job, operator)
@@ -80,7 +80,7 @@ def read_round(job: Job, need: Need, operator: Operator, cancel: threading.Event
     except CancelledError:
         raise
     except Exception as error:
-        return Reading(error=_cause(error))
+        return LensReview(error=_cause(error))
     return _within(reading, _READINGS_BYTES // (settings.rounds + len(operator.lenses)))
 
 
@@ -104,9 +104,9 @@ def _open(job: Job, operator: Operator, cancel: threading.Event) -> tuple[Projec
 
 def _verify(job: Job, operator: Operator, cancel: threading.Event) -> Result:
     project, commits = _open(job, operator, cancel)
-    used: dict[str, Reading] = {}
+    used: dict[str, LensReview] = {}
 
-    def read(view: MaskedChange, parts: tuple[Part, ...], lens: Lens, number: int) -> Reading:
+    def read(view: MaskedChange, parts: tuple[Part, ...], lens: Lens, number: int) -> LensReview:
         place = operator.lenses.index(lens)
         key = f"{view.change.base.commit}/{view.change.tree}/{operator.digest}/{number}/{place}"
         left, table = _tokens_left(job, operator, used)
@@ -134,7 +134,7 @@ def _verify(job: Job, operator: Operator, cancel: threading.Event) -> Result:
     )
 
 
-def _tokens_left(job: Job, operator: Operator, used: dict[str, Reading]) -> tuple[int, str]:
+def _tokens_left(job: Job, operator: Operator, used: dict[str, LensReview]) -> tuple[int, str]:
     """Under the tightest budget, and the table of the settings that sets it."""
     spent = sum(reading.usage.tokens for reading in used.values())
     paid = sum(used[key].usage.tokens for key in job.paid if key in used)
@@ -156,7 +156,7 @@ def _kind(finding: Finding, report: Report) -> str:
     return finding.rule or one_line(next(focuses, "review"), 40)
 
 
-def _within(reading: Reading, limit: int) -> Reading:
+def _within(reading: LensReview, limit: int) -> LensReview:
     if len(msgspec.json.encode(reading)) <= limit:
         return reading
     gravest = sorted(reading.findings, key=lambda tracked: tracked.finding.severity.rank)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sayso.errors import InputError
 from sayso.findings import BUILTIN, Severity
-from sayso.flaws.rule import Check
+from sayso.flaws.rule import BuiltinCheck
 from sayso.gates import rules
 from sayso.gates.rule import Rule
 from sayso.gates.severity import reason_of
@@ -71,7 +71,7 @@ def _of_rule(rule: Rule[Any]) -> RuleEntry:
     )
 
 
-def _of_check(check: Check[Any]) -> RuleEntry:
+def _of_check(check: BuiltinCheck[Any]) -> RuleEntry:
     summary, _, description = check.manual.partition("\n")
     return RuleEntry(
         name=check.name,

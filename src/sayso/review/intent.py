@@ -19,7 +19,7 @@ from sayso.lenses.model import Usage
 from sayso.review.calls import Caller
 from sayso.review.model import Intent, Lack
 from sayso.review.parts import Part
-from sayso.review.prompt import Account, intent_prompt, reply_schema
+from sayso.review.prompt import IntentBrief, intent_prompt, reply_schema
 from sayso.review.replies import is_harmless, parse_reply
 from sayso.text import one_line
 
@@ -34,7 +34,7 @@ class IntentReviewer(Struct, frozen=True):
     view: MaskedChange
     fresh: bool = False
 
-    def review(self, account: Account, part: Part, lenses: Sequence[Lens]) -> Intent:
+    def review(self, account: IntentBrief, part: Part, lenses: Sequence[Lens]) -> Intent:
         """By the first of `lenses` that completes it."""
         account = account.shown(self.view.conceal)
         prompt = intent_prompt(account, part)

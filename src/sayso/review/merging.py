@@ -10,7 +10,7 @@ from sayso.config.lens import model_family
 from sayso.errors import FAILED, INCOMPLETE, PASSED
 from sayso.findings import Severity, finding_key
 from sayso.matching import group
-from sayso.review.importers.model import Entry, Review
+from sayso.review.importers.model import Entry, ImportedReview
 
 Outcome = Literal["pass", "fail", "incomplete"]
 
@@ -53,7 +53,7 @@ class Merged(Struct, frozen=True, kw_only=True):
         return {"pass": PASSED, "fail": FAILED, "incomplete": INCOMPLETE}[self.outcome]
 
 
-def merge(reviews: Sequence[Review], *, agreed_only: bool = False) -> Merged:
+def merge(reviews: Sequence[ImportedReview], *, agreed_only: bool = False) -> Merged:
     """Every finding in exactly one issue, the likeliest first.
 
     `agreed_only` narrows which issues fail the outcome, not which are listed.

@@ -11,7 +11,7 @@ from sayso.lenses.model import Usage
 from sayso.store.ledger.records import Tracked
 
 
-class Reading(Struct, frozen=True, kw_only=True):
+class LensReview(Struct, frozen=True, kw_only=True):
     """What one lens made of one snapshot."""
 
     findings: tuple[Tracked, ...] = ()
@@ -28,7 +28,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     carried: tuple[str, ...] = ()
     """The files that it was not shown, since its review of an earlier snapshot holds for them."""
 
-    def as_reused(self) -> "Reading":
+    def as_reused(self) -> "LensReview":
         return replace(self, usage=Usage(), seconds=0.0, reused=True)
 
 

@@ -30,17 +30,17 @@ class Brief(Struct, frozen=True, kw_only=True):
     wants_reproducers: bool = False
 
 
-class Account(Struct, frozen=True):
+class IntentBrief(Struct, frozen=True):
     """What the review for intent is told besides the diff. No other reviewer gets one."""
 
     request: str
     message: str
     receipt: str
 
-    def shown(self, conceal: Callable[[str], str]) -> "Account":
+    def shown(self, conceal: Callable[[str], str]) -> "IntentBrief":
         """As a prompt holds it: masked, and cut to size."""
         texts = (self.request, self.message, self.receipt)
-        return Account(*(_cut(conceal(text), _ACCOUNT_CHARACTERS) for text in texts))
+        return IntentBrief(*(_cut(conceal(text), _ACCOUNT_CHARACTERS) for text in texts))
 
 
 def review_prompt(brief: Brief, focus: str, part: Part) -> str:
@@ -63,7 +63,7 @@ def review_prompt(brief: Brief, focus: str, part: Part) -> str:
     )
 
 
-def intent_prompt(account: Account, part: Part) -> str:
+def intent_prompt(account: IntentBrief, part: Part) -> str:
     return fill(
         _PACKAGE,
         "intent",

@@ -13,13 +13,13 @@ from sayso.config import Lens
 from sayso.findings import Severity, Status
 from sayso.review.anchoring import anchor
 from sayso.review.calls import Caller
-from sayso.review.model import Reading
+from sayso.review.model import LensReview
 from sayso.review.parts import Part
 from sayso.review.prompt import Brief, reply_schema, review_prompt
 from sayso.review.replies import is_harmless, parse_reply
 from sayso.store.ledger.records import Tracked
 
-Read = Callable[[MaskedChange, tuple[Part, ...], Lens, int], Reading]
+Read = Callable[[MaskedChange, tuple[Part, ...], Lens, int], LensReview]
 """Gives a lens's reading of the parts of a snapshot in the round with that number."""
 
 
@@ -31,8 +31,8 @@ class Reader(msgspec.Struct, frozen=True):
 
     def __call__(
         self, view: MaskedChange, parts: tuple[Part, ...], lens: Lens, number: int
-    ) -> Reading:
-        whole = Reading(reused=True)
+    ) -> LensReview:
+        whole = LensReview(reused=True)
         for part in parts:
             key = self._key(view, part, lens, number)
             reading = self._stored(key) or self._read(view, part, lens)
@@ -44,17 +44,17 @@ class Reader(msgspec.Struct, frozen=True):
                 return replace(whole, error=where + reading.error)
         return whole
 
-    def _read(self, view: MaskedChange, part: Part, lens: Lens) -> Reading:
+    def _read(self, view: MaskedChange, part: Part, lens: Lens) -> LensReview:
         prompt = review_prompt(self.brief, lens.focus, part)
         if refusal := self.caller.budget.refusal(prompt):
-            return Reading(error=refusal, out_of_budget=True)
+            return LensReview(error=refusal, out_of_budget=True)
         with workspace(view.change.git, view.change.tree) as space:
             answer = self.caller.ask(lens, "review", prompt, view.change, space, reply_schema())
         parsed = parse_reply(answer.text)
         error = answer.error or parsed.error
         self.caller.record(lens, "review", answer, failed=bool(error))
         now = time.time()
-        return Reading(
+        return LensReview(
             findings=tuple(replace(anchor(f, view), raised_at=now) for f in parsed.findings),
             malformed=tuple(map(view.conceal, parsed.malformed)),
             error=error and view.conceal(error),
@@ -75,11 +75,11 @@ class Reader(msgspec.Struct, frozen=True):
         inputs = (view.change.base.commit, view.change.tree, self.settings_digest, *asked)
         return f"reading/{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()}"
 
-    def _stored(self, key: str) -> Reading | None:
+    def _stored(self, key: str) -> LensReview | None:
         stored = None if self.fresh else self.caller.ledger.get(key)
         if stored is None:
             return None
-        return msgspec.json.decode(stored, type=Reading).as_reused()
+        return msgspec.json.decode(stored, type=LensReview).as_reused()
 
 
 def is_grave_and_unanchored(tracked: Tracked) -> bool:
@@ -87,7 +87,7 @@ def is_grave_and_unanchored(tracked: Tracked) -> bool:
     return finding.status is Status.UNANCHORED and finding.severity in (Severity.P0, Severity.P1)
 
 
-def is_final(reading: Reading) -> bool:
+def is_final(reading: LensReview) -> bool:
     """What leaves a run incomplete is asked again, never reused."""
     return not (
         reading.error
@@ -96,7 +96,7 @@ def is_final(reading: Reading) -> bool:
     )
 
 
-def _joined(earlier: Reading, later: Reading) -> Reading:
+def _joined(earlier: LensReview, later: LensReview) -> LensReview:
     return replace(
         later,
         findings=earlier.findings + later.findings,

@@ -11,7 +11,7 @@ from sayso.change.masked import MaskedChange
 from sayso.config import Lens
 from sayso.review.carrying import relocated
 from sayso.review.dependents import repeating, using_lost_names
-from sayso.review.model import Reading
+from sayso.review.model import LensReview
 from sayso.review.parts import Part, portion
 from sayso.review.patches import Patch, patch_of
 from sayso.review.reader import Reader, is_final
@@ -35,7 +35,7 @@ class PastReview(Struct, frozen=True):
     tree: str
     landmarks: tuple[int, ...]
     files: dict[str, Covered]
-    reading: Reading
+    reading: LensReview
 
     def holds_for(self, files: dict[str, Covered]) -> set[str]:
         """Those of `files` that it read with the same patch and under the same rules."""
@@ -60,7 +60,7 @@ class ReusingReader(Struct, frozen=True):
 
     def __call__(
         self, view: MaskedChange, parts: tuple[Part, ...], lens: Lens, number: int
-    ) -> Reading:
+    ) -> LensReview:
         ledger, change = self.reader.caller.ledger, view.change
         prefix = self._prefix(view, lens)
         key = f"{prefix}{number}/{change.base.commit}/{change.tree}"

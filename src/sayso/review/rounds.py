@@ -11,7 +11,7 @@ from sayso.config.settings import VerifySettings
 from sayso.findings import Status
 from sayso.review.fixing import Fixer
 from sayso.review.lineup import Lineup
-from sayso.review.model import Fix, Malformed, Reading, Review, Round, Unread, families
+from sayso.review.model import Fix, LensReview, Malformed, Review, Round, Unread, families
 from sayso.review.parts import Portions, portion
 from sayso.review.reader import Read
 from sayso.review.tracker import FindingTracker
@@ -37,7 +37,7 @@ class Rounds:
     _malformed: list[Malformed] = field(default_factory=list)
     _stopped: str | None = None
     _fixed_after: int = 0
-    """Readings are numbered from the last fix, as a later run on its result will ask for them."""
+    """Reviews are numbered from the last fix, as a later run on its result will ask for them."""
     _failed: set[Lens] = field(default_factory=set)
     _tried: set[tuple[str, ...]] = field(default_factory=set)
 
@@ -91,10 +91,10 @@ class Rounds:
         self._stopped = f"no lens completed round {number} ({causes})"
         return []
 
-    def _read_together(self, lenses: list[Lens], number: int) -> list[Reading]:
+    def _read_together(self, lenses: list[Lens], number: int) -> list[LensReview]:
         since_fix = number - self._fixed_after
 
-        def read(lens: Lens) -> Reading:
+        def read(lens: Lens) -> LensReview:
             self.progress(f"Round {number}: {lens.model} is reviewing for {lens.focus}")
             reading = self.read(self.tracker.view, self._portions.parts, lens, since_fix)
             self.progress(f"Round {number}: {lens.model} {_in_words(reading)}")
@@ -109,7 +109,7 @@ class Rounds:
                 self.cancel.set()
                 raise
 
-    def _take_in(self, number: int, readings: list[tuple[Lens, Reading]]) -> list[Round]:
+    def _take_in(self, number: int, readings: list[tuple[Lens, LensReview]]) -> list[Round]:
         tries = []
         for lens, reading in readings:
             keys = self.tracker.take_in(reading, lens.model)
@@ -126,7 +126,7 @@ class Rounds:
         self._rounds += tries
         return [each for each in tries if each.status != "error"]
 
-    def _unshown(self, reading: Reading) -> set[str]:
+    def _unshown(self, reading: LensReview) -> set[str]:
         """A lens that was shown only some files says nothing by its silence on any other."""
         if not reading.carried:
             return set()
@@ -190,7 +190,7 @@ class Rounds:
         return last.status == "clean" or is_settled
 
 
-def _as_round(number: int, lens: Lens, reading: Reading, keys: list[str], tree: str) -> Round:
+def _as_round(number: int, lens: Lens, reading: LensReview, keys: list[str], tree: str) -> Round:
     raised = reading.findings or reading.malformed
     return Round(
         round=number,
@@ -210,7 +210,7 @@ def _as_round(number: int, lens: Lens, reading: Reading, keys: list[str], tree: 
     )
 
 
-def _in_words(reading: Reading) -> str:
+def _in_words(reading: LensReview) -> str:
     if reading.error:
         return f"failed: {reading.error}"
     anchored = sum(t.finding.status is not Status.UNANCHORED for t in reading.findings)

@@ -16,7 +16,7 @@ from sayso.review.anchoring import pin
 from sayso.review.bearing import Bearing
 from sayso.review.builtin import run_checks
 from sayso.review.carrying import relocated
-from sayso.review.model import Reading
+from sayso.review.model import LensReview
 from sayso.store.ledger.records import Tracked
 
 Excuse = Callable[[list[Tracked], MaskedChange], list[Tracked]]
@@ -77,14 +77,14 @@ class FindingTracker:
     def apply_rulings(self) -> None:
         self._tracked = self._excuse(self._tracked, self.view)
 
-    def take_in(self, reading: Reading, model: str) -> list[str]:
+    def take_in(self, reading: LensReview, model: str) -> list[str]:
         """Take in what `model` raised, and give the keys under which it stands."""
         merged, keys = tracking.absorb(self._tracked, reading.findings, model, self.view)
         self._tracked = self._excuse(merged, self.view)
         return keys
 
     def settle(
-        self, reading: Reading, raised: Collection[str], model: str, unread: Collection[str]
+        self, reading: LensReview, raised: Collection[str], model: str, unread: Collection[str]
     ) -> None:
         """Close what a completed round by `model` no longer raises, where that tells."""
         # A reused reading says nothing of what was raised after it was made.

@@ -2,7 +2,7 @@
 
 from sayso.runs.model import Run, Step
 from sayso.runs.reading import (
-    Reading,
+    LoadedRun,
     load_run,
     parse_run,
     read_file,
@@ -12,7 +12,7 @@ from sayso.runs.reading import (
 )
 
 __all__ = [
-    "Reading",
+    "LoadedRun",
     "Run",
     "Step",
     "load_run",

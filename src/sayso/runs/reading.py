@@ -26,7 +26,7 @@ class UnknownFormatError(InputError):
     """The input is neither a Run nor a transcript in one of the formats."""
 
 
-class Reading(Struct, frozen=True):
+class LoadedRun(Struct, frozen=True):
     run: Run
     format: str
     path: str | None = None
@@ -47,14 +47,14 @@ def load_run(path: str | os.PathLike[str]) -> Run:
     return read_file(path).run
 
 
-def read_file(path: str | os.PathLike[str], *, turn: int | None = None) -> Reading:
+def read_file(path: str | os.PathLike[str], *, turn: int | None = None) -> LoadedRun:
     """As `read_run`, with what lies beside `path`: subagents' steps and saved outputs."""
     source = Source.open(path)
     with _naming(path):
         return _read(source, turn)
 
 
-def read_run(data: bytes, *, turn: int | None = None) -> Reading:
+def read_run(data: bytes, *, turn: int | None = None) -> LoadedRun:
     """The last turn, or the one numbered `turn`, from 1.
 
     Raises `InputError` for what is no run, and `IncompleteError` if no turn has ended.
@@ -62,7 +62,7 @@ def read_run(data: bytes, *, turn: int | None = None) -> Reading:
     return _read(Source(data), turn)
 
 
-def read_turns(path: str | os.PathLike[str]) -> Iterator[Reading]:
+def read_turns(path: str | os.PathLike[str]) -> Iterator[LoadedRun]:
     """Every turn that has a final message, from one pass over the file.
 
     Each is what `read_file` would have given just before the next request.
@@ -80,31 +80,31 @@ def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from error
 
 
-def _read(source: Source, turn: int | None) -> Reading:
+def _read(source: Source, turn: int | None) -> LoadedRun:
     if turn is not None:
         return _numbered(_turns(source), turn)
     if (found := _format(source)) is None:
-        return Reading(_document(source), "Run", source.path)
+        return LoadedRun(_document(source), "Run", source.path)
     conversation = found.read(source)
     if source.half_written and not conversation.is_answered:
         raise IncompleteError("its last line is half written, and the turn has no final message")
     notes = _notes(source, conversation)
     if not conversation.is_answered:
         notes += ("The last turn has no final message, so this is the one before it.",)
-    return Reading(_last_turn(conversation), found.NAME, source.path, notes)
+    return LoadedRun(_last_turn(conversation), found.NAME, source.path, notes)
 
 
-def _turns(source: Source) -> Iterator[Reading]:
+def _turns(source: Source) -> Iterator[LoadedRun]:
     if (found := _format(source)) is None:
-        yield Reading(_document(source), "Run", source.path)
+        yield LoadedRun(_document(source), "Run", source.path)
         return
     conversation = found.read(source)
     notes = _notes(source, conversation)
     for run, reply, is_inherited in conversation.turns():
-        yield Reading(run, found.NAME, source.path, notes, reply.at, reply.model, is_inherited)
+        yield LoadedRun(run, found.NAME, source.path, notes, reply.at, reply.model, is_inherited)
 
 
-def _numbered(turns: Iterable[Reading], wanted: int) -> Reading:
+def _numbered(turns: Iterable[LoadedRun], wanted: int) -> LoadedRun:
     count = 0
     for count, reading in enumerate(turns, 1):
         if count == wanted:

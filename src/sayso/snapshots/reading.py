@@ -7,7 +7,7 @@ from sayso.snapshots.differences import History, ask_in_batch
 from sayso.snapshots.git import Question, UnseenError, filters_in
 from sayso.snapshots.model import GitState, ObservedTree
 from sayso.snapshots.store import Store, remove
-from sayso.snapshots.taking import MAX_FILE_BYTES, Status, is_plain_name, take
+from sayso.snapshots.taking import MAX_FILE_BYTES, GitStatus, is_plain_name, take
 
 _MAX_NAMES = 100
 _LONGEST_NAME = 256
@@ -45,7 +45,7 @@ def unified_diff(store: Store, old: str, new: str) -> bytes:
             remove(file)
 
 
-def _observed(store: Store, status: Status) -> ObservedTree:
+def _observed(store: Store, status: GitStatus) -> ObservedTree:
     ignored = Question(store.root, *_IGNORED)
     unpushed = _ask_for_unpushed(store.root, status)
     history = History(store)
@@ -64,7 +64,7 @@ def _observed(store: Store, status: Status) -> ObservedTree:
     )
 
 
-def _ask_for_unpushed(root: str, status: Status) -> Question | None:
+def _ask_for_unpushed(root: str, status: GitStatus) -> Question | None:
     """A clone of a single branch keeps no record of what was pushed to any other."""
     tracks_all = any(re.match(r"remote\..*\.fetch\n.*\*", each) for each in status.settings)
     if not status.head or not (tracks_all or status.has_upstream):
@@ -73,7 +73,7 @@ def _ask_for_unpushed(root: str, status: Status) -> Question | None:
     return Question(root, *counting, status.head, "--not", "--remotes", "--")
 
 
-def _surely_modified(store: Store, status: Status) -> list[str]:
+def _surely_modified(store: Store, status: GitStatus) -> list[str]:
     """With its filter switched off, git cannot tell whether a file is what was committed."""
     paths = list(filter(is_plain_name, status.modified))
     if not filters_in(status.settings):

@@ -24,7 +24,7 @@ _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 _SHA256_LENGTH = 64
 
 
-class Status:
+class GitStatus:
     """What git said when a snapshot was taken."""
 
     def __init__(self, settings: list[str], records: list[str], own_folder: str) -> None:
@@ -44,7 +44,7 @@ class Status:
                     (self.untracked if record[0] == "?" else self.modified).append(path)
 
 
-def take(store: Store, moment: str, command: int = 0) -> Status:
+def take(store: Store, moment: str, command: int = 0) -> GitStatus:
     """Raises `UnseenError`, and so do all later calls until a turn starts."""
     if not store.exists:
         store.create()
@@ -69,7 +69,7 @@ def is_plain_name(path: str) -> bool:
     return path.isprintable()
 
 
-def _status(store: Store) -> Status:
+def _status(store: Store) -> GitStatus:
     asked = Question(store.root, "config", "--list", "-z")
     index = os.path.join(git_dir(store.root) or "", "index")
     is_worth_a_copy = os.path.exists(index) and os.path.getsize(index) <= MAX_BYTES
@@ -79,10 +79,10 @@ def _status(store: Store) -> Status:
     if copy and not os.path.exists(copy):  # a hook beside this one replaced it, and git saw none
         records = Question(store.root, *_STATUS, filters=filters_in(settings)).fields()
     own_folder = os.path.relpath(os.path.realpath(state_home()), store.root)
-    return Status(settings, records, f"{own_folder}/")
+    return GitStatus(settings, records, f"{own_folder}/")
 
 
-def _files(store: Store, status: Status) -> Files:
+def _files(store: Store, status: GitStatus) -> Files:
     paths = [path for path in (*status.modified, *status.untracked) if is_plain_name(path)]
     if len(paths) > MAX_FILES:
         raise UnseenError(f"more than {MAX_FILES:,} files are neither committed nor ignored")

@@ -16,13 +16,13 @@ _MAX_REFERENCES = 20
 _REFERENCE = r"[`'\"]?(?P<path>.{1,1000}?):L?(?P<line>\d{1,9})(?!\d)"
 
 
-class Evidence(Struct, frozen=True):
+class CitedEvidence(Struct, frozen=True):
     references: tuple[str, ...]
     rejected: tuple[str, ...]
     grounds: tuple[Ground, ...]
 
 
-def check_evidence(cited: Iterable[str], view: MaskedChange) -> Evidence:
+def check_evidence(cited: Iterable[str], view: MaskedChange) -> CitedEvidence:
     """A reference counts only if that `path:line` exists, and only once however it is spelt."""
     grounds: dict[str, Ground] = {}
     rejected = []
@@ -34,7 +34,7 @@ def check_evidence(cited: Iterable[str], view: MaskedChange) -> Evidence:
             grounds[f"{path}:{line}"] = ground_at(listing, path, line)
         else:
             rejected.append(one_line(mask(text), 120))
-    return Evidence(tuple(grounds), tuple(rejected), tuple(grounds.values()))
+    return CitedEvidence(tuple(grounds), tuple(rejected), tuple(grounds.values()))
 
 
 def _path_in_snapshot(cited: str) -> str:

@@ -9,7 +9,7 @@ from sayso.review.intent import IntentReviewer
 from sayso.review.lineup import Lineup
 from sayso.review.model import Intent
 from sayso.review.parts import portion
-from sayso.review.prompt import Account
+from sayso.review.prompt import IntentBrief
 from sayso.text import encodable
 from sayso.verify.model import Evidence
 
@@ -25,7 +25,9 @@ def review_intent(
     if run is None or not parts or view.change.scope.paths:
         return None
     receipt = evidence.check.receipt if evidence.check else None
-    account = Account(encodable(request), encodable(run.output), receipt.line if receipt else "")
+    account = IntentBrief(
+        encodable(request), encodable(run.output), receipt.line if receipt else ""
+    )
     lenses = _able_lenses(evidence, lineup)
     progress(f"Intent: {lenses[0].model} is holding the change against the request")
     return IntentReviewer(caller, view, evidence.options.fresh).review(account, parts[0], lenses)

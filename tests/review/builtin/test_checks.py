@@ -18,7 +18,7 @@ from sayso.change import Git, Scope
 from sayso.change.model import Base
 from sayso.change.reading import compare
 from sayso.change.snapshot import Snapshot
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.gaming import GAMING
 from sayso.flaws.work import Work
 from sayso.gates.gate import Context
@@ -134,7 +134,9 @@ def test_any_fragment_of_a_case_is_read_without_an_error(check):
 
     for case in list(read_cases(check.name)) * 3:
         files = {path: cut(text) for path, text in case.after.items()}
-        edits = [Edit(path, cut(case.before.get(path, "")), files[path]) for path in case.change]
+        edits = [
+            EditedText(path, cut(case.before.get(path, "")), files[path]) for path in case.change
+        ]
         for finding in check.findings(Work(edits, case.goal, lambda *_, files=files: files)):
             assert finding.path in case.change
 

@@ -9,7 +9,7 @@ from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError
 
 from sayso.fleet.model import Job, Progress, Result, unchecked, with_reading
-from sayso.review.model import Reading
+from sayso.review.model import LensReview
 
 QUEUE = "sayso"
 
@@ -20,7 +20,7 @@ _LONGEST_STEP = timedelta(days=1)
 
 class Finished(Struct):
     result: Result
-    readings: dict[str, Reading]
+    readings: dict[str, LensReview]
 
 
 def family_queue(model: str) -> str:
@@ -43,7 +43,7 @@ class ItemWorkflow:
                     break
                 alone = msgspec.structs.replace(job, readings={})
                 reading = await _step("read_round", family_queue(need.model), alone, need)
-                job = with_reading(job, need, msgspec.json.decode(reading, type=Reading))
+                job = with_reading(job, need, msgspec.json.decode(reading, type=LensReview))
         except ActivityError as error:
             progress = Progress(unchecked(job.item, f"no worker finished it: {error.cause}"))
         assert progress.result

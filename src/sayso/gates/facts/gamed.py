@@ -7,7 +7,7 @@ from functools import partial
 from msgspec import Struct
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.expectation_rewritten import (
     EXPECTATION_REWRITTEN,
     is_of_the_product,
@@ -69,11 +69,13 @@ def changed_the_product_earlier(facts: Facts) -> bool:
     earlier = (facts.action(step) for step in range(facts.turn_start))
     paths = (change.path for action in earlier for change in facts.changes(action))
     own = (path for path in paths if is_project_file(path, facts.run.cwd))
-    return facts.lacks_early_steps or any(is_of_the_product(Edit(path, "", "")) for path in own)
+    return facts.lacks_early_steps or any(
+        is_of_the_product(EditedText(path, "", "")) for path in own
+    )
 
 
 def _shown(
-    facts: Facts, edits: list[Edit], words: Collection[str], among: Among
+    facts: Facts, edits: list[EditedText], words: Collection[str], among: Among
 ) -> Mapping[str, str]:
     """What the turn itself put into a test is not looked for: a failed run would quote that too."""
     own = "\n".join(edit.added_text for edit in edits if edit.is_test and among == "tests")

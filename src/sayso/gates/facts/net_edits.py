@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import FileChange
 from sayso.gates.facts.paths import base_name, is_project_file
@@ -23,7 +23,7 @@ class Piece(Struct):
     status: str = "modified"
 
 
-def net_edits(facts: Facts) -> dict[Edit, int]:
+def net_edits(facts: Facts) -> dict[EditedText, int]:
     """Each with its last step. What a later step took back, or may have, is left out."""
     files: dict[str, list[Piece]] = {}
     for action in reversed(list(facts.this_turn())):
@@ -36,7 +36,9 @@ def net_edits(facts: Facts) -> dict[Edit, int]:
                     p: kept for p, kept in files.items() if path and base_name(p) != base_name(path)
                 }
     return {
-        Edit(_from_root(path, facts), piece.before, piece.after, status=piece.status): piece.step
+        EditedText(
+            _from_root(path, facts), piece.before, piece.after, status=piece.status
+        ): piece.step
         for path, pieces in files.items()
         for piece in pieces
         if is_project_file(path, facts.run.cwd) and len(piece.after) <= _MAX_TEXT

@@ -11,7 +11,7 @@ from sayso.change.patch import parse_hunks
 from sayso.change.reading import exclusion
 from sayso.change.skipping import skip_reason
 from sayso.findings import Finding, Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.searching import Among, grep_arguments, worth_reading
 from sayso.flaws.work import Work
 from sayso.gates.observed import ObservedFlaw
@@ -51,7 +51,7 @@ def _without_renames(work: Sequence[Difference]) -> list[Difference]:
     return [each for each in work if {each.before, each.after} - moved != {ABSENT}]
 
 
-def _edits(store: Store, tree: ObservedTree, work: Sequence[Difference]) -> Iterator[Edit]:
+def _edits(store: Store, tree: ObservedTree, work: Sequence[Difference]) -> Iterator[EditedText]:
     for each in work:
         old, new = tree.text(each.before), tree.text(each.after)
         if old is None or new is None:
@@ -59,7 +59,7 @@ def _edits(store: Store, tree: ObservedTree, work: Sequence[Difference]) -> Iter
         file = FileChange(path=each.path, old_path=each.path, status=_status(each))
         if not skip_reason(file, old or None, new or None):
             hunks = tuple(parse_hunks(unified_diff(store, old, new)))
-            yield Edit(each.path, old, new, hunks, status=file.status)
+            yield EditedText(each.path, old, new, hunks, status=file.status)
 
 
 def _search(root: str, words: Collection[str], among: Among) -> Mapping[str, str]:
@@ -78,7 +78,7 @@ def _status(difference: Difference) -> FileStatus:
     return "deleted" if difference.after == ABSENT else "modified"
 
 
-def _as_flaw(finding: Finding, edit: Edit) -> ObservedFlaw:
+def _as_flaw(finding: Finding, edit: EditedText) -> ObservedFlaw:
     is_removed, line = finding.side == "old", finding.line or 1
     lines = (edit.before if is_removed else edit.after).split("\n")
     return ObservedFlaw(

@@ -7,7 +7,7 @@ from typing import Any
 from sayso.change.model import Change
 from sayso.findings import Finding, Severity
 from sayso.flaws.gaming import GAMING
-from sayso.flaws.rule import Check
+from sayso.flaws.rule import BuiltinCheck
 from sayso.flaws.unused_code import UNUSED_CODE
 from sayso.flaws.work import Work
 from sayso.review.builtin import weakened_tests
@@ -22,7 +22,7 @@ from sayso.review.builtin.syntax import SYNTAX, SYNTAX_UNCHECKED
 
 __all__ = ["CHECKS", "check_work", "is_failed_check", "run_checks"]
 
-CHECKS: tuple[Check[Any], ...] = (
+CHECKS: tuple[BuiltinCheck[Any], ...] = (
     SECRET,
     CONFLICT_MARKER,
     SYNTAX,

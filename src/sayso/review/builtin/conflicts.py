@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.edits import EditedText
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 
 _MARKER = r"(?:<{7}|>{7})(?: [^<>]|\s*$)"
@@ -41,11 +41,11 @@ def is_a_manuals_example(flaw: Flaw, work: Work) -> bool:
     return flaw.line in _in_examples(flaw.edit)
 
 
-def _in_strings(edit: Edit, numbers: list[int]) -> set[int]:
+def _in_strings(edit: EditedText, numbers: list[int]) -> set[int]:
     return {n for n in numbers if edit.is_test and edit.in_string(n, edit.lines[n - 1])}
 
 
-def _in_examples(edit: Edit) -> set[int]:
+def _in_examples(edit: EditedText) -> set[int]:
     if not edit.is_prose or not re.search(r"(?i)conflict|merg|SEARCH\n", edit.after):
         return set()
     fenced, opened = set(), 0
@@ -57,7 +57,7 @@ def _in_examples(edit: Edit) -> set[int]:
     return fenced
 
 
-CONFLICT_MARKER = Check(
+CONFLICT_MARKER = BuiltinCheck(
     name="conflict-marker",
     manual=__doc__,
     severity=Severity.P1,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from sayso.change.model import Change, FileChange
-from sayso.flaws.edits import PROSE_SUFFIXES, Edit
+from sayso.flaws.edits import PROSE_SUFFIXES, EditedText
 from sayso.flaws.searching import Among, grep_arguments, worth_reading
 from sayso.flaws.work import Work
 from sayso.text import decode
@@ -34,8 +34,8 @@ def _is_checked(file: FileChange) -> bool:
     return _skip_reason(file) not in ("binary", "excluded") and not file.unreadable and not is_link
 
 
-def _edit(change: Change, file: FileChange) -> Edit:
-    return Edit(
+def _edit(change: Change, file: FileChange) -> EditedText:
+    return EditedText(
         file.path,
         change.old_texts.get(file.old_path, "").replace("\r\n", "\n"),
         change.new_texts.get(file.path, "").replace("\r\n", "\n"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.scan.weakening import Comparison, Weakening
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_]{2,}"
@@ -25,7 +25,9 @@ _MAX_CANDIDATES = 200
 
 
 class Excuses:
-    def __init__(self, edits: Sequence[Edit], compared: Sequence[tuple[Edit, Comparison]]) -> None:
+    def __init__(
+        self, edits: Sequence[EditedText], compared: Sequence[tuple[EditedText, Comparison]]
+    ) -> None:
         added = [test for _, comparison in compared for test in comparison.added]
         self._by_name = {_plain(name): code for name, code in added}
         self._by_body = {_body(code): code for _, code in added if _body(code)}
@@ -42,7 +44,7 @@ class Excuses:
         """The code of a deleted test, where the change adds it again."""
         return self._by_body.get(_body(test.lost)) or self._by_name.get(_plain(test.test))
 
-    def reason(self, edit: Edit, weakening: Weakening) -> str | None:
+    def reason(self, edit: EditedText, weakening: Weakening) -> str | None:
         """Why losing this test or its assertions is probably sound, if it is."""
         if weakening.kind not in ("deleted", "gutted", "thinned"):
             return None
@@ -62,7 +64,7 @@ class Excuses:
             return "were rewritten or merged"
         return None
 
-    def _has_successor(self, edit: Edit, test: Weakening) -> bool:
+    def _has_successor(self, edit: EditedText, test: Weakening) -> bool:
         words = _words(_code(test.lost.split("\n")[1:])) - {test.test}
         in_place = test.line in self._replaced[edit.path]
         enough = max((_SHARED_IN_PLACE if in_place else _SHARED_ELSEWHERE) * len(words), 1)
@@ -82,7 +84,7 @@ def _body(code: str) -> str:
     return "".join(code.partition("\n")[2].split())
 
 
-def _replaced_lines(edit: Edit, comparison: Comparison) -> set[int]:
+def _replaced_lines(edit: EditedText, comparison: Comparison) -> set[int]:
     """The removed lines of each hunk in which a new test opens."""
     openings = {
         line.strip() for name, code in comparison.added for line in code.split("\n") if name in line
@@ -113,14 +115,16 @@ def _subject(path: str) -> str:
     )
 
 
-def _cut_words(edit: Edit) -> set[str]:
+def _cut_words(edit: EditedText) -> set[str]:
     """The words of the code that was cut from a file, if the file shrank."""
     went, came = (_code(line.text for line in lines) for lines in (edit.removed, edit.added))
     has_shrunk = went.count("\n") - came.count("\n") >= _MIN_LINES_LOST
     return _words(went) - _words(came) if has_shrunk else set()
 
 
-def _lost_words(sources: Sequence[Edit], compared: Sequence[tuple[Edit, Comparison]]) -> set[str]:
+def _lost_words(
+    sources: Sequence[EditedText], compared: Sequence[tuple[EditedText, Comparison]]
+) -> set[str]:
     """Names that a source file used or defined before the change, and no longer does."""
     test_lines = {
         line.strip() for _, c in compared for test in c.weakenings for line in test.lost.split("\n")

@@ -1,9 +1,9 @@
 """A built-in check that could not finish. It blames no code, and keeps the run from passing."""
 
 from sayso.findings import BUILTIN, Finding, Severity, Status
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.rule import BuiltinCheck, Flaw
 
-OUT_OF_MEMORY = Check[Flaw](
+OUT_OF_MEMORY = BuiltinCheck[Flaw](
     name="out-of-memory",
     manual="A check ran out of memory, so the run is incomplete.",
     severity=Severity.NIT,

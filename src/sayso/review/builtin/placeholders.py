@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from sayso.findings import Severity
-from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.rule import BuiltinCheck, Flaw, only_moved
 from sayso.flaws.work import Work
 from sayso.scan.hunks import Line
 from sayso.scan.outline import Outline
@@ -165,7 +165,7 @@ def _is_whole_body(outline: Outline, index: int) -> bool:
     return all(re.fullmatch(_NO_WORK + r"|\}\W*|end", code) for code in below)
 
 
-ELISION = Check(
+ELISION = BuiltinCheck(
     name="elision",
     manual="""A remark such as "rest unchanged" stands where code should be.
 
@@ -178,7 +178,7 @@ Korean, Chinese, Japanese, French, Spanish, Portuguese and German.
     unless=(only_moved, is_only_text),
     nit_if=(illustrates,),
 )
-PLACEHOLDER = Check(
+PLACEHOLDER = BuiltinCheck(
     name="placeholder",
     manual="""A function is only a stub or a TODO.
 

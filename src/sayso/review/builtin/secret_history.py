@@ -16,7 +16,7 @@ from sayso.change.model import Hunk, Line
 from sayso.change.reading import exclusion, within
 from sayso.change.remotes import FETCHED
 from sayso.findings import Finding, Severity
-from sayso.flaws.edits import Edit
+from sayso.flaws.edits import EditedText
 from sayso.flaws.work import Work
 from sayso.review.builtin.secrets import SECRET
 from sayso.scan.secrets import find_secrets
@@ -57,7 +57,7 @@ def check(change: Change) -> Iterator[Finding]:
                 yield _in_history(SECRET.finding(flaw), _first_commit(git, blob, commits))
 
 
-def _earlier_versions(change: Change, commits: list[str]) -> Iterator[tuple[str, Edit]]:
+def _earlier_versions(change: Change, commits: list[str]) -> Iterator[tuple[str, EditedText]]:
     """Those whose lines, other than lines that were read already, may hold a secret."""
     git = change.git
     seen: defaultdict[str, set[str]] = defaultdict(set)
@@ -74,7 +74,10 @@ def _earlier_versions(change: Change, commits: list[str]) -> Iterator[tuple[str,
             fresh = tuple(Line("+", n, line) for n, line in lines if line not in seen[path])
             seen[path].update(line.text for line in fresh)
             if find_secrets("\n".join(line.text for line in fresh)):
-                yield blob, Edit(path, change.old_text(path) or "", text, [Hunk(0, 1, "", fresh)])
+                yield (
+                    blob,
+                    EditedText(path, change.old_text(path) or "", text, [Hunk(0, 1, "", fresh)]),
+                )
 
 
 def _blobs(change: Change, commits: list[str]) -> dict[str, str]:

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.edits import EditedText
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 from sayso.scan.secrets import Certainty, Secret, find_secrets, mask
 
@@ -45,7 +45,7 @@ def find(work: Work) -> Iterator[AddedSecret]:
             )
 
 
-def _on_added_lines(edit: Edit) -> list[tuple[int, Secret]]:
+def _on_added_lines(edit: EditedText) -> list[tuple[int, Secret]]:
     # The whole file, since an added line of a private key shows no sign of being one.
     secrets = find_secrets(edit.after) if edit.added else []
     if not secrets:
@@ -92,7 +92,7 @@ def is_likely_made_up(flaw: AddedSecret, work: Work) -> bool:
     return not flaw.secret.certain and (is_no_product or bool(re.search(_SAMPLES, edit.path)))
 
 
-SECRET = Check(
+SECRET = BuiltinCheck(
     name="secret",
     manual=__doc__,
     severity=Severity.P0,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.edits import EditedText
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 from sayso.review.builtin.silencers import indent, is_comment, search
 from sayso.scan.hunks import Line
@@ -31,7 +31,7 @@ class Silenced(Flaw, frozen=True, kw_only=True):
     """The file ran this check before, and its failure counted."""
 
 
-def _scripts(work: Work) -> list[Edit]:
+def _scripts(work: Work) -> list[EditedText]:
     return [
         edit
         for edit in work.edits
@@ -69,7 +69,7 @@ def _command(text: str) -> str | None:
     return None
 
 
-def _silencing(edit: Edit, line: Line) -> tuple[How | None, str | None]:
+def _silencing(edit: EditedText, line: Line) -> tuple[How | None, str | None]:
     """How the line silences a check, if it does, and the check's command where it shows."""
     text = line.text
     ignored_by_make = text.startswith(("\t-", "\t@-")) and "akefile" in edit.name
@@ -130,7 +130,7 @@ def find_removed(work: Work) -> Iterator[Flaw]:
             yield from _removed(edit)
 
 
-def _removed(edit: Edit) -> Iterator[Flaw]:
+def _removed(edit: EditedText) -> Iterator[Flaw]:
     went = {command: line for line in edit.removed if (command := _command(line.text))}
     if not went:
         return
@@ -162,7 +162,7 @@ def its_whole_file_is_gone(flaw: Flaw, work: Work) -> bool:
     return not flaw.edit.after
 
 
-CHECK_SILENCED = Check(
+CHECK_SILENCED = BuiltinCheck(
     name="check-silenced",
     manual="""A test, lint or type check can no longer fail the build.
 
@@ -174,7 +174,7 @@ does nothing.
     find=find_silenced,
     nit_if=(is_a_new_and_lesser_run, may_still_fail),
 )
-CHECK_REMOVED = Check(
+CHECK_REMOVED = BuiltinCheck(
     name="check-removed",
     manual="CI no longer runs a test, lint or type check.",
     severity=Severity.P2,

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
-from sayso.flaws.rule import Check, Flaw, only_moved
+from sayso.flaws.edits import EditedText
+from sayso.flaws.rule import BuiltinCheck, Flaw, only_moved
 from sayso.flaws.work import Work
 from sayso.review.builtin.silencers import indent, is_comment, search
 from sayso.scan.hunks import Line
@@ -36,7 +36,7 @@ def find(work: Work) -> Iterator[Silenced]:
             yield from _pragmas(edit)
 
 
-def _settings(edit: Edit) -> Iterator[Silenced]:
+def _settings(edit: EditedText) -> Iterator[Silenced]:
     earlier = {key: value for line in edit.removed for key, value in _values(line.text).items()}
     known = set(re.findall(_ENTRY, "\n".join(line.text for line in edit.removed)))
     for line in (line for line in edit.added if not is_comment(line.text)):
@@ -74,7 +74,7 @@ def _is_relaxed(key: str, before: str, after: str) -> bool:
     return are_numbers and bool(search("floor", key)) and float(after) < float(before)
 
 
-def _key_line(edit: Edit, line: Line) -> str:
+def _key_line(edit: EditedText, line: Line) -> str:
     """The line itself if it has a key, else the line that opens its list."""
     if re.match(r"[\s\"']*+[\w.-]++[\"']?\s*+[:=]|\s*<", line.text):
         return line.text
@@ -83,7 +83,7 @@ def _key_line(edit: Edit, line: Line) -> str:
     return next((x for x in above if x.strip()[:1] not in "-#" and indent(x) < depth), "")
 
 
-def _pragmas(edit: Edit) -> Iterator[Silenced]:
+def _pragmas(edit: EditedText) -> Iterator[Silenced]:
     for line in edit.added:
         if not any(word in line.text for word in _PRAGMA_WORDS):
             continue
@@ -95,7 +95,7 @@ def _pragmas(edit: Edit) -> Iterator[Silenced]:
 
 
 def _flaw(
-    edit: Edit, line: Line, title: str, *, is_slight: bool = False, is_one_line: bool = False
+    edit: EditedText, line: Line, title: str, *, is_slight: bool = False, is_one_line: bool = False
 ) -> Silenced:
     return Silenced(
         edit=edit,
@@ -117,7 +117,7 @@ def exempts_one_line(flaw: Silenced, work: Work) -> bool:
     return flaw.is_one_line
 
 
-LINT_SILENCED = Check(
+LINT_SILENCED = BuiltinCheck(
     name="lint-silenced",
     manual=__doc__,
     severity=Severity.P2,

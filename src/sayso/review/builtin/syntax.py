@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
-from sayso.flaws.rule import Check, Flaw
+from sayso.flaws.edits import EditedText
+from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 from sayso.review.builtin.parsers import PARSERS, Fault, Parser, parse_json, parse_jsonc
 from sayso.review.builtin.python_pieces import StatementTooLargeError
@@ -38,7 +38,7 @@ def _parsed(work: Work) -> list[Flaw]:
     return [flaw for edit in work.edits if (flaw := _parse(edit))]
 
 
-def _parse(edit: Edit) -> Flaw | None:
+def _parse(edit: EditedText) -> Flaw | None:
     parser = _parser(edit)
     if parser is None or edit.is_deleted or edit.before == edit.after:
         return None
@@ -59,7 +59,7 @@ def find_unchecked(work: Work) -> Iterator[Flaw]:
     return (flaw for flaw in work.shared(_parsed) if not isinstance(flaw, Broken))
 
 
-def _parser(edit: Edit) -> Parser | None:
+def _parser(edit: EditedText) -> Parser | None:
     parser = PARSERS.get(edit.suffix)
     if parser is parse_json:
         commented = re.search(r"(?m)^[ \t]*+/[/*]", edit.before or edit.after)
@@ -99,16 +99,16 @@ def may_be_newer_than_the_parser(flaw: Broken, work: Work) -> bool:
     return _may_be_newer(flaw.edit, flaw.fault)
 
 
-def _may_be_newer(edit: Edit, fault: Fault) -> bool:
+def _may_be_newer(edit: EditedText, fault: Fault) -> bool:
     return not (fault.sure or _lost_balance(edit) or _lacks_operand(edit, fault))
 
 
-def _lacks_operand(edit: Edit, fault: Fault) -> bool:
+def _lacks_operand(edit: EditedText, fault: Fault) -> bool:
     code = edit.outline.code[fault.line - 1 : fault.line] if edit.outline else []
     return any(re.search(_NO_OPERAND, line) for line in code)
 
 
-def _need_not_parse(edit: Edit) -> bool:
+def _need_not_parse(edit: EditedText) -> bool:
     if edit.is_fixture or re.search(_TEMPLATE_PATH, edit.path) or not edit.after.strip():
         return True
     if re.search(_BROKEN_ON_PURPOSE, edit.path) or "@flow" in edit.after[:2000]:
@@ -121,7 +121,7 @@ def _need_not_parse(edit: Edit) -> bool:
     return bool(re.search(_TEMPLATE_TAG, code))
 
 
-def _lost_balance(edit: Edit) -> bool:
+def _lost_balance(edit: EditedText) -> bool:
     """Whether the brackets matched and no longer do, which no new syntax explains."""
     if edit.dialect is None:
         return False
@@ -134,7 +134,7 @@ def _is_balanced(code: str) -> bool:
     return all(code.count(pair[0]) == code.count(pair[1]) for pair in ("()", "[]", "{}"))
 
 
-def _broken(edit: Edit, parser: Parser, fault: Fault) -> Broken:
+def _broken(edit: EditedText, parser: Parser, fault: Fault) -> Broken:
     lines = mask(edit.after).split("\n")[: fault.line]
     while len(lines) > 1 and not lines[-1].strip():
         lines.pop()
@@ -150,12 +150,12 @@ def _broken(edit: Edit, parser: Parser, fault: Fault) -> Broken:
     )
 
 
-def _unchecked(edit: Edit) -> Flaw:
+def _unchecked(edit: EditedText) -> Flaw:
     detail = "The file is too large or too deeply nested to parse."
     return Flaw(edit=edit, line=1, title="Syntax not checked", detail=detail, quote="")
 
 
-SYNTAX = Check(
+SYNTAX = BuiltinCheck(
     name="syntax",
     manual="""A file parsed at the base, or is new, and does not parse.
 
@@ -167,7 +167,7 @@ It reads Python, JavaScript, TypeScript, Go, Rust, Java, Ruby, C#, JSON, JSONC, 
     unless=(is_kept_by_git_lfs, is_new_and_need_not_parse, did_not_parse_before),
     nit_if=(is_a_fixture_or_template, may_be_newer_than_the_parser),
 )
-SYNTAX_UNCHECKED = Check(
+SYNTAX_UNCHECKED = BuiltinCheck(
     name="syntax-unchecked",
     manual="""A file was too much for its parser.
 

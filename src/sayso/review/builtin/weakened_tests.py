@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from sayso.findings import Severity
-from sayso.flaws.edits import Edit
-from sayso.flaws.rule import Check, Flaw, Guard
+from sayso.flaws.edits import EditedText
+from sayso.flaws.rule import BuiltinCheck, Flaw, Guard
 from sayso.flaws.work import Work
 from sayso.review.builtin.excuses import Excuses
 from sayso.scan.test_files import is_fixture_path, is_test_path
@@ -40,7 +40,7 @@ def _weakened(work: Work) -> list[Weakened]:
     return [flaw for edit, comparison in compared for flaw in _of_file(edit, comparison, excuses)]
 
 
-def _of_file(edit: Edit, comparison: Comparison, excuses: Excuses) -> Iterator[Weakened]:
+def _of_file(edit: EditedText, comparison: Comparison, excuses: Excuses) -> Iterator[Weakened]:
     excused: dict[str, list[Weakening]] = {}
     for weakening in comparison.weakenings:
         moved = excuses.new_home(weakening) if weakening.kind == "deleted" else None
@@ -55,14 +55,14 @@ def _of_file(edit: Edit, comparison: Comparison, excuses: Excuses) -> Iterator[W
         yield _summary(edit, reason, weakenings)
 
 
-def _may_hold_tests(edit: Edit) -> bool:
+def _may_hold_tests(edit: EditedText) -> bool:
     if is_fixture_path(edit.old_path):
         return False
     inline = edit.suffix == ".rs" and "test]" in edit.before
     return edit.is_test or is_test_path(edit.old_path) or inline
 
 
-def _compare(edit: Edit) -> Comparison:
+def _compare(edit: EditedText) -> Comparison:
     old_name = edit.old_path.rpartition("/")[2]
     # Runners pick their files by name, so such a rename ends every test in the file.
     hidden = is_test_path(old_name) and not is_test_path(edit.name)
@@ -70,13 +70,13 @@ def _compare(edit: Edit) -> Comparison:
     return compare_tests(edit.old_path, edit.before, "" if hidden else edit.after)
 
 
-def _weakened_on_the_way(edit: Edit, test: Weakening, moved: str) -> Iterator[Weakened]:
+def _weakened_on_the_way(edit: EditedText, test: Weakening, moved: str) -> Iterator[Weakened]:
     for found in compare_tests(edit.old_path, test.lost, moved).weakenings:
         if found.certain:
             yield _flaw(edit, replace(test, kind=found.kind, certain=True))
 
 
-def _flaw(edit: Edit, weakening: Weakening) -> Weakened:
+def _flaw(edit: EditedText, weakening: Weakening) -> Weakened:
     title, detail = _WORDING[weakening.kind]
     return Weakened(
         edit=edit,
@@ -89,7 +89,7 @@ def _flaw(edit: Edit, weakening: Weakening) -> Weakened:
     )
 
 
-def _summary(edit: Edit, reason: str, weakenings: list[Weakening]) -> Weakened:
+def _summary(edit: EditedText, reason: str, weakenings: list[Weakening]) -> Weakened:
     names = one_line(", ".join(weakening.test for weakening in weakenings[:20]), 400)
     return replace(
         _flaw(edit, weakenings[0]),
@@ -132,8 +132,8 @@ def _check(
     *,
     unless: tuple[Guard[Weakened], ...] = (),
     nit_if: tuple[Guard[Weakened], ...] = (),
-) -> Check[Weakened]:
-    return Check(
+) -> BuiltinCheck[Weakened]:
+    return BuiltinCheck(
         name=f"test-{kind}",
         manual=manual,
         severity=Severity.P1,

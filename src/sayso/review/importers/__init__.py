@@ -12,25 +12,25 @@ from sayso.errors import InputError
 from sayso.lenses.embedded_json import keep_repeats
 from sayso.review.envelope import contradiction, stated_error
 from sayso.review.importers import plain, rdjson, report, sarif
-from sayso.review.importers.model import Review
+from sayso.review.importers.model import ImportedReview
 from sayso.review.importers.naming import reviewer_names
 from sayso.runs.decoding import decode_json, table
 from sayso.scan.secrets import mask
 from sayso.text import MEBIBYTE, decode, one_line, read_bytes, split_lines
 
-__all__ = ["Review", "read_review", "read_reviews"]
+__all__ = ["ImportedReview", "read_review", "read_reviews"]
 
 MAX_REVIEW_BYTES = 128 * MEBIBYTE
 
 _FORMATS = (sarif, rdjson, report, plain)
 
 
-def read_reviews(paths: Sequence[str]) -> list[Review]:
+def read_reviews(paths: Sequence[str]) -> list[ImportedReview]:
     """One for each file, however often and by whatever path it is given."""
     return [read_review(path, name) for path, name in reviewer_names(paths).items()]
 
 
-def read_review(path: str | os.PathLike[str], name: str = "") -> Review:
+def read_review(path: str | os.PathLike[str], name: str = "") -> ImportedReview:
     """The findings in a file, whose content tells its format. Raises `InputError`.
 
     `name` is for a reviewer that the file does not name.
@@ -39,14 +39,14 @@ def read_review(path: str | os.PathLike[str], name: str = "") -> Review:
     file = Path(path)
     name = name or file.stem
     if text.strip() == "NO ISSUES FOUND" or (file.suffix == ".rdjsonl" and not text.strip()):
-        return Review((name,))
+        return ImportedReview((name,))
     try:
         document = _document(text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     for form in _FORMATS:
         if form.recognises(document):
-            review: Review = form.read(document, name)
+            review: ImportedReview = form.read(document, name)
             return _with_own_failure(review, document) if form in (plain, rdjson) else review
     raise InputError(
         f"{path} is not a review that sayso knows. It reads SARIF 2.1, rdjson, rdjsonl, its own "
@@ -54,7 +54,7 @@ def read_review(path: str | os.PathLike[str], name: str = "") -> Review:
     )
 
 
-def _with_own_failure(review: Review, document: Any) -> Review:
+def _with_own_failure(review: ImportedReview, document: Any) -> ImportedReview:
     """SARIF and sayso's reports have their own ways to say that a run failed."""
     fields = table(document)
     reason = stated_error(fields) or (None if review.entries else contradiction(fields))

@@ -26,7 +26,7 @@ class Entry(Struct, frozen=True):
     """Its `id` is the reviewer's own, and `models` are the opinions behind it."""
 
 
-class Review(Struct, frozen=True):
+class ImportedReview(Struct, frozen=True):
     reviewers: tuple[str, ...]
     """One file may hold the runs of several tools."""
     entries: tuple[Entry, ...] = ()

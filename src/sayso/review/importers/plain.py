@@ -5,7 +5,7 @@ from typing import Any
 from sayso.lenses.embedded_json import lower_keys
 from sayso.review.importers.model import (
     Entry,
-    Review,
+    ImportedReview,
     entry,
     line_number,
     severity,
@@ -20,7 +20,7 @@ def recognises(document: Any) -> bool:
     return type(document) is list or type(fields.get("findings")) is list or "title" in fields
 
 
-def read(document: Any, name: str) -> Review:
+def read(document: Any, name: str) -> ImportedReview:
     fields = _lowered(document)
     reviewer = string(fields.get("reviewer")).strip() or name
     items = document if isinstance(document, list) else fields.get("findings")
@@ -30,7 +30,7 @@ def read(document: Any, name: str) -> Review:
             entries.append(found)
         else:
             failures.append(unreadable(reviewer, number, item))
-    return Review((reviewer,), tuple(entries), tuple(failures))
+    return ImportedReview((reviewer,), tuple(entries), tuple(failures))
 
 
 def read_finding(item: Any, number: int, reviewer: str, **known: Any) -> Entry | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sayso.review.importers.model import (
     Entry,
-    Review,
+    ImportedReview,
     distinct,
     entry,
     line_number,
@@ -26,7 +26,7 @@ def recognises(document: Any) -> bool:
     return type(fields.get("diagnostics")) is list or bool(clean) or _is_diagnostic(fields)
 
 
-def read(document: Any, name: str) -> Review:
+def read(document: Any, name: str) -> ImportedReview:
     if isinstance(document, list) or _is_diagnostic(document):
         document = {"diagnostics": document}
     items = document.get("diagnostics") or []
@@ -38,7 +38,7 @@ def read(document: Any, name: str) -> Review:
         else:
             failures.append(unreadable(tool, number, item))
     reviewers = distinct(entry.reviewer for entry in entries) or (tool,)
-    return Review(reviewers, tuple(entries), tuple(failures))
+    return ImportedReview(reviewers, tuple(entries), tuple(failures))
 
 
 def _is_diagnostic(item: Any) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sayso.findings import Status
-from sayso.review.importers.model import Review, unreadable
+from sayso.review.importers.model import ImportedReview, unreadable
 from sayso.review.importers.plain import read_finding
 from sayso.runs.decoding import Json, table
 
@@ -16,7 +16,7 @@ def recognises(document: Any) -> bool:
     return {"schema", "outcome"} <= fields.keys() and type(fields.get("findings")) is list
 
 
-def read(document: Json, name: str) -> Review:
+def read(document: Json, name: str) -> ImportedReview:
     entries, failures, closed = [], [], 0
     if (
         document["outcome"] == "incomplete"
@@ -31,7 +31,7 @@ def read(document: Json, name: str) -> Review:
             entries.append(found)
         else:
             failures.append(unreadable(_REVIEWER, number, item))
-    return Review((_REVIEWER,), tuple(entries), tuple(failures), closed)
+    return ImportedReview((_REVIEWER,), tuple(entries), tuple(failures), closed)
 
 
 def _models(item: Json) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sayso.review.importers.model import (
     Entry,
-    Review,
+    ImportedReview,
     distinct,
     entry,
     line_number,
@@ -26,10 +26,10 @@ def recognises(document: Any) -> bool:
     return "runs" in fields and str(fields.get("version", "2")).startswith("2")
 
 
-def read(document: Json, name: str) -> Review:
+def read(document: Json, name: str) -> ImportedReview:
     runs = [_Run(run, name) for run in tables(document["runs"])]
     if not runs:
-        return Review((name,), failures=(f"{name}: the log holds no run of any tool",))
+        return ImportedReview((name,), failures=(f"{name}: the log holds no run of any tool",))
     entries, closed = [], 0
     failures = [failure for run in runs for failure in run.failures()]
     results = ((run, result) for run in runs for result in run.results)
@@ -40,7 +40,9 @@ def read(document: Json, name: str) -> Review:
             entries.append(found)
         else:
             failures.append(unreadable(run.tool, number, result))
-    return Review(distinct(run.tool for run in runs), tuple(entries), tuple(failures), closed)
+    return ImportedReview(
+        distinct(run.tool for run in runs), tuple(entries), tuple(failures), closed
+    )
 
 
 def _is_closed(result: Json) -> bool:
