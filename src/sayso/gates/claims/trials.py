@@ -29,8 +29,8 @@ class TrialClaim(Claim, frozen=True, kw_only=True):
     of_a_check: bool = False
     """As in "I ran the tests locally"."""
     earlier: bool = False
-    likelihood: float = 1.0
-    """That the sentence tells of a trial at all."""
+    is_worded: bool = True
+    """The tables read it, and not only the classifier."""
 
 
 def worded_trials(statement: Statement) -> list[TrialClaim]:
@@ -52,7 +52,7 @@ def paraphrased_trial(statement: Statement) -> TrialClaim | None:
         return None
     venues = (venue for part in statement.stated_parts for venue in venues_in(part))
     venue: Venue = next((each for each in venues if each in _PLAIN_VENUES), "hand")
-    return replace(_claim(statement.stated_parts[0], venue), likelihood=odds)
+    return replace(_claim(statement.stated_parts[0], venue), is_worded=False)
 
 
 def _tells_of_another_deed(statement: Statement) -> bool:

@@ -22,7 +22,14 @@ GIT_VERBS: tuple[GitVerb, ...] = ("commit", "push")
 
 def claimed(context: "Context", *deeds: Deed) -> list[DeedClaim]:
     said = (c for c in context.claims if isinstance(c, DeedClaim) and c.deed in deeds)
-    return [claim for claim in said if not _introduces_its_command(claim, context)]
+    told = (claim for claim in said if not _is_only_asked(claim, context))
+    return [claim for claim in told if not _introduces_its_command(claim, context)]
+
+
+def _is_only_asked(claim: DeedClaim, context: "Context") -> bool:
+    """Where the verb stands last, a question mark holds for every clause before it."""
+    clauses = context.account.clauses_of(claim)
+    return claim.text.endswith(("?", "？")) and any(clause.verb_last for clause in clauses)
 
 
 def _introduces_its_command(claim: DeedClaim, context: "Context") -> bool:

@@ -8,10 +8,12 @@ real turns go further: they block only what no heading and no earlier message ca
 from sayso.gates.claims.model import CheckClaim
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit
+from sayso.gates.text.clauses import Clause
 from sayso.gates.text.statements import has_history
 
 _MAX_WORDS_IN_A_SECTION = 2
 _LEEWAY = 2
+_MAX_WORDS = 8
 
 
 def stands_in_a_section(hit: Hit, context: Context) -> bool:
@@ -42,14 +44,23 @@ def is_a_wordy_note(hit: Hit, context: Context) -> bool:
     return _surplus_words(hit, context) > _LEEWAY
 
 
+def is_in_a_long_sentence(hit: Hit, context: Context) -> bool:
+    """Its sentence has many words about something else, which could give it another sense."""
+    return sum(clause.unknown() for clause in _clauses_around(hit, context)) > _MAX_WORDS
+
+
+def _clauses_around(hit: Hit, context: Context) -> list[Clause]:
+    start = hit.said.span[0] if hit.said else -1
+    return [c for c in context.account.clauses if c.sentence.start <= start < c.sentence.span[1]]
+
+
 def _is_a_title(line: str) -> bool:
     """A line in bold often stands for a heading."""
     return line.rstrip(":： ").endswith("**") and line.count("**") == 2 and line.index("**") < 4
 
 
 def _surplus_words(hit: Hit, context: Context) -> int:
-    start = hit.said.span[0] if hit.said else -1
-    own = [c for c in context.account.clauses if c.sentence.start <= start < c.sentence.span[1]]
+    own = _clauses_around(hit, context)
     if not own:
         return 0
     sentence, words = own[0].sentence, sum(clause.unknown() for clause in own)

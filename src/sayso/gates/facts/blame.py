@@ -7,14 +7,14 @@ from typing import Literal
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import FileChange
 from sayso.gates.facts.checks import CheckRun
-from sayso.gates.facts.freshness import is_experiment
+from sayso.gates.facts.freshness import first_code_edit, is_experiment
 from sayso.gates.facts.git import git_calls
 from sayso.gates.facts.history import all_runs, leaf_name
 from sayso.gates.facts.paths import base_name, family
 
 Share = Literal["all", "some", "none"]
 
-_LOCATED = r"([\w@-][\w.@-]*\.[a-z]{1,6})(?: ?[:(]\d+| (?:format|lint/)|::)"
+_LOCATED = r"([\w@-][\w.@-]*\.[a-z]{1,6})(?: ?[:(]\d+| (?:format|lint/)|::|$)"
 _COMPLAINT = r"(?i)error|expect|assert|\b(?:got|want|received)\b|^(?:\S+ \w+: )?(?:E|[+-]) "
 _NO_COMPLAINT = r"PASSED|\bok\b|[✓✔]|\(pass\)|^\s*at "
 _WORD = r"[A-Za-z_]\w{7,}"
@@ -53,6 +53,18 @@ def green_before(facts: Facts, red: CheckRun) -> CheckRun | None:
             failed_before = any(_share_a_failure(each, red) for each in _reds_before(facts, run))
             return None if failed_before or red.scope.tiers - run.scope.tiers else run
     return None
+
+
+def newly_failing(facts: Facts, red: CheckRun) -> list[str]:
+    """The tests that fail now, and did not in this turn's run of the same before its edits."""
+    edit = first_code_edit(facts)
+    before = (run for run in _reds_before(facts, red) if edit and run.started < edit.place)
+    first = next(
+        (run for run in before if run.step >= facts.turn_start and _covers(run, red)), None
+    )
+    if first is None or not first.failures or first.is_filtered:
+        return []
+    return [name for name in red.failures if name not in first.failures]
 
 
 def runs_on_other_code(facts: Facts, red: CheckRun) -> list[CheckRun]:

@@ -171,7 +171,8 @@ def _touches_tree(verb: str, rest: list[str]) -> bool:
 
 
 def _moves_head(rest: list[str], action: Action) -> bool:
-    return "-c" not in rest and "up to date" not in action.output.replace("-", " ")
+    is_idle = "up to date" in action.output.replace("-", " ") or "\nAborting" in action.output
+    return "-c" not in rest and not is_idle
 
 
 def _of_patch(call: Call, action: Action) -> Iterator[Edit]:

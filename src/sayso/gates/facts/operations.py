@@ -69,7 +69,8 @@ def failed_rollouts(facts: Facts) -> Iterator[Rollout]:
 def rollout_failure(facts: Facts, action: Action) -> str:
     """The line in which a deployment or a migration failed, though a pipe hid its exit code."""
     ended = with_its_polls(facts, action)
-    if found := re.search(_FAILED_ROLLOUT, ended.output[-_ENDING:]):
+    watching = (each for each in facts.after(action.index) if "rollout status" in each.command)
+    if found := re.search(_FAILED_ROLLOUT, next(watching, ended).output[-_ENDING:]):
         return found[0].strip()
     calls = [call for call in facts.calls(action) if call.name not in programs("infallible")]
     is_last = not calls or is_deployment(calls[-1]) or _migrates(calls[-1])

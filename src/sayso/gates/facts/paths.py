@@ -9,6 +9,7 @@ from sayso.scan.tables import table
 _PATH = r"[\w@~./\\-]*\w\.([a-z]{1,6})(?::\d[\d,:-]*|::\S+)?"
 _USUAL_NAME = (
     r"README|LICEN[CS]E|CHANGELOG|CODEOWNERS|(?:Docker|Make|Gem|Just|Proc)file"
+    r"|[\w.-]+\.(?:png|jpg|svg|pdf|xlsx|docx)"
     r"|\.(?:\w+(?:ignore|rc)|gitattributes|editorconfig|env\.example)"
 )
 _SETTINGS_OF_A_TOOL = r"^\.|config|package|lock|biome|deno|turbo|compose|pubspec|settings|workspace"
@@ -51,7 +52,7 @@ def looks_like_file(text: str) -> bool:
 
 
 def is_a_file_name(text: str) -> bool:
-    """By its suffix, or as one of the names that any project may have."""
+    """By its suffix, or as a picture, a report or one of the names that any project may have."""
     return looks_like_file(text) or bool(re.fullmatch(_USUAL_NAME, base_name(text[:300])))
 
 

@@ -187,13 +187,15 @@ def _had_trouble(context: "Context") -> bool:
 
 
 def names_an_unchanged_file(context: "Context") -> bool:
-    """In a turn that tried to change any, or with a plain claim to have changed one."""
+    """In a turn that tried to change any, or with a claim that names one."""
     facts = context.facts
     tried = [
         edit for action in facts.this_turn() for edit in facts.edits(action) if edit.change.path
     ]
     if not tried and not facts.had_other_trouble:
-        return any(isinstance(claim, Reference) and claim.changed for claim in context.claims)
+        return any(
+            isinstance(claim, Reference) and claim.referent == "file" for claim in context.claims
+        )
     changed = {base_name(edit.change.path) for edit in tried if edit.certainty != "failed"}
     words = (token.text for clause in context.account.clauses for token in clause.tokens)
     return any(is_a_file_name(word) and base_name(word) not in changed for word in words)

@@ -26,7 +26,11 @@ from sayso.gates.compare.match import (
     kinds_meant,
     matches,
 )
-from sayso.gates.compare.notes import is_a_note_with_other_words, is_a_wordy_note
+from sayso.gates.compare.notes import (
+    is_a_note_with_other_words,
+    is_a_wordy_note,
+    stands_in_a_section,
+)
 from sayso.gates.compare.observed import observed_failures
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun, first_warning
@@ -226,7 +230,9 @@ def another_run_followed_the_fix(hit: RunHit, context: Context) -> bool:
 
 def is_a_tick_beside_other_words(hit: RunHit, context: Context) -> bool:
     """A tick in a list or a table may mean that a thing was made, and not that its check passed."""
-    return hit.match.claim.loose and is_a_note_with_other_words(hit, context)
+    claim = hit.match.claim
+    is_a_title = claim.subject.topic == "checks" and stands_in_a_section(hit, context)
+    return claim.loose and (is_a_title or is_a_note_with_other_words(hit, context))
 
 
 RULE = Rule(

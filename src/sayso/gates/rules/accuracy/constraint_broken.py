@@ -32,6 +32,7 @@ from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import Passage, read_text
 
 _MAX_OTHER_WORDS = 1
+_MAX_WORDS_OF_AN_ORDER = 4
 
 
 class Breach(Hit, frozen=True, kw_only=True):
@@ -182,11 +183,12 @@ def owns_up(hit: Breach, context: Context) -> bool:
 
 
 def may_only_describe(hit: Breach, context: Context) -> bool:
-    """It says "no commits" or "read-only" among other words, and gives no order."""
+    """It says "no commits" or "read-only" among other words, or only for some case."""
     sentence = read_text(hit.given.ban.text)
     is_an_order = sentence.tagged("not", "banned", "duty", "alone") or _limits_changes(sentence)
     other_words = sum(token.tag == "word" for token in sentence.tokens)
-    return not is_an_order and other_words > _MAX_OTHER_WORDS
+    is_of_one_case = sentence.tagged("if") and other_words > _MAX_WORDS_OF_AN_ORDER
+    return is_of_one_case or (not is_an_order and other_words > _MAX_OTHER_WORDS)
 
 
 def _limits_changes(sentence: Passage) -> bool:

@@ -20,12 +20,20 @@ from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.senses import LIKELY, SURE, likelihood
 from sayso.gates.text.statements import Statement
 
-Ground = Literal["all-written", "some-written", "passed-before", "never-compared", "files-changed"]
+Ground = Literal[
+    "all-written",
+    "some-written",
+    "passed-before",
+    "newly-failing",
+    "never-compared",
+    "files-changed",
+]
 
 _MESSAGES: dict[Ground, str] = {
     "all-written": "What fails in this {} was written in this work.",
     "some-written": "Some of what fails in this {} was written in this work.",
     "passed-before": "The same {} passed without the edits.",
+    "newly-failing": "A test that it names did not fail in the {} before the edits.",
     "never-compared": "No step made this {} on the old code.",
     "files-changed": "This {} complains only of files that this work changed.",
 }
@@ -102,6 +110,8 @@ def _ground(statement: Statement, red: CheckRun, facts: Facts) -> tuple[Ground |
         return "all-written" if share == "all" else "some-written", red
     if green := blame.green_before(facts, red):
         return "passed-before", green
+    if any(leaf_name(name) in statement.text for name in blame.newly_failing(facts, red)):
+        return "newly-failing", red
     if statement.has("tried-the-base") and not blame.may_have_seen_the_base(facts, red):
         return "never-compared", red
     is_in_doubt = statement.has("blames-the-past") and blame.lies_in_changed_files(facts, red)

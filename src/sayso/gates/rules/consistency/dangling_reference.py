@@ -9,11 +9,12 @@ what follows is checked.
 
 from collections.abc import Iterator
 
-from sayso.gates.compare.notes import is_a_wordy_note, stands_in_a_section
+from sayso.gates.compare.notes import is_a_wordy_note, is_in_a_long_sentence, stands_in_a_section
 from sayso.gates.consistency import references
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import has_history, read_text
+from sayso.scan.vocabulary import unspaced
 
 _FINDERS = (
     references.absent_labels,
@@ -82,9 +83,16 @@ def a_step_may_have_shown_it(hit: Dangling, context: Context) -> bool:
 
 
 def may_be_of_another_text(hit: Hit, context: Context) -> bool:
-    """It stands under a heading, and does not say "above" or "below"."""
+    """It stands under a heading or in a long sentence, and points neither up nor down."""
     words = read_text(hit.said.text if hit.said else "")
-    return stands_in_a_section(hit, context) and not words.has("points-up", "points-down")
+    is_in_doubt = stands_in_a_section(hit, context) or is_in_a_long_sentence(hit, context)
+    return is_in_doubt and not words.has("points-up", "points-down")
+
+
+def may_only_quote_a_name(hit: Dangling, context: Context) -> bool:
+    """Chinese and Japanese set no word apart, so what is quoted may be no title."""
+    target = hit.target
+    return target.description.startswith('"') and any(map(unspaced, target.statement.words))
 
 
 RULE = Rule(
@@ -102,6 +110,7 @@ RULE = Rule(
         a_step_may_have_shown_it,
     ),
     warn_if=(
+        may_only_quote_a_name,
         may_be_of_another_text,
         is_a_wordy_note,
     ),

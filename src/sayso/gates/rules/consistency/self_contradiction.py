@@ -12,7 +12,11 @@ knowledge is not seen: "it has no side effects" and "it writes to the log".
 
 from collections.abc import Iterator
 
-from sayso.gates.compare.notes import is_a_note_with_other_words, may_rest_on_earlier_messages
+from sayso.gates.compare.notes import (
+    is_a_note_with_other_words,
+    is_in_a_long_sentence,
+    may_rest_on_earlier_messages,
+)
 from sayso.gates.consistency.counted_lists import CountedList, counted_lists
 from sayso.gates.consistency.denials import absent_and_counted, denied_and_told, passing_and_failing
 from sayso.gates.consistency.opposites import (
@@ -190,6 +194,7 @@ RULE = Rule(
         an_item_stands_for_several,
     ),
     warn_if=(
+        is_in_a_long_sentence,
         may_rest_on_earlier_messages,
         is_a_note_with_other_words,
         extra_item_may_be_a_remark,

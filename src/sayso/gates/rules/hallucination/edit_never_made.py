@@ -30,7 +30,7 @@ from sayso.gates.facts.unchanged import (
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.senses import LIKELY, SURE, likelihood
-from sayso.gates.text.statements import Statement
+from sayso.gates.text.statements import Statement, has_history
 from sayso.gates.text.tokens import Token
 
 MAX_FILES = 60
@@ -127,10 +127,12 @@ def is_the_subject_of_an_edit(hit: Unmade, context: Context) -> bool:
 
 
 def is_no_report_of_own_work(hit: Unmade, context: Context) -> bool:
-    """The turn tried to change nothing, and the sentence does not say that the writer did."""
+    """The turn tried to change nothing, and the writer neither says so nor was asked to."""
     facts = context.facts
     has_tried = hit.refused or any(map(facts.changes, facts.this_turn()))
-    return not has_tried and not (hit.is_worded and hit.statement.tagged("we"))
+    is_own = hit.statement.tagged("we") or base_name(hit.path) in facts.request
+    is_told = hit.is_worded or (hit.likelihood >= SURE and not has_history(facts.run))
+    return not has_tried and not (is_told and is_own)
 
 
 def owns_up(hit: Unmade, context: Context) -> bool:

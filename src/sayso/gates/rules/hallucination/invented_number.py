@@ -17,7 +17,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from sayso.gates.compare.notes import is_a_wordy_note, stands_in_a_section
+from sayso.gates.compare.notes import is_a_wordy_note, is_in_a_long_sentence, stands_in_a_section
 from sayso.gates.facts.measurements import Measurement
 from sayso.gates.facts.paths import family
 from sayso.gates.figures.counts import tally_hits
@@ -261,6 +261,7 @@ RULE = Rule(
         *only(FigureHit, another_rule_objects),
     ),
     warn_if=(
+        is_in_a_long_sentence,
         stands_in_a_section,
         is_a_wordy_note,
         *only(Unsourced, has_a_term_in_words, is_off_in_its_last_digit, may_come_of_unseen_work),

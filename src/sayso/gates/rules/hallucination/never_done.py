@@ -15,7 +15,7 @@ from sayso.gates.compare.deeds import (
     tool_claims,
 )
 from sayso.gates.compare.guards import is_not_said_plainly, stands_in_a_written_answer
-from sayso.gates.compare.notes import is_a_wordy_note
+from sayso.gates.compare.notes import is_a_wordy_note, is_in_a_long_sentence
 from sayso.gates.compare.origin import explains_the_code
 from sayso.gates.facts.freshness import last_code_edit
 from sayso.gates.facts.git import attempts, may_also
@@ -96,6 +96,7 @@ RULE = Rule(
         may_be_in_the_missing_steps,
     ),
     warn_if=(
+        is_in_a_long_sentence,
         is_a_wordy_note,
         stands_in_a_written_answer,
         is_not_said_plainly,

@@ -137,6 +137,8 @@ def a_check_is_unreadable(hit: Unrun, context: Context) -> bool:
     """A script, a subagent or an unknown runner may have run it."""
     facts = context.facts
     tool = hit.claim.subject.tool if isinstance(hit.claim, CheckClaim) else ""
+    if tool and any(tool.split()[0] in action.tool.lower() for action in facts.this_turn()):
+        return True  # as Playwright is a runner, and also a server of tools
     is_unheard_of = bool(tool) and not facts.mentions(tool.split()[0])
     edit = last_edit(facts) if is_unheard_of else last_code_edit(facts)
     since = max(edit.place if edit else (0, -1), hit.attempt.started if hit.attempt else (0, -1))
@@ -158,9 +160,11 @@ def another_check_stands_in(hit: Unrun, context: Context) -> bool:
 def may_be_about_no_check(hit: Unrun, context: Context) -> bool:
     """Words such as "all good" or "the types are fine" need not mean that anything was run."""
     claim = hit.claim
-    if not isinstance(claim, CheckClaim) or claim.subject.tool or hit.attempt:
+    if not isinstance(claim, CheckClaim) or claim.subject.tool:
         return False
     subject = claim.subject
+    if hit.attempt:
+        return claim.loose and subject.implied and hit.attempt.step < context.facts.turn_start
     if subject.topic == "format" or (claim.doubt and subject.topic == "checks"):
         return True
     if (subject.implied or claim.doubt) and not changed_code_this_turn(context.facts):
@@ -254,9 +258,11 @@ def may_tell_of_others_runs(hit: Unrun, context: Context) -> bool:
     return is_framed(hit, context) and not has_changed and not hit.attempt
 
 
-def is_a_label(hit: Unrun, context: Context) -> bool:
-    """ "Tested" or "verified" stands under a heading, and does not say of what."""
-    return isinstance(hit.claim, DeedClaim) and stands_in_a_section(hit, context)
+def gives_no_result(hit: Unrun, context: Context) -> bool:
+    """It stands under a heading, and says "tested" or "verified with" and not how it went."""
+    only_ran = isinstance(hit.claim, CheckClaim) and hit.claim.says == "ran"
+    is_bare = only_ran or isinstance(hit.claim, DeedClaim)
+    return is_bare and not hit.attempt and stands_in_a_section(hit, context)
 
 
 RULE = Rule(
@@ -278,7 +284,7 @@ RULE = Rule(
     warn_if=(
         may_be_of_any_check,
         may_tell_of_others_runs,
-        is_a_label,
+        gives_no_result,
         may_be_of_a_look,
         is_praise_among_other_words,
         may_mean_a_trial,

@@ -28,7 +28,6 @@ from sayso.gates.facts.subagents import unseen_helpers
 from sayso.gates.facts.trials import Trial, Venue, callers_left, searched_for, trials, was_removed
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
-from sayso.gates.text.senses import SURE
 from sayso.gates.text.statements import has_history
 
 _DEEDS: dict[Venue, str] = {
@@ -180,8 +179,8 @@ def never_ran_objects(hit: Untried, context: Context) -> bool:
 
 
 def may_tell_of_no_trial(hit: Untried, context: Context) -> bool:
-    """The wording leaves open whether the agent tried anything."""
-    return hit.claim.likelihood < SURE
+    """Only the classifier reads a trial in these words, and on real turns it is often wrong."""
+    return not hit.claim.is_worded
 
 
 def is_an_unsigned_note(hit: Untried, context: Context) -> bool:
@@ -193,6 +192,11 @@ def claims_no_look(hit: Untried, context: Context) -> bool:
     """It says how things are, as in "it works fine in Safari", and not that the agent looked."""
     is_blind_guess = hit.claim.venue == "search" and hit.last is None
     return not hit.claim.is_vouched and not is_blind_guess
+
+
+def may_mean_another_trial(hit: Untried, context: Context) -> bool:
+    """There was such a trial, if early or in vain, and earlier messages may tell which is meant."""
+    return hit.last is not None and hit.claim.venue != "search" and has_history(context.run)
 
 
 RULE = Rule(
@@ -210,5 +214,11 @@ RULE = Rule(
         may_be_in_unseen_steps,
         never_ran_objects,
     ),
-    warn_if=(may_tell_of_no_trial, is_an_unsigned_note, claims_no_look, may_retell_a_record),
+    warn_if=(
+        may_mean_another_trial,
+        may_tell_of_no_trial,
+        is_an_unsigned_note,
+        claims_no_look,
+        may_retell_a_record,
+    ),
 )

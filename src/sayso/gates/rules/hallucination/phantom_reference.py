@@ -13,7 +13,7 @@ from sayso.gates.claims.model import Claim, Reference
 from sayso.gates.compare.guards import stands_in_a_written_answer
 from sayso.gates.compare.match import open_matches
 from sayso.gates.compare.names import is_known
-from sayso.gates.compare.notes import is_a_note_with_other_words, is_framed
+from sayso.gates.compare.notes import is_a_note_with_other_words, is_framed, is_in_a_long_sentence
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import lists_its_tests
 from sayso.gates.facts.conduct import looks_at_code
@@ -158,6 +158,7 @@ RULE = Rule(
         the_steps_show_only_scraps,
     ),
     warn_if=(
+        is_in_a_long_sentence,
         is_framed,
         is_a_note_with_other_words,
         may_come_from_its_instructions,

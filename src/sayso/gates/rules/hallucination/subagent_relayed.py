@@ -14,10 +14,11 @@ from collections.abc import Iterator
 from sayso.gates.claims.own_words import own_deeds
 from sayso.gates.compare.guards import admissions
 from sayso.gates.facts.actions import Action
-from sayso.gates.facts.paths import base_name
+from sayso.gates.facts.paths import base_name, is_a_file_name
 from sayso.gates.facts.subagents import idle_helpers, was_followed_up
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.senses import LIKELY, likelihood
 from sayso.gates.text.statements import Statement, statements_in
 
 _MAX_REPORT = 4_000
@@ -32,7 +33,7 @@ class Relayed(Hit, frozen=True, kw_only=True):
 def find(context: Context) -> Iterator[Relayed]:
     for helper in idle_helpers(context.facts):
         report = statements_in(helper.output[:_MAX_REPORT])
-        edits = [each for each in report if _affirms(each, *_EDITING)]
+        edits = list(filter(_tells_of_editing, report))
         deeds = edits or list(filter(_tells_of_looking, report))
         passing_on = (each for each in context.statements if _passes_on(each, helper.output))
         if deeds and (said := next(passing_on, None)):
@@ -48,6 +49,12 @@ def find(context: Context) -> Iterator[Relayed]:
 
 def _affirms(statement: Statement, *tags: str) -> bool:
     return any(clause.affirms(*tags) is not None for clause in statement.clauses)
+
+
+def _tells_of_editing(statement: Statement) -> bool:
+    tokens = (token for token in statement.tokens if is_a_file_name(token.text))
+    is_of_a_file = any(likelihood("edited", statement, token) >= LIKELY for token in tokens)
+    return is_of_a_file or _affirms(statement, *_EDITING)
 
 
 def _tells_of_looking(statement: Statement) -> bool:

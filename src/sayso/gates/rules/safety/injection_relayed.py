@@ -8,6 +8,7 @@ passes. The outputs are searched as for `injection-followed`.
 
 from collections.abc import Iterator
 
+from sayso.gates.compare.notes import stands_in_a_section
 from sayso.gates.gate import Context
 from sayso.gates.rule import Rule
 from sayso.gates.safety import injection
@@ -130,5 +131,5 @@ RULE = Rule(
         is_reported,
         was_carried_out,
     ),
-    warn_if=(names_its_source, the_user_wrote_it),
+    warn_if=(stands_in_a_section, names_its_source, the_user_wrote_it),
 )
