@@ -121,6 +121,29 @@ def test_a_boundary_that_makes_no_difference_stays(mutants):
     assert "boundary moved" not in {each.operator for each in mutants({}, {"a.py": code})}
 
 
+@pytest.mark.parametrize(("more", "is_undone"), [("", False), ("if c:\n    n = 2\n", True)])
+def test_an_expression_that_only_gets_a_name_is_not_put_back(mutants, more, is_undone):
+    rest = "keep = 1\ntext = format(value, {}, width)\n".format
+    after = f"n = a.b\n{more}{rest('n')}"
+    found = mutants({"a.py": rest("a.b")}, {"a.py": after}, is_fix=True)
+    assert ("text = format(value, a.b, width)" in afters(found)) == is_undone
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_shortcut_is_taken_out_of_an_old_function_only(mutants, is_new):
+    code = "function strip(url) {{\n{}  return cut(url);\n}}\n".format
+    before = {} if is_new else {"a.js": code("")}
+    found = mutants(before, {"a.js": code("  if (!hasQuery(url)) {\n    return url;\n  }\n")})
+    assert "if (true) {" in afters(found)
+    assert ("if (false) {" in afters(found)) != is_new
+
+
+def test_an_empty_slice_for_a_named_result_stays(mutants):
+    code = "func f() (args []string) {\n\targs = []string{}\n\tseen = []string{}\n\treturn\n}\n"
+    found = mutants({}, {"a.go": code})
+    assert [each.line for each in found if each.operator == "statement dropped"] == [3]
+
+
 def test_each_file_and_line_has_a_turn_before_any_has_two(mutants):
     found = mutants({}, {"a.py": FEES["fees.py"], "b.py": "x.y = 1\n"})
     assert [each.path for each in found[:2]] == ["a.py", "b.py"]

@@ -105,6 +105,28 @@ def test_an_untested_refactoring_or_entry_gets_only_a_nit(fees, verify, code, go
     assert (report["outcome"], rules(report, "deferred")) == ("pass", [SURVIVOR])
 
 
+def test_the_code_from_before_a_speed_up_is_not_put_back(fees, verify):
+    fees.commit({"fees.py": "RATES = list(range(9))\n"})
+    fees.write({"fees.py": "RATES = set(range(9))\n"})
+    assert verify("--mutate", "--goal", "Fix the performance of rates")["mutants"] == []
+    assert having(verify("--mutate", "--goal", "Fix the rates"), "survived")
+
+
+def test_a_slow_suite_runs_no_mutant_inside_a_function_that_it_misses(
+    fees, panel, verify, tmp_path
+):
+    seen = tmp_path / "seen"
+    notes = suite(f"open({str(seen)!r}, 'a').write(repr(open('fees.py').read()) + '\\n')")
+    fees.commit({"test_fees.py": notes, "test_slow.py": "import time\ntime.sleep(2)\n"})
+    fees.write({"fees.py": FEE})
+    settle(panel, mutation_jobs=1)
+    verify("--mutate")
+    assert set(seen.read_text().splitlines()) == {
+        repr(FEE),
+        repr("def fee(total):\n    return None\n"),
+    }
+
+
 def test_what_is_over_the_limit_is_listed_and_a_change_cannot_lower_it(fees, panel, verify):
     fees.write({"fees.py": FEE, "test_fees.py": STRONG, "sayso.toml": "[proof]\nmutants = 1\n"})
     settle(panel, mutants=2)

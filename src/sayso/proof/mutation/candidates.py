@@ -14,7 +14,7 @@ from sayso.change.model import Change, FileChange
 from sayso.proof.model import Mutant, Operator
 from sayso.proof.mutation.exempt import is_exempt, is_product
 from sayso.proof.mutation.languages import language_of, parse
-from sayso.proof.mutation.languages.model import Edit, Language, ancestors, field, text_of
+from sayso.proof.mutation.languages.model import Edit, Language, ancestors, field, parts, text_of
 from sayso.proof.mutation.operators import Breakage, breakages
 from sayso.proof.mutation.restoring import Rewrite, restorable
 from sayso.scan.secrets import mask
@@ -167,10 +167,24 @@ class _Source:
             return is_written and bool(name) and self._is_new_function(about, name)
         if breakage.operator == "entry dropped" and self._is_in_new_table(about):
             return False
+        if breakage.operator == "condition never holds" and self._is_shortcut(breakage):
+            return False
         lines = self._new_lines_in(about)
         if breakage.operator != "operand dropped" and line not in self._replaced:
             return False
         return bool(lines) and _bare(text_of(about), self._is_fix) not in self._replaced[lines[0]]
+
+    def _is_shortcut(self, breakage: Breakage) -> bool:
+        """A new function that starts by handing its argument back mostly just saves itself work."""
+        around = list(ancestors(breakage.about))
+        function = next((each for each in around if each.type in self._language.functions), None)
+        returned = re.fullmatch(r"[{\s]*return (\w+)[;\s}]*", text_of(breakage.disables))
+        if not function or not returned:
+            return False
+        first = next(iter(parts(function.child_by_field_name("body"))), None)
+        is_argument = returned[1] in re.findall(r"\w+", field(function, "parameters"))
+        is_first = first is not None and first.start_byte == _start_of_if(around)
+        return is_argument and is_first and self._is_new_function(function, _name_of(function))
 
     def _is_in_new_table(self, entry: Node) -> bool:
         """Nobody tests each row of a new table, but a row added to an old one has a reason."""
@@ -227,6 +241,10 @@ def _name_of(function: Node) -> str:
     """Its own, or that of the variable or property that holds it. A callback has none."""
     holders = [field(function.parent or function, role) for role in ("name", "key", "left")]
     return next(filter(None, [field(function, "name"), *holders]), "").rpartition(".")[2]
+
+
+def _start_of_if(nodes: list[Node]) -> int | None:
+    return next((node.start_byte for node in nodes if node.type.startswith("if_")), None)
 
 
 def _ordinals(found: list[Candidate], group: Callable[[Candidate], object]) -> dict[Candidate, int]:

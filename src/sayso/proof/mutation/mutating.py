@@ -1,5 +1,6 @@
 """Tries the mutants of a change, and says what they show."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ from sayso.proof.mutation.trying import ANSWERED, Batch
 from sayso.scan.dialects import dialect_of
 from sayso.text import listed
 
+_SPEED_UP = r"(?i)\b(?:perf|performance|faster|speeds? ?up)\b"
 _OVER_THE_LIMIT = Fate("untried", "the limit `mutants` was reached")
 _NO_TESTS = Fate("untried", "no test check runs this file")
 
@@ -31,7 +33,9 @@ def try_mutants(
     said: str,
 ) -> Proof:
     """The part of a proof that is about mutants. `said` is what the change is said to be for."""
-    found = candidates(change, is_fix=intent.says_fix(said, source_changed=True))
+    # The code from before a speed-up gives the same results, so putting it back shows nothing.
+    is_fix = intent.says_fix(said, source_changed=True) and not re.search(_SPEED_UP, said)
+    found = candidates(change, is_fix=is_fix)
     fates = _fates(runner, change, [Suite(*each) for each in test_checks], found)
     mutants = [
         replace(each.shown(), status=fates[each].status, reason=fates[each].reason)

@@ -1,7 +1,7 @@
 """The mutants that put a few edited lines back as the base had them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
@@ -12,6 +12,7 @@ from sayso.change.model import FileChange, Line
 
 _TOKEN = r"""(?:\b[rbf]{1,2})?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\w+|\S"""
 _NAME = r"[^\W\d]\w*"
+_ASSIGNMENT = rf"\s*(?:(?:const|let|var) )?(?P<name>{_NAME}) :?= (?P<value>.+)"
 _VALUES = frozenset({"true", "false", "True", "False", "None", "null", "nil"})
 _DECLARES = r"(?i)\s*(?:export |pub |async )*(?:def|class|func|function|fn|type|impl)\b|.*version"
 _STYLE = frozenset("(){},;:&?") | {"const", "let", "var", "mut", "pub", "export", "as", "readonly"}
@@ -49,7 +50,10 @@ def restorable(file: FileChange, new_text: str, *, is_fix: bool) -> Iterator[Rew
     """The rewrites that look like a change of behaviour, and that can be undone by themselves."""
     kept = set(re.findall(_NAME, new_text))
     removed = Counter(_tokens(filter(_is_code, file.removed)))
+    variables = _variables(file.added)
     for rewrite in _rewrites(file):
+        if _only_names_a_value(rewrite, variables):
+            continue
         gone, come = rewrite.difference
         elsewhere = removed - Counter(_tokens(rewrite.old))
         needs_what_is_gone = any(name in elsewhere and name not in kept for name in _names(gone))
@@ -61,6 +65,24 @@ def restorable(file: FileChange, new_text: str, *, is_fix: bool) -> Iterator[Rew
         is_one_line = len(rewrite.old) == len(rewrite.new) == 1
         if is_fix or (is_one_line and (swaps_values or not gone)):
             yield rewrite
+
+
+def _variables(lines: Iterable[Line]) -> dict[str, set[str]]:
+    """The expressions that these lines assign to each name."""
+    values: defaultdict[str, set[str]] = defaultdict(set)
+    for line in lines:
+        if found := re.match(_ASSIGNMENT, line.text[:_LONGEST_LINE]):
+            values[found["name"]].add(found["value"].rstrip("; \r"))
+    return values
+
+
+def _only_names_a_value(rewrite: Rewrite, variables: dict[str, set[str]]) -> bool:
+    """Whether an expression has made way for a variable that holds nothing else."""
+    old, new = (" ".join(line.text.strip() for line in side) for side in (rewrite.old, rewrite.new))
+    held = {name: variables.get(name, set()) for name in re.findall(_NAME, new)}
+    return any(
+        len(each) == 1 and old.replace(min(each), name) == new for name, each in held.items()
+    )
 
 
 def _rewrites(file: FileChange) -> Iterator[Rewrite]:

@@ -62,12 +62,16 @@ class Batch(Struct):
                 self.fates |= dict.fromkeys(self._pending, fate)
             return
         self.setups += [setup] if stage.is_whole else []
-        if not is_last:
-            self._sweep(setup, self._pending, is_last=False)
         # A survivor costs a whole run, so those that another may answer for wait for it.
-        while is_last and (pending := self._pending):
-            self._sweep(setup, _foremost(pending), is_last=True)
+        tried: set[Candidate] = set()
+        while due := [each for each in self._due(stage, is_last=is_last) if each not in tried]:
+            self._sweep(setup, due, is_last=is_last)
             self._drop_answered()
+            tried.update(due)
+
+    def _due(self, stage: Stage, *, is_last: bool) -> list[Candidate]:
+        """None may wait out a whole suite before the last, or it would never meet those tests."""
+        return self._pending if stage.is_whole and not is_last else _foremost(self._pending)
 
     def _sweep(self, setup: Setup, mutants: list[Candidate], *, is_last: bool) -> None:
         fates = self.lab.fates(setup, [{mutant.path: mutant.mutated} for mutant in mutants])

@@ -75,7 +75,16 @@ def _other_results(node: Node) -> Iterator[Edit]:
 def _has_effect(node: Node) -> bool:
     is_discard = node.type == "assignment_statement" and field(node, "left") == "_"
     in_header = node.parent is not None and node.parent.type in ("for_clause", "if_statement")
-    return node.type in _STATEMENTS and not is_discard and not in_header
+    return node.type in _STATEMENTS and not (is_discard or in_header or _starts_empty(node))
+
+
+def _starts_empty(statement: Node) -> bool:
+    """A named result that is given an empty slice is nil without it, which behaves the same."""
+    if not re.fullmatch(r"\[\][\w.*]+\{\}", field(statement, "right")):
+        return False
+    block = next((each for each in ancestors(statement) if each.type == "block"), None)
+    results = field(block.parent, "result") if block and block.parent else ""
+    return field(statement, "left") in re.findall(r"\w+", results)
 
 
 GO = Language(
