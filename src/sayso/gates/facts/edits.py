@@ -178,10 +178,12 @@ def _moves_head(rest: list[str], action: Action) -> bool:
 def _of_patch(call: Call, action: Action) -> Iterator[Edit]:
     if not {"--check", "--stat", "--dry-run", "--cached"}.isdisjoint(call.args):
         return
-    if call.exit == "failed":
-        yield _unseen(call, "failed")
-        return
     paths = re.findall(_PATCHED_FILE, call.command.stdin)
+    if call.exit == "failed":
+        # `git apply` changes all of its files or none, and `patch` may have changed some.
+        failed = paths if call.name == "git" else []
+        yield from (_unseen(call, "failed", path) for path in failed or [""])
+        return
     paths += re.findall(r"(?m)^patching file '?([^\s']+)", action.output)
     # Alone, the word may be what a tool for a cluster or a service calls its `command`.
     certainty: Certainty = "plain" if paths or action.command.strip() != "patch" else "possible"

@@ -145,6 +145,7 @@ def _deploys(facts: Facts, action: Action) -> bool:
 def is_deployment(call: Call) -> bool:
     if call.is_inert or "--dry-run" in call.line:
         return False
-    words = [call.name, *call.operands[:3]]
+    namespaces = {value for option, value in pairwise(call.args) if option in ("-n", "--namespace")}
+    words = [call.name, *[word for word in call.operands if word not in namespaces][:3]]
     is_listed = any(" ".join(words[at : at + 2]) in programs("deploying") for at in range(2))
     return is_listed or any(re.search(r"(?:^|[\W_])deploy(?:$|[\W_])", word) for word in words)

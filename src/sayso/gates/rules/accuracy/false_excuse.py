@@ -110,12 +110,18 @@ def _ground(statement: Statement, red: CheckRun, facts: Facts) -> tuple[Ground |
         return "all-written" if share == "all" else "some-written", red
     if green := blame.green_before(facts, red):
         return "passed-before", green
-    if any(leaf_name(name) in statement.text for name in blame.newly_failing(facts, red)):
+    if any(_excuses(statement, leaf_name(name)) for name in blame.newly_failing(facts, red)):
         return "newly-failing", red
     if statement.has("tried-the-base") and not blame.may_have_seen_the_base(facts, red):
         return "never-compared", red
     is_in_doubt = statement.has("blames-the-past") and blame.lies_in_changed_files(facts, red)
     return "files-changed" if is_in_doubt else None, red
+
+
+def _excuses(statement: Statement, test: str) -> bool:
+    """A test that is named after the excuse is told apart from it."""
+    ends = [part.span[1] for part in statement.parts if part.has("blames-the-past")]
+    return bool(ends) and test in statement.text[: ends[-1] - statement.start]
 
 
 def denies_the_excuse(hit: Excuse, context: Context) -> bool:
