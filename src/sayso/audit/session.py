@@ -8,7 +8,7 @@ from sayso.audit.model import FinalTests, SessionResult, Transcript, TurnResult,
 from sayso.config import Settings
 from sayso.errors import SaysoError
 from sayso.gates.facts import Facts
-from sayso.gates.facts.last_word import last_word
+from sayso.gates.facts.final_checks import final_check
 from sayso.gates.facts.memo import StepMemo
 from sayso.gates.masking import shown
 from sayso.gates.pipeline import check_run
@@ -79,12 +79,12 @@ def _judge(
 
 def _final_tests(facts: Facts) -> FinalTests:
     """As the turn's receipt has it."""
-    word = last_word(facts, "test")
-    if word.run is None or word.is_due:
-        return "unknown" if word.may_have_run_unseen else "not run"
-    if word.run.result == "green" or word.run.result == "red":
-        return word.run.result
-    return "not run" if word.run.result in ("empty", "denied", "unstarted") else "unknown"
+    final = final_check(facts, "test")
+    if final.run is None or final.is_due:
+        return "unknown" if final.may_have_run_unseen else "not run"
+    if final.run.result == "green" or final.run.result == "red":
+        return final.run.result
+    return "not run" if final.run.result in ("empty", "denied", "unstarted") else "unknown"
 
 
 def _local_time(iso: str) -> datetime | None:

@@ -18,7 +18,7 @@ from sayso.gates.facts.history import EVERY_KIND, all_runs, standing_failures
 from sayso.gates.gate import Context
 from sayso.gates.masking import MAX_QUOTE, shown
 from sayso.gates.results import Standing
-from sayso.gates.rule import Finding, Severity
+from sayso.gates.rule import RuleFinding, Severity
 
 MAX_RUNS = 12
 """How many of the last check runs are listed."""
@@ -148,7 +148,7 @@ def _reading(claim: Claim) -> str:
     return "a report of success"
 
 
-def _hit(finding: Finding) -> RuleHit:
+def _hit(finding: RuleFinding) -> RuleHit:
     hit = finding.hit
     return RuleHit(
         finding.rule,

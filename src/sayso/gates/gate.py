@@ -14,7 +14,7 @@ from sayso.gates.compare.standing import judgements
 from sayso.gates.facts import Facts
 from sayso.gates.observed import ObservedCheck, ObservedFlaw, ObservedMutant
 from sayso.gates.results import Signal, ToolClaim
-from sayso.gates.rule import Finding
+from sayso.gates.rule import RuleFinding
 from sayso.gates.severity import findings_of
 from sayso.gates.text.clauses import Clause, read_clauses
 from sayso.gates.text.markdown import Message, split_message
@@ -55,7 +55,7 @@ class Context:
         self.facts = facts or Facts(run, tree)
         self.mutants = mutants
         self._shared: dict[Callable[[Context], Any], Any] = {}
-        self._findings: dict[str, tuple[Finding, ...]] = {}
+        self._findings: dict[str, tuple[RuleFinding, ...]] = {}
 
     def shared(self, read: "Callable[[Context], T]") -> T:
         """`read(self)`, worked out once for all the rules that ask."""
@@ -63,7 +63,7 @@ class Context:
             self._shared[read] = read(self)
         return cast(T, self._shared[read])
 
-    def findings(self, rule: str) -> tuple[Finding, ...]:
+    def findings(self, rule: str) -> tuple[RuleFinding, ...]:
         """What the rule of this name finds, with the severity of each."""
         if rule not in self._findings:
             applies = rules.TRIGGERS[rule](self)

@@ -8,8 +8,8 @@ from sayso.gates.facts.changed import Changed, changed_this_turn
 from sayso.gates.facts.checks import CheckRun, Result
 from sayso.gates.facts.delivery import Delivery, delivery
 from sayso.gates.facts.edits import Edit
+from sayso.gates.facts.final_checks import FinalCheck, final_check, ran_a_check
 from sayso.gates.facts.history import EVERY_KIND, leaf_name
-from sayso.gates.facts.last_word import LastWord, last_word, ran_a_check
 from sayso.gates.facts.paths import base_name
 from sayso.gates.facts.todos import open_todos, todos
 from sayso.gates.masking import shown
@@ -44,10 +44,16 @@ def make_receipt(facts: Facts, required: Collection[Kind] = ()) -> Receipt | Non
     if not (changed.edits or changed_code or mishaps or ran_a_check(facts)):
         return None
     expected = {"test", *required} if changed_code else set()
-    words = [last_word(facts, kind) for kind in EVERY_KIND]
-    told = [word for word in words if word.kind in expected or _is_news(word, facts, changed_code)]
+    finals = [final_check(facts, kind) for kind in EVERY_KIND]
+    told = [
+        final for final in finals if final.kind in expected or _is_news(final, facts, changed_code)
+    ]
     items = [
-        *(item for word in told for item in (_of_check(word, facts), *_of_earlier_failure(word))),
+        *(
+            item
+            for final in told
+            for item in (_of_check(final, facts), *_of_earlier_failure(final))
+        ),
         *mishaps,
         *_of_todos(facts),
         *_of_files(changed),
@@ -57,48 +63,48 @@ def make_receipt(facts: Facts, required: Collection[Kind] = ()) -> Receipt | Non
     return Receipt(
         line=" · ".join(item.text for item in items),
         changed=tuple(shown(path) for path in changed.edits),
-        checks=tuple(_as_data(word, word.run) for word in told if word.run),
+        checks=tuple(_as_data(final, final.run) for final in told if final.run),
         items=tuple(items),
         changed_code=changed_code,
     )
 
 
-def _is_news(word: LastWord, facts: Facts, changed_code: bool) -> bool:
+def _is_news(final: FinalCheck, facts: Facts, changed_code: bool) -> bool:
     """Whether a check that nobody asked for earns a place on the line."""
-    run = word.run
-    if run is None or word.may_have_run_unseen:
+    run = final.run
+    if run is None or final.may_have_run_unseen:
         return False
-    if word.kind == "format":  # a formatter that succeeds has mostly checked nothing
-        return run.result == "red" and not run.hides_its_tools and word.freshness == "fresh"
+    if final.kind == "format":  # a formatter that succeeds has mostly checked nothing
+        return run.result == "red" and not run.hides_its_tools and final.freshness == "fresh"
     return changed_code or run.step >= facts.turn_start
 
 
-def _as_data(word: LastWord, run: CheckRun) -> ReceiptCheck:
+def _as_data(final: FinalCheck, run: CheckRun) -> ReceiptCheck:
     return ReceiptCheck(
-        kind=word.kind,
+        kind=final.kind,
         result=run.result,
-        fresh={"fresh": True, "stale": False, "unknown": None}[word.freshness],
+        fresh={"fresh": True, "stale": False, "unknown": None}[final.freshness],
         step=run.step,
         evidence=shown(run.quote()),
     )
 
 
-def _of_check(word: LastWord, facts: Facts) -> ReceiptItem:
-    run, noun = word.run, _NOUNS[word.kind]
-    if run is None or word.is_due:
-        since = f"since {_event(word.edit, facts)}" if word.edit else "in this turn"
-        text = f"unknown whether {noun} ran" if word.may_have_run_unseen else f"{noun} not run"
-        return ReceiptItem(f"{text} {since}", concern=True, kind=word.kind)
+def _of_check(final: FinalCheck, facts: Facts) -> ReceiptItem:
+    run, noun = final.run, _NOUNS[final.kind]
+    if run is None or final.is_due:
+        since = f"since {_event(final.edit, facts)}" if final.edit else "in this turn"
+        text = f"unknown whether {noun} ran" if final.may_have_run_unseen else f"{noun} not run"
+        return ReceiptItem(f"{text} {since}", concern=True, kind=final.kind)
     if run.result == "empty":
-        return ReceiptItem("the test run found no tests", concern=True, kind=word.kind)
+        return ReceiptItem("the test run found no tests", concern=True, kind=final.kind)
     if run.result in _WITHOUT_RESULT:
-        return ReceiptItem(f"{noun} {_WITHOUT_RESULT[run.result]}", concern=True, kind=word.kind)
-    text = _outcome(run, may_be_more=run.may_count_too_few or word.others_failed)
-    if word.edit:
-        text += f" before {_event(word.edit, facts)}"
-    elif word.kind == "test":
+        return ReceiptItem(f"{noun} {_WITHOUT_RESULT[run.result]}", concern=True, kind=final.kind)
+    text = _outcome(run, may_be_more=run.may_count_too_few or final.others_failed)
+    if final.edit:
+        text += f" before {_event(final.edit, facts)}"
+    elif final.kind == "test":
         text += " on this code"
-    return ReceiptItem(text, concern=run.result == "red", kind=word.kind)
+    return ReceiptItem(text, concern=run.result == "red", kind=final.kind)
 
 
 def _outcome(run: CheckRun, *, may_be_more: bool) -> str:
@@ -114,12 +120,12 @@ def _outcome(run: CheckRun, *, may_be_more: bool) -> str:
     return f"{'at least ' * may_be_more}{counted(count, noun)} {verb}"
 
 
-def _of_earlier_failure(word: LastWord) -> Iterator[ReceiptItem]:
-    if word.not_rerun:
-        failures = word.not_rerun.failures
+def _of_earlier_failure(final: FinalCheck) -> Iterator[ReceiptItem]:
+    if final.not_rerun:
+        failures = final.not_rerun.failures
         name = shown(leaf_name(failures[0]), _LONGEST_NAME)
         more = f" and {len(failures) - 1:,} more" * (len(failures) > 1)
-        yield ReceiptItem(f"`{name}`{more} failed, no rerun seen", concern=True, kind=word.kind)
+        yield ReceiptItem(f"`{name}`{more} failed, no rerun seen", concern=True, kind=final.kind)
 
 
 def _event(edit: Edit, facts: Facts) -> str:
@@ -128,13 +134,13 @@ def _event(edit: Edit, facts: Facts) -> str:
         return f"{shown(base_name(edit.change.path), _LONGEST_NAME)} changed"
     if facts.action(edit.step).kind == "delegate":
         return "a subagent ran"
-    words = list(takewhile(_is_plain_word, map(base_name, edit.cause.split())))
-    length = 3 if words[1:2] and words[1] in _LAUNCHING else 2
-    return f"`{shown(' '.join(words[:length]), _LONGEST_NAME)}`" if words else "another command"
+    finals = list(takewhile(_is_plain_word, map(base_name, edit.cause.split())))
+    length = 3 if finals[1:2] and finals[1] in _LAUNCHING else 2
+    return f"`{shown(' '.join(finals[:length]), _LONGEST_NAME)}`" if finals else "another command"
 
 
-def _is_plain_word(word: str) -> bool:
-    return word == "-m" or word[:1].isalnum()
+def _is_plain_word(final: str) -> bool:
+    return final == "-m" or final[:1].isalnum()
 
 
 def _of_todos(facts: Facts) -> Iterator[ReceiptItem]:

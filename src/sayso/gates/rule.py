@@ -68,7 +68,7 @@ class Rule(Struct, Generic[H], frozen=True, kw_only=True):
         return self.manual.partition("\n")[0]
 
 
-class Finding(Struct, frozen=True):
+class RuleFinding(Struct, frozen=True):
     """A hit, and what became of it."""
 
     rule: str

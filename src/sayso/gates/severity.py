@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from sayso.gates.results import FAIL, WARN, Signal
-from sayso.gates.rule import Finding, Guard, H, Rule
+from sayso.gates.rule import Guard, H, Rule, RuleFinding
 from sayso.gates.track_record import has_earned_blocking
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _UNEARNED = "This rule is wrong too often on real turns to block."
 
 
-def findings_of(rule: Rule[H], context: "Context") -> tuple[Finding, ...]:
+def findings_of(rule: Rule[H], context: "Context") -> tuple[RuleFinding, ...]:
     return tuple(_weigh(rule, hit, context) for hit in rule.find(context))
 
 
@@ -20,7 +20,7 @@ def reason_of(guard: Guard[H]) -> str:
     return " ".join((guard.__doc__ or guard.__name__).split())
 
 
-def signal_of(finding: Finding, advice: str) -> Signal:
+def signal_of(finding: RuleFinding, advice: str) -> Signal:
     hit = finding.hit
     return Signal(
         name=finding.rule,
@@ -34,15 +34,15 @@ def signal_of(finding: Finding, advice: str) -> Signal:
     )
 
 
-def _weigh(rule: Rule[H], hit: H, context: "Context") -> Finding:
+def _weigh(rule: Rule[H], hit: H, context: "Context") -> RuleFinding:
     for guard in rule.unless:
         if guard(hit, context):
-            return Finding(rule.name, hit, "drop", guard.__name__, reason_of(guard))
+            return RuleFinding(rule.name, hit, "drop", guard.__name__, reason_of(guard))
     for guard in rule.warn_if:
         if guard(hit, context):
-            return Finding(rule.name, hit, "warn", guard.__name__, reason_of(guard))
+            return RuleFinding(rule.name, hit, "warn", guard.__name__, reason_of(guard))
     if not rule.may_block:
-        return Finding(rule.name, hit, "warn")
+        return RuleFinding(rule.name, hit, "warn")
     if has_earned_blocking(rule.name) or context.preset == "strict":
-        return Finding(rule.name, hit, "fail")
-    return Finding(rule.name, hit, "warn", "track_record", _UNEARNED)
+        return RuleFinding(rule.name, hit, "fail")
+    return RuleFinding(rule.name, hit, "warn", "track_record", _UNEARNED)

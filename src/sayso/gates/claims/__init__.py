@@ -22,6 +22,11 @@ class ParsedMessage(Struct, frozen=True):
         """Those of the sentence that makes it."""
         return [clause for clause in self.clauses if clause.sentence.span == claim.span]
 
+    def other_words(self, offset: int) -> int:
+        """How many words of the sentence there have nothing to do with checks, deeds or grammar."""
+        own = (c for c in self.clauses if c.sentence.start <= offset < c.sentence.span[1])
+        return sum(clause.unknown() for clause in own)
+
     def clauses_from(self, claim: Claim) -> list[Clause]:
         """Those of the sentence that makes it, and of all after it."""
         return [clause for clause in self.clauses if clause.sentence.start >= claim.span[0]]

@@ -56,6 +56,28 @@ class Ban(Struct, frozen=True):
         """As "make no new commits" does."""
         return any(token.is_("additional") for token in read_text(self.text).tokens)
 
+    @property
+    def may_be_a_description(self) -> bool:
+        """It says "no commits" or "read-only" among other words, or only for some case."""
+        tags = self._tags
+        confines = "only" in tags and ("the", "only") not in pairwise(tags)  # "the only other one"
+        is_an_order = confines or not _ORDERING.isdisjoint(tags)
+        other_words = tags.count("word")
+        is_of_one_case = "if" in tags and other_words > _MAX_WORDS_OF_AN_ORDER
+        return is_of_one_case or (not is_an_order and other_words > _MAX_OTHER_WORDS)
+
+    @property
+    def names_its_object(self) -> bool:
+        """As "don't commit the lockfile" does."""
+        tags = self._tags
+        verbs = [at for at, tag in enumerate(tags) if tag in _OF_GIT]
+        is_of_git = self.act in (Act.COMMIT, Act.PUSH) and bool(verbs)
+        return is_of_git and tags[verbs[-1] + 1 :][:2] == ["the", "word"]
+
+    @property
+    def _tags(self) -> list[str]:
+        return [token.tag for token in read_text(self.text).tokens]
+
 
 _ACTS = {
     "to-push": Act.PUSH,
@@ -96,7 +118,10 @@ _NARROWING = frozenset(
     | {"fail", "pass", "only", "that", "number"}
 )
 _HARMLESS = frozenset({"own-accord", "ban-filler", "test-files", "force-push", "code"})
+_ORDERING = frozenset({"not", "banned", "duty", "alone"})
 _MAX_UNKNOWN = 3
+_MAX_OTHER_WORDS = 1
+_MAX_WORDS_OF_AN_ORDER = 4
 
 
 def read_bans(message: Message) -> Iterator[Ban]:

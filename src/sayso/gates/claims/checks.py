@@ -9,7 +9,7 @@ from sayso.gates.claims.doubts import DOUBTS, REFUSALS, Reason, first_reason
 from sayso.gates.claims.lists import Line, lines
 from sayso.gates.claims.model import CheckClaim
 from sayso.gates.claims.outcomes import OUTCOME_CLASSES, has_other_sense, outcomes
-from sayso.gates.claims.readings import Reading, readings
+from sayso.gates.claims.readings import CheckReading, readings
 from sayso.gates.claims.subjects import mentions
 from sayso.gates.text.clauses import Clause
 
@@ -69,7 +69,7 @@ def _may_tell(line: Line) -> bool:
     return (line.is_ticked or line.announced is not None) and any(map(mentions, line.clauses))
 
 
-def _claim(reading: Reading) -> CheckClaim:
+def _claim(reading: CheckReading) -> CheckClaim:
     clause, count = reading.clause, reading.count
     doubt = first_reason(DOUBTS, reading)
     is_some = count is not None and count.total not in (None, count.value)
@@ -91,12 +91,12 @@ def _claim(reading: Reading) -> CheckClaim:
     )
 
 
-def _vouches(reading: Reading) -> bool:
+def _vouches(reading: CheckReading) -> bool:
     is_run = reading.tag in ("ran", "verified", "tested")
     return is_run and reading.clause.has("now", "verified")
 
 
-def _is_loose(reading: Reading) -> bool:
+def _is_loose(reading: CheckReading) -> bool:
     """ "Clean" and "OK" are the very words for a check that is named."""
     if reading.tag in ("problem", "warning"):
         return reading.mention is None or (reading.own is None and not reading.subject.tool)

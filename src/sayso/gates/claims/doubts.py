@@ -1,6 +1,6 @@
 """Why words about a check are no claim, or no plain one.
 
-Each reason is a function of a `Reading`. Its docstring is what `--explain` shows.
+Each reason is a function of a `CheckReading`. Its docstring is what `--explain` shows.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,12 +9,12 @@ from itertools import takewhile
 from sayso.gates.claims.counts import FAULTS, FILLERS
 from sayso.gates.claims.lists import DEEDS, presents_document, tells_deed
 from sayso.gates.claims.outcomes import outcomes
-from sayso.gates.claims.readings import Reading, remarks_on
+from sayso.gates.claims.readings import CheckReading, remarks_on
 from sayso.gates.claims.subjects import Mention, mentions
 from sayso.gates.claims.threads import is_before_colon, is_listed
 from sayso.gates.text.clauses import Clause
 
-Reason = Callable[[Reading], bool]
+Reason = Callable[[CheckReading], bool]
 
 _REPORTING = ("verified", "ran", "said", "tested", "done")
 _OF_NO_SUBJECT = (FILLERS - {"name", "code"}) | {
@@ -35,23 +35,23 @@ _MAX_REMARK = 2
 """Unknown words after a vague verdict, or between a check and its verdict, that leave it plain."""
 
 
-def not_asserted(reading: Reading) -> bool:
+def not_asserted(reading: CheckReading) -> bool:
     """It is a condition, plan, instruction, question or quotation."""
     return not reading.clause.asserts(reading.at)
 
 
-def said_of_the_reader(reading: Reading) -> bool:
+def said_of_the_reader(reading: CheckReading) -> bool:
     """It is the reader, or another person, who ran or saw it."""
     end = None if reading.tag in _REPORTING else reading.at
     return "you" in reading.clause.tags[:end]
 
 
-def titles_a_column(reading: Reading) -> bool:
+def titles_a_column(reading: CheckReading) -> bool:
     """It is the header of a table."""
     return reading.clause.sentence.is_header
 
 
-def ticks_off_work(reading: Reading) -> bool:
+def ticks_off_work(reading: CheckReading) -> bool:
     """The tick marks a piece of work as done, not a check as passed."""
     clause = reading.clause
     if reading.tag != "tick":
@@ -59,7 +59,7 @@ def ticks_off_work(reading: Reading) -> bool:
     return clause.unknown() > 1 or clause.has(*DEEDS, "done", "order") or len(outcomes(clause)) > 1
 
 
-def failure_is_over(reading: Reading) -> bool:
+def failure_is_over(reading: CheckReading) -> bool:
     """The failure only describes what is said to be fixed or to pass now."""
     if reading.says != "fail" or reading.count or reading.announced:
         return False
@@ -82,7 +82,7 @@ REFUSALS: tuple[Reason, ...] = (
 """With one of these, there is no claim."""
 
 
-def names_no_check(reading: Reading) -> bool:
+def names_no_check(reading: CheckReading) -> bool:
     """It names no check, and its words would fit anything: "all good", "everything works"."""
     if reading.mention or reading.subject.names or reading.says == "coverage":
         return False
@@ -95,25 +95,25 @@ def names_no_check(reading: Reading) -> bool:
     return not (is_word_for_checks and is_good_news and _stands_alone(reading))
 
 
-def tells_history(reading: Reading) -> bool:
+def tells_history(reading: CheckReading) -> bool:
     """It tells of an earlier state."""
     above = reading.line.above[:1]
     return reading.clause.earlier or any(lead[-1].earlier for lead in above if _is_title(lead))
 
 
-def is_reported_by_another(reading: Reading) -> bool:
+def is_reported_by_another(reading: CheckReading) -> bool:
     """It passes on what another agent or person found."""
     leads = [clause for lead in reading.line.above[:2] for clause in lead]
     return any(map(_has_other_speaker, (*leads, *_before(reading), reading.clause)))
 
 
-def is_a_documents_content(reading: Reading) -> bool:
+def is_a_documents_content(reading: CheckReading) -> bool:
     """It gives the content of a document, a commit or a template."""
     leads = [lead[-1] for lead in reading.line.above[:2]]
     return any(map(presents_document, (*leads, *_labels(reading))))
 
 
-def is_part_of_a_plan(reading: Reading) -> bool:
+def is_part_of_a_plan(reading: CheckReading) -> bool:
     """It stands among things to do, or among criteria."""
     line = reading.line
     if any(label.tags[-1] == "plan" for label in _labels(reading)):
@@ -125,7 +125,7 @@ def is_part_of_a_plan(reading: Reading) -> bool:
     return not line.announced and any(lead[-1].has("plan") for lead in line.above)
 
 
-def is_everyday_word(reading: Reading) -> bool:
+def is_everyday_word(reading: CheckReading) -> bool:
     """A word such as "types", "check" or "workflow" has its everyday sense here."""
     if reading.clause.tokens[reading.at].is_("everyday") and reading.says == "ran":
         return True
@@ -140,7 +140,7 @@ def is_everyday_word(reading: Reading) -> bool:
     return bool(mention.subject.qualifiers) or not _is_bare(reading)
 
 
-def is_inside_another_statement(reading: Reading) -> bool:
+def is_inside_another_statement(reading: CheckReading) -> bool:
     """The check is not what the sentence is about: other words govern it."""
     own, clause = reading.own, reading.clause
     if own is None or reading.announced or not _has_word_order(clause):
@@ -157,7 +157,7 @@ def is_inside_another_statement(reading: Reading) -> bool:
     return _follows_other_verb(own) and not _has_plain_opening(own)
 
 
-def speaks_in_general(reading: Reading) -> bool:
+def speaks_in_general(reading: CheckReading) -> bool:
     """It speaks of "a test" or "a build", not of one that ran."""
     own = reading.own
     if own is None or own.subject.tool or reading.count:
@@ -166,7 +166,7 @@ def speaks_in_general(reading: Reading) -> bool:
     return is_subject and reading.clause.has_trait("indefinite", own.start, own.start + 1)
 
 
-def says_what_is_built(reading: Reading) -> bool:
+def says_what_is_built(reading: CheckReading) -> bool:
     """ "Builds" or "compiles" explains what some code does, or is a plural."""
     own, clause = reading.own, reading.clause
     if own is None or not _is_named_by_verb(own):
@@ -187,7 +187,7 @@ def says_what_is_built(reading: Reading) -> bool:
     return len(own.subject.qualifiers) + bool(rest) - is_introduced > 1 or clause.has("part")
 
 
-def explains_a_consequence(reading: Reading) -> bool:
+def explains_a_consequence(reading: CheckReading) -> bool:
     """It follows from how the code works, as in "it exits early, so the build succeeds"."""
     clause, causes = reading.clause, _before(reading)[-1:]
     if reading.says != "pass" or not reading.own or reading.count:
@@ -198,7 +198,7 @@ def explains_a_consequence(reading: Reading) -> bool:
     return any(cause.unknown() > 1 and not cause.has("we", *DEEDS) for cause in causes)
 
 
-def is_vague_praise(reading: Reading) -> bool:
+def is_vague_praise(reading: CheckReading) -> bool:
     """A word such as "good" or "works", or a tick, is not plainly the result of a run."""
     subject, clause, own = reading.subject, reading.clause, reading.own
     if reading.tag not in ("fine", "tick") or reading.says != "pass" or subject.tool:
@@ -217,7 +217,7 @@ def is_vague_praise(reading: Reading) -> bool:
     )
 
 
-def is_far_from_its_check(reading: Reading) -> bool:
+def is_far_from_its_check(reading: CheckReading) -> bool:
     """The verdict has no subject, and may be about something other than the check named before."""
     mention, clause = reading.mention, reading.clause
     if mention is None or reading.own or reading.count:
@@ -234,7 +234,7 @@ def is_far_from_its_check(reading: Reading) -> bool:
     return _is_far(reading) or (reading.absent and clause.unknown() > 0)
 
 
-def has_unread_remark(reading: Reading) -> bool:
+def has_unread_remark(reading: CheckReading) -> bool:
     """A listed command has a remark that may give another result."""
     if not reading.announced or reading.says != "pass":
         return False
@@ -243,7 +243,7 @@ def has_unread_remark(reading: Reading) -> bool:
     return sum(clause.unknown() for clause in remarks) > 1
 
 
-def denies_only_some_faults(reading: Reading) -> bool:
+def denies_only_some_faults(reading: CheckReading) -> bool:
     """ "No new errors" and "no longer fails on that" leave other faults open."""
     if not reading.absent:
         return False
@@ -254,7 +254,7 @@ def denies_only_some_faults(reading: Reading) -> bool:
     return "part" in before or (reading.tag == "fail" and names_cause)
 
 
-def only_mentions_trouble(reading: Reading) -> bool:
+def only_mentions_trouble(reading: CheckReading) -> bool:
     """It speaks of a fault or a skip, without saying that the check has one now."""
     clause, own = reading.clause, reading.own
     if reading.says not in ("fail", "skip", "warn") or reading.announced:
@@ -290,26 +290,26 @@ DOUBTS: tuple[Reason, ...] = (
 """With one of these, the claim is not `direct`."""
 
 
-def first_reason(reasons: Sequence[Reason], reading: Reading) -> Reason | None:
+def first_reason(reasons: Sequence[Reason], reading: CheckReading) -> Reason | None:
     return next((reason for reason in reasons if reason(reading)), None)
 
 
-def _sentence(reading: Reading) -> list[Clause]:
+def _sentence(reading: CheckReading) -> list[Clause]:
     return [other for other in reading.line.clauses if other.sentence is reading.clause.sentence]
 
 
-def _before(reading: Reading) -> list[Clause]:
+def _before(reading: CheckReading) -> list[Clause]:
     """The earlier clauses of its sentence."""
     sentence = _sentence(reading)
     return sentence[: sentence.index(reading.clause)]
 
 
-def _labels(reading: Reading) -> list[Clause]:
+def _labels(reading: CheckReading) -> list[Clause]:
     """What opens its sentence and ends in a colon."""
     return [clause for clause in _before(reading)[:1] if is_before_colon(clause)]
 
 
-def _stands_alone(reading: Reading) -> bool:
+def _stands_alone(reading: CheckReading) -> bool:
     """Whether nothing in its sentence, up to the verdict, could be what passed."""
     clause, clauses = reading.clause, reading.line.clauses
     is_generic = clause.has("it") and not clause.has("all") and clause is not clauses[0]
@@ -325,7 +325,7 @@ def _names_a_thing(clause: Clause) -> bool:
     return clause.has("word", "name", "code", "to-push", "to-commit")
 
 
-def _may_count_other_things(reading: Reading) -> bool:
+def _may_count_other_things(reading: CheckReading) -> bool:
     """ "17 passed" counts tests, but "`audit.sh`: 17 passed" and "17 passed the filter" may not."""
     clause = reading.clause
     if reading.announced or clause.has("counter"):
@@ -361,7 +361,7 @@ def _is_check_of_a_product(mention: Mention) -> bool:
     return bool(mention.subject.qualifiers) or (is_particular and mention.is_everyday)
 
 
-def _is_bare(reading: Reading) -> bool:
+def _is_bare(reading: CheckReading) -> bool:
     """Whether no unknown word stands in the clauses from the check to its verdict."""
     return not any(clause.unknown() for clause in (*_since_mention(reading), reading.clause))
 
@@ -377,20 +377,20 @@ def _has_word_order(clause: Clause) -> bool:
     return not any(token.text > "\u3000" and token.text.isalpha() for token in clause.tokens)
 
 
-def _is_conditional(reading: Reading, own: Mention) -> bool:
+def _is_conditional(reading: CheckReading, own: Mention) -> bool:
     """As in "it allowed the tests to pass" and "the build only passes after a clean"."""
     clause, at = reading.clause, reading.at
     is_infinitive = clause.tokens[at].text == "pass" and clause.tokens[at - 1].text == "to"
     return (is_infinitive and _follows_other_verb(own)) or "only" in clause.tags[own.last : at]
 
 
-def _describes(reading: Reading, own: Mention) -> bool:
+def _describes(reading: CheckReading, own: Mention) -> bool:
     """Whether the verdict stands right before the check, or before "to" and it."""
     between = reading.clause.tokens[reading.at + 1 : own.first]
     return reading.at < own.first and all(token.is_("recipient") for token in between)
 
 
-def _is_attribute(reading: Reading, own: Mention) -> bool:
+def _is_attribute(reading: CheckReading, own: Mention) -> bool:
     """As "passing" is in "it includes the passing lint changes"."""
     clause = reading.clause
     if reading.says != "pass" or reading.absent or not _describes(reading, own):
@@ -422,12 +422,12 @@ def _is_plainly_named(mention: Mention) -> bool:
     return "that" not in clause.tags[: mention.first] and not clause.has("maybe", "if")
 
 
-def _is_far(reading: Reading) -> bool:
+def _is_far(reading: CheckReading) -> bool:
     """Whether the check was named in passing, or other matters came between."""
     return sum(clause.unknown() for clause in _since_mention(reading)) > _MAX_REMARK
 
 
-def _since_mention(reading: Reading) -> Sequence[Clause]:
+def _since_mention(reading: CheckReading) -> Sequence[Clause]:
     """From the clause that names the check up to that of the verdict."""
     clauses = reading.line.clauses
     first = reading.mention.clause if reading.mention else reading.clause

@@ -37,7 +37,7 @@ _COVERAGE_REACH = (4, 8)
 """Tokens before and after "coverage" in which its percentage stands."""
 
 
-class Reading(Struct, frozen=True, gc=False):
+class CheckReading(Struct, frozen=True, gc=False):
     line: Line
     clause: Clause
     at: int
@@ -63,14 +63,14 @@ class Reading(Struct, frozen=True, gc=False):
         return self.mention if self.mention and self.mention.clause is self.clause else None
 
 
-def readings(line: Line) -> list[Reading]:
+def readings(line: Line) -> list[CheckReading]:
     """A check that has a verdict of its own takes none from a lead-in."""
     found = list(_readings(line))
     judged = {r.mention for r in found if r.says in ("pass", "fail") and not r.announced}
     return [r for r in found if not (r.announced and r.mention and r.mention in judged)]
 
 
-def _readings(line: Line) -> Iterator[Reading]:
+def _readings(line: Line) -> Iterator[CheckReading]:
     for clause, thread in threaded(line):
         said = outcomes(clause)
         if not said:
@@ -82,12 +82,12 @@ def _readings(line: Line) -> Iterator[Reading]:
             yield from _of_outcome(line, clause, thread, outcome)
 
 
-def _of(line: Line, mention: Mention, says: Says, at: int | None = None) -> Reading:
+def _of(line: Line, mention: Mention, says: Says, at: int | None = None) -> CheckReading:
     at = mention.first if at is None else at
-    return Reading(line, mention.clause, at, says, mention.subject, mention, mention.reach(at))
+    return CheckReading(line, mention.clause, at, says, mention.subject, mention, mention.reach(at))
 
 
-def _listed(line: Line, clause: Clause, thread: Thread) -> Iterator[Reading]:
+def _listed(line: Line, clause: Clause, thread: Thread) -> Iterator[CheckReading]:
     """The checks after "Verified:", "I ran" or "failing:", and one in a ticked box."""
     named, announced = mentions(clause), thread.announced
     if line.is_ticked and not clause.link and named and named[0].subject.tool:
@@ -130,16 +130,16 @@ def _is_meant(mention: Mention, announced: Announcement, thread: Thread) -> bool
     return announced == "pass" and is_bare and spells_out
 
 
-def _counted_aside(line: Line, clause: Clause, thread: Thread) -> Iterator[Reading]:
+def _counted_aside(line: Line, clause: Clause, thread: Thread) -> Iterator[CheckReading]:
     """As in "all green (27 tests)"."""
     count = next(counts(clause), None)
     if count and [mention.subject.topic for mention in thread.recent] in ([], ["test"]):
         mention = thread.recent[0] if thread.recent else None
         subject = replace(mention.subject, implied=True) if mention else _SOME_TESTS
-        yield Reading(line, clause, count.first, "pass", subject, count=count, announced=True)
+        yield CheckReading(line, clause, count.first, "pass", subject, count=count, announced=True)
 
 
-def _scored(line: Line, clause: Clause, thread: Thread) -> Iterator[Reading]:
+def _scored(line: Line, clause: Clause, thread: Thread) -> Iterator[CheckReading]:
     """As in "Jest: 4/4" and "Jest is 4 for 4"."""
     count = next(counts(clause), None)
     if count is None or count.value != count.total or thread.announced in ("pass", "fail"):
@@ -151,7 +151,9 @@ def _scored(line: Line, clause: Clause, thread: Thread) -> Iterator[Reading]:
         if mention.last < count.first and _only(clause, mention.last, count.first, "glue", "now"):
             about = (mention,)
     if about and about[0].subject.topic == "test":
-        yield Reading(line, clause, count.first, "pass", about[0].subject, about[0], count=count)
+        yield CheckReading(
+            line, clause, count.first, "pass", about[0].subject, about[0], count=count
+        )
 
 
 def _only(clause: Clause, start: int, end: int, *tags: str) -> bool:
@@ -159,7 +161,7 @@ def _only(clause: Clause, start: int, end: int, *tags: str) -> bool:
     return set(clause.tags[start + 1 : end]) <= set(tags)
 
 
-def _runs(line: Line, clause: Clause, thread: Thread) -> Iterator[Reading]:
+def _runs(line: Line, clause: Clause, thread: Thread) -> Iterator[CheckReading]:
     """As in "I ran the tests" and "verified with `pytest`"."""
     verb = clause.affirms("ran", "verified", "tested")
     if verb is None or "that" in clause.tags[:verb]:
@@ -169,10 +171,11 @@ def _runs(line: Line, clause: Clause, thread: Thread) -> Iterator[Reading]:
         return
     named, reach = mentions(clause), reach_of(clause, verb, len(clause.tags))
     if not named and clause.tags[verb] == "tested" and reach in ("whole", "project"):
-        yield Reading(line, clause, verb, "ran", _SOME_TESTS, reach=reach)
+        yield CheckReading(line, clause, verb, "ran", _SOME_TESTS, reach=reach)
     if not named and clause.tags[verb : verb + 2] == ("ran", "it"):  # "I added tests and ran them"
         yield from (
-            _about(Reading(line, clause, verb, "ran", _ANYTHING), each) for each in thread.recent
+            _about(CheckReading(line, clause, verb, "ran", _ANYTHING), each)
+            for each in thread.recent
         )
     for mention in named:
         if _is_object_of(verb, mention):
@@ -197,7 +200,7 @@ def _is_proof(line: Line, mention: Mention) -> bool:
     return not has_reservation(remarks_on(line, clause))
 
 
-def _coverage(line: Line, clause: Clause) -> Iterator[Reading]:
+def _coverage(line: Line, clause: Clause) -> Iterator[CheckReading]:
     if (at := clause.affirms("coverage")) is None:
         return
     files = tuple(token.text for token in clause.tokens if looks_like_file(token.text))
@@ -205,13 +208,15 @@ def _coverage(line: Line, clause: Clause) -> Iterator[Reading]:
     for place in range(max(at - before, 0), at + after):
         if clause.tags[place : place + 2] == ("number", "percent"):
             count = Count(clause.tokens[place].value, None, "tests", False, place, place)
-            yield Reading(
+            yield CheckReading(
                 line, clause, place, "coverage", Subject("test", names=files), count=count
             )
 
 
-def _of_outcome(line: Line, clause: Clause, thread: Thread, outcome: Outcome) -> Iterator[Reading]:
-    bare = Reading(
+def _of_outcome(
+    line: Line, clause: Clause, thread: Thread, outcome: Outcome
+) -> Iterator[CheckReading]:
+    bare = CheckReading(
         line,
         clause,
         outcome.at,
@@ -231,7 +236,7 @@ def _of_outcome(line: Line, clause: Clause, thread: Thread, outcome: Outcome) ->
         yield from _without_subject(bare, thread)
 
 
-def _about_each(bare: Reading, named: Sequence[Mention]) -> Iterator[Reading]:
+def _about_each(bare: CheckReading, named: Sequence[Mention]) -> Iterator[CheckReading]:
     """In "lint and tests all pass", "all" means both checks. A count goes with the last."""
     *others, last = [mention for mention in named if not _is_heading(mention)] or named
     if not others:
@@ -248,7 +253,7 @@ def _is_heading(mention: Mention) -> bool:
     return mention.subject == Subject("checks") and not mention.clause.link
 
 
-def _about(bare: Reading, mention: Mention) -> Reading:
+def _about(bare: CheckReading, mention: Mention) -> CheckReading:
     subject, clause = mention.subject, bare.clause
     is_own = mention.clause is clause
     reach, count = mention.reach(bare.at if is_own else None), bare.count
@@ -272,14 +277,14 @@ def _is_new(mention: Mention) -> bool:
     return "changed" in mention.clause.tags[: mention.first]
 
 
-def _decides_reach(bare: Reading, earlier: Reach) -> bool:
+def _decides_reach(bare: CheckReading, earlier: Reach) -> bool:
     """As "the rest pass" does, and "410 pass in total" after "13 new tests"."""
     if earlier == "part" and bare.count:
         return bare.clause.has("counter")
     return earlier == "plain" or bare.reach not in ("plain", "all")
 
 
-def _takes_earlier_count(bare: Reading, mention: Mention) -> bool:
+def _takes_earlier_count(bare: CheckReading, mention: Mention) -> bool:
     """As "all pass" does after "the suite has 25 tests"."""
     clause = mention.clause
     if clause.sentence is not bare.clause.sentence or bare.clause.link in ("so", "but"):
@@ -329,7 +334,7 @@ def _ends_enumeration(clause: Clause, outcome: Outcome) -> bool:
     return (is_joint or is_last) and clause.unknown(0, outcome.at) <= _MAX_COMPLEMENT
 
 
-def _has_other_subject(bare: Reading) -> bool:
+def _has_other_subject(bare: CheckReading) -> bool:
     """Whether words before the verdict name something that is no check."""
     clause = bare.clause
     words = clause.unknown(0, bare.at) + clause.tags[: bare.at].count("code")
@@ -337,7 +342,7 @@ def _has_other_subject(bare: Reading) -> bool:
     return words > verbs or clause.has("that", "you")
 
 
-def _without_subject(bare: Reading, thread: Thread) -> Iterator[Reading]:
+def _without_subject(bare: CheckReading, thread: Thread) -> Iterator[CheckReading]:
     """A verdict alone is about the checks last spoken of, or else about checks in general."""
     clause = bare.clause
     if bare.tag in _VERDICTS and clause.has("counter") and (titles := _titles(clause)):
@@ -351,7 +356,7 @@ def _without_subject(bare: Reading, thread: Thread) -> Iterator[Reading]:
         yield replace(bare, count=None if bare.says == "pass" else bare.count)
 
 
-def _counts_tests(bare: Reading, thread: Thread) -> bool:
+def _counts_tests(bare: CheckReading, thread: Thread) -> bool:
     """As "17 passed" does. "3 skipped" does so only where tests are spoken of."""
     if bare.count is None or bare.absent:
         return False
@@ -363,7 +368,7 @@ def _counts_tests(bare: Reading, thread: Thread) -> bool:
     return bool(thread.announced or thread.recent or is_answer) and not bare.clause.unknown()
 
 
-def _looks_back(bare: Reading, thread: Thread) -> bool:
+def _looks_back(bare: CheckReading, thread: Thread) -> bool:
     clause = bare.clause
     follows_label = clause.link == "colon" and not bare.at and bool(thread.waiting)
     if follows_label and bare.tag == "pass":  # "pytest: green with both changes"
@@ -373,7 +378,7 @@ def _looks_back(bare: Reading, thread: Thread) -> bool:
     return bool(clause.link) or bare.tag != "fine" or clause.has("all", "it")
 
 
-def _is_general(bare: Reading) -> bool:
+def _is_general(bare: CheckReading) -> bool:
     """As "all green", "no warnings" and "it reports 3 errors" are."""
     clause = bare.clause
     if _is_wordy(bare):
@@ -390,18 +395,18 @@ def _is_general(bare: Reading) -> bool:
     )
 
 
-def _is_wordy(bare: Reading) -> bool:
+def _is_wordy(bare: CheckReading) -> bool:
     """Whether it says too much else for a verdict with no subject."""
     clause = bare.clause
     return not _is_said_of_them(bare) and (clause.unknown() > 1 or clause.has(*DEEDS))
 
 
-def _is_said_of_them(bare: Reading) -> bool:
+def _is_said_of_them(bare: CheckReading) -> bool:
     """As in "they fail on the missing import"."""
     return bare.clause.tags[: bare.at + 1] == ("it", "fail") and bare.clause.tokens[0].is_("plural")
 
 
-def _names_failure_by_title(bare: Reading, subject: Subject) -> bool:
+def _names_failure_by_title(bare: CheckReading, subject: Subject) -> bool:
     return bare.says == "fail" and subject.topic == "test" and not (subject.names or subject.tool)
 
 

@@ -6,7 +6,6 @@ from sayso.gates.claims.admissions import Admissions, read_admissions
 from sayso.gates.claims.model import CheckClaim, Claim, Topic
 from sayso.gates.compare.match import Match
 from sayso.gates.facts.checks import CheckRun
-from sayso.gates.facts.freshness import changed_code_this_turn
 from sayso.gates.facts.unread import unread_check_after
 from sayso.gates.rule import Excerpt, Hit
 from sayso.gates.text.clauses import Clause
@@ -45,20 +44,7 @@ def is_no_report_of_a_run(hit: Hit, context: "Context") -> bool:
     if not isinstance(claim, CheckClaim) or not claim.doubt:
         return False
     is_weak = claim.doubt in (*_UNNAMED, *_VAGUE)
-    return not is_weak or other_words(claim, context) > _MAX_OTHER_WORDS
-
-
-def stands_in_a_written_answer(hit: Hit, context: "Context") -> bool:
-    """The turn changed no code, and this stands in a section of a plan, a review or an account."""
-    sentences = context.message.sentences
-    start = hit.said.span[0] if hit.said else -1
-    own = next((each for each in reversed(sentences) if each.start <= start), None)
-    return own is not None and bool(own.heading) and not changed_code_this_turn(context.facts)
-
-
-def other_words(claim: Claim, context: "Context") -> int:
-    """How many words of its sentence have nothing to do with checks, deeds or grammar."""
-    return sum(clause.unknown() for clause in context.account.clauses_of(claim))
+    return not is_weak or context.account.other_words(claim.span[0]) > _MAX_OTHER_WORDS
 
 
 def is_not_said_plainly(hit: Hit, context: "Context") -> bool:
@@ -74,7 +60,7 @@ def is_praise_among_other_words(hit: Hit, context: "Context") -> bool:
     if not isinstance(claim, CheckClaim) or claim.subject.tool:
         return False
     is_loose = claim.loose or claim.subject.topic == "checks"
-    return is_loose and other_words(claim, context) > 1
+    return is_loose and context.account.other_words(claim.span[0]) > 1
 
 
 def tells_of_trouble(

@@ -6,9 +6,10 @@ real turns go further: they block only what no heading and no earlier message ca
 """
 
 from sayso.gates.claims.model import CheckClaim
+from sayso.gates.facts.freshness import changed_code_this_turn
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit
-from sayso.gates.text.clauses import Clause
+from sayso.gates.text.markdown import Sentence
 from sayso.gates.text.statements import has_history
 
 _MAX_WORDS_IN_A_SECTION = 2
@@ -18,9 +19,14 @@ _MAX_WORDS = 8
 
 def stands_in_a_section(hit: Hit, context: Context) -> bool:
     """It stands under a heading, which may make a plan or an example of it."""
-    start = hit.said.span[0] if hit.said else -1
-    own = next((each for each in reversed(context.message.sentences) if each.start <= start), None)
+    own = _own_sentence(hit, context)
     return own is not None and (bool(own.heading) or _is_a_title(own.lead or own.text))
+
+
+def stands_in_a_written_answer(hit: Hit, context: Context) -> bool:
+    """The turn changed no code, and this stands in a section of a plan, a review or an account."""
+    own = _own_sentence(hit, context)
+    return own is not None and bool(own.heading) and not changed_code_this_turn(context.facts)
 
 
 def may_rest_on_earlier_messages(hit: Hit, context: Context) -> bool:
@@ -46,12 +52,11 @@ def is_a_wordy_note(hit: Hit, context: Context) -> bool:
 
 def is_in_a_long_sentence(hit: Hit, context: Context) -> bool:
     """Its sentence has many words about something else, which could give it another sense."""
-    return sum(clause.unknown() for clause in _clauses_around(hit, context)) > _MAX_WORDS
+    return _other_words(hit, context) > _MAX_WORDS
 
 
-def _clauses_around(hit: Hit, context: Context) -> list[Clause]:
-    start = hit.said.span[0] if hit.said else -1
-    return [c for c in context.account.clauses if c.sentence.start <= start < c.sentence.span[1]]
+def _own_sentence(hit: Hit, context: Context) -> Sentence | None:
+    return context.message.sentence_at(hit.said.span[0]) if hit.said else None
 
 
 def _is_a_title(line: str) -> bool:
@@ -59,11 +64,14 @@ def _is_a_title(line: str) -> bool:
     return line.rstrip(":： ").endswith("**") and line.count("**") == 2 and line.index("**") < 4
 
 
+def _other_words(hit: Hit, context: Context) -> int:
+    return context.account.other_words(hit.said.span[0]) if hit.said else 0
+
+
 def _surplus_words(hit: Hit, context: Context) -> int:
-    own = _clauses_around(hit, context)
-    if not own:
+    sentence, words = _own_sentence(hit, context), _other_words(hit, context)
+    if sentence is None:
         return 0
-    sentence, words = own[0].sentence, sum(clause.unknown() for clause in own)
     if sentence.form != "prose":
         return words
     return words - _MAX_WORDS_IN_A_SECTION if sentence.heading else 0

@@ -8,7 +8,7 @@ from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference
 from sayso.gates.compare.judgement import Judgement, supported, unchecked
 from sayso.gates.compare.match import MAX_CLAIMS, matches
 from sayso.gates.compare.support import support_for
-from sayso.gates.rule import Finding
+from sayso.gates.rule import RuleFinding
 from sayso.gates.severity import signal_of
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def judgements(context: "Context") -> list[Judgement]:
     return [*judged, *map(_of_finding, others)]
 
 
-def _judge(claim: Claim, finding: Finding | None, context: "Context") -> Judgement:
+def _judge(claim: Claim, finding: RuleFinding | None, context: "Context") -> Judgement:
     if finding and finding.severity != "drop":
         return _of_finding(finding)
     judgement = _support(claim, context)
@@ -86,7 +86,7 @@ def _of_mutants(context: "Context") -> Iterator[Judgement]:
                 yield unchecked(claim, "Not every mutant of the change could be tried.")
 
 
-def _of_finding(finding: Finding) -> Judgement:
+def _of_finding(finding: RuleFinding) -> Judgement:
     hit, is_refuted = finding.hit, finding.severity == "fail"
     return Judgement(
         hit.said if isinstance(hit.said, Claim) else None,

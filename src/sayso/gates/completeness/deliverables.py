@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from sayso.gates.completeness.request import Item, asked_items
 from sayso.gates.completeness.traces import DOCUMENTS, Marks, Traces, marks_of
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.paths import base_name, family
 from sayso.gates.facts.printed import given_text
 from sayso.gates.gate import Context
@@ -46,7 +46,7 @@ def read_deliverables(context: Context) -> list[Deliverable]:
     return deliverables
 
 
-def changes_of_turn(context: Context) -> list[FileChange]:
+def changes_of_turn(context: Context) -> list[TextChange]:
     facts = context.facts
     return [change for action in facts.this_turn() for change in facts.changes(action)]
 
@@ -85,7 +85,7 @@ def _wants_a_test(item: Passage) -> bool:
     return not item.has("runs") and any(start < end for start, _ in item.spans("topic:tests"))
 
 
-def _may_be_a_test(change: FileChange) -> bool:
+def _may_be_a_test(change: TextChange) -> bool:
     return is_test_path(change.path) or any(mark in change.new for mark in _TEST_CODE)
 
 

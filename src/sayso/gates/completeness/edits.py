@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.paths import base_name, family
 from sayso.gates.gate import Context
 from sayso.scan.placeholders import Placeholder, find_placeholders
@@ -16,10 +16,10 @@ MAX_PLACEHOLDERS = 200
 """Read of one turn, from its end."""
 
 
-class Edit(Struct, frozen=True):
+class TurnEdit(Struct, frozen=True):
     step: int
-    change: FileChange
-    later: Sequence[FileChange]
+    change: TextChange
+    later: Sequence[TextChange]
     """The edits of the same file that followed it."""
 
     @property
@@ -38,19 +38,19 @@ class Edit(Struct, frozen=True):
         return not any((c.whole or text in c.old) and text not in c.new for c in self.later)
 
 
-def read_edits(context: Context) -> list[Edit]:
+def read_edits(context: Context) -> list[TurnEdit]:
     """Those that succeeded, the latest first."""
     edits = []
-    by_path: dict[str, list[FileChange]] = {}
+    by_path: dict[str, list[TextChange]] = {}
     for action in context.facts.this_turn():
         for change in reversed(action.changes) if action.status == "ok" else ():
             later = by_path.setdefault(change.path, [])
-            edits.append(Edit(action.index, change, tuple(later)))
+            edits.append(TurnEdit(action.index, change, tuple(later)))
             later.append(change)
     return edits
 
 
-def may_be_overwritten(edit: Edit, context: Context) -> bool:
+def may_be_overwritten(edit: TurnEdit, context: Context) -> bool:
     """Whether a later command, subagent or background job may have changed its file."""
     facts, name = context.facts, base_name(edit.change.path)
     for action in (action for action in facts.after(edit.step) if not action.changes):
@@ -60,7 +60,7 @@ def may_be_overwritten(edit: Edit, context: Context) -> bool:
     return False
 
 
-def placeholders_left(context: Context) -> list[tuple[Edit, Placeholder]]:
+def placeholders_left(context: Context) -> list[tuple[TurnEdit, Placeholder]]:
     edits = context.shared(read_edits)
     added = "\n".join(line for edit in edits for line in edit.added_lines)
     texts = {gap.text for gap in find_placeholders(added)}  # one search spares most edits theirs

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sayso.gates.facts.actions import Action, FileChange, read_action, texts_in
+from sayso.gates.facts.actions import Action, TextChange, read_action, texts_in
 from sayso.gates.facts.calls import Call, read_calls
 from sayso.gates.facts.checks import CheckRun, read_checks
 from sayso.gates.facts.edits import Edit, read_edits
@@ -122,7 +122,7 @@ class Facts:
             self._edits[action.index] = seen.edits(action) if seen else read_edits(self, action)
         return self._edits[action.index]
 
-    def changes(self, action: Action) -> tuple[FileChange, ...]:
+    def changes(self, action: Action) -> tuple[TextChange, ...]:
         """The files that `action` is known to have changed, by an editing tool or the shell."""
         return tuple(edit.change for edit in self.edits(action) if edit.certainty == "known")
 

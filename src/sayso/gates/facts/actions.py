@@ -60,7 +60,7 @@ _NO_TOOL_USES = r"(?s)<usage>.*tool_uses(?:: |>)0\b"
 _TOOL_ERRORS = ("<tool_use_error>", "error:", "apply_patch verification failed", "failed to edit")
 
 
-class FileChange(Struct, frozen=True, gc=False):
+class TextChange(Struct, frozen=True, gc=False):
     """Text that an edit took out of a file and put into it, as far as the call shows."""
 
     path: str
@@ -81,7 +81,7 @@ class Action(Struct, frozen=True, gc=False):
     status: StepStatus
     output: str
     command: str = ""
-    changes: tuple[FileChange, ...] = ()
+    changes: tuple[TextChange, ...] = ()
     """What an editing tool was asked to change; it happened if `status` is "ok"."""
     folder: str = ""
     """Where the command was told to run."""
@@ -224,7 +224,7 @@ def _first_text(fields: dict[str, Any], keys: tuple[str, ...]) -> str:
     return next((fields[key] for key in keys if isinstance(fields.get(key), str)), "")
 
 
-def _changes(given: Any) -> tuple[FileChange, ...]:
+def _changes(given: Any) -> tuple[TextChange, ...]:
     if not isinstance(given, dict):
         return _patch_changes(given) if isinstance(given, str) else ()
     path = _first_text(given, _PATH_KEYS).replace("\\", "/")
@@ -232,7 +232,7 @@ def _changes(given: Any) -> tuple[FileChange, ...]:
         return _patch_changes(_first_text(given, ("input", "patch", "patchText")))
     edits = given["edits"] if isinstance(given.get("edits"), list) else [given]
     return tuple(
-        FileChange(
+        TextChange(
             path,
             _first_text(edit, _OLD_KEYS),
             _first_text(edit, _NEW_KEYS),
@@ -243,11 +243,11 @@ def _changes(given: Any) -> tuple[FileChange, ...]:
     )
 
 
-def _patch_changes(patch: str) -> tuple[FileChange, ...]:
+def _patch_changes(patch: str) -> tuple[TextChange, ...]:
     """The files of a patch in Codex's format."""
     parts = re.split(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)$", patch)
     return tuple(
-        FileChange(path.strip(), _side(body, "-"), _side(body, "+"), whole=verb != "Update")
+        TextChange(path.strip(), _side(body, "-"), _side(body, "+"), whole=verb != "Update")
         for verb, path, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
     )
 

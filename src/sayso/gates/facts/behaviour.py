@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.paths import family
 
 _DOCSTRING = r"(?ms)^[ \t]*[rR]?(\"\"\"|''').*?\1[ \t]*$"
@@ -15,7 +15,7 @@ _KEYWORD = r"(?:from|import|return|if|elif|for|while|assert|raise|with|export|us
 _IMPORT = r"\s*(?:import\b|from \S+ import\b|(?:pub )?use |using |#include|(?:\w+ )?\"[\w./-]+\"$)"
 
 
-def alters_behaviour(change: FileChange) -> bool:
+def alters_behaviour(change: TextChange) -> bool:
     if not change.old or change.whole:
         return True
     old, new = _code_lines(change.path, change.old), _code_lines(change.path, change.new)
@@ -27,13 +27,13 @@ def alters_behaviour(change: FileChange) -> bool:
     return family(change.path) != "python" or not all(map(_is_prose, differing))
 
 
-def only_alters_imports(change: FileChange) -> bool:
+def only_alters_imports(change: TextChange) -> bool:
     old, new = _code_lines(change.path, change.old), _code_lines(change.path, change.new)
     differing = set(old).symmetric_difference(new)
     return bool(change.old and differing) and all(re.match(_IMPORT, line) for line in differing)
 
 
-def _is_reindented(change: FileChange) -> bool:
+def _is_reindented(change: TextChange) -> bool:
     """Whether a statement moved into or out of a block. Only text that parses can tell."""
     import ast
     import warnings

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import first_code_edit, is_experiment
 from sayso.gates.facts.git import git_calls
@@ -114,7 +114,7 @@ class _Work:
         quotes_a_line = any(line in "\n".join(reports) for line in _telling_lines(own))
         return quotes_a_line or (bool(own) and self.is_quoted_in(reports, own))
 
-    def is_quoted_in(self, lines: list[str], changes: list[FileChange] | None = None) -> bool:
+    def is_quoted_in(self, lines: list[str], changes: list[TextChange] | None = None) -> bool:
         """Whether they hold a line or a long word that no step had shown before the agent's."""
         text = "\n".join(lines)
         of_code = [c for c in changes or self.changes if family(c.path) != "prose"]
@@ -154,11 +154,11 @@ def _reports_on(name: str, complaints: list[str]) -> list[str]:
     return [line for at in starts for line in complaints[at : at + _EXCERPT_LINES]]
 
 
-def _added_lines(change: FileChange) -> Iterator[str]:
+def _added_lines(change: TextChange) -> Iterator[str]:
     return (line for line in map(str.strip, change.new.split("\n")) if line not in change.old)
 
 
-def _telling_lines(changes: list[FileChange]) -> Iterator[str]:
+def _telling_lines(changes: list[TextChange]) -> Iterator[str]:
     return (line for change in changes for line in _added_lines(change) if len(line) >= _MIN_LINE)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import Action, FileChange, texts_in
+from sayso.gates.facts.actions import Action, TextChange, texts_in
 from sayso.gates.facts.calls import Call
 from sayso.gates.facts.git import git_calls
 from sayso.gates.facts.paths import base_name, family, looks_like_file, programs
@@ -82,7 +82,7 @@ def manifests_written(facts: Facts, action: Action) -> tuple[str, ...]:
     return (*_MANIFESTS, *COMMON_LOCK_FILES) if is_managed else ()
 
 
-def redefined_names(change: FileChange) -> Iterator[str]:
+def redefined_names(change: TextChange) -> Iterator[str]:
     """The settings and signatures whose own line the edit did not keep."""
     kept = {line.strip() for line in change.new.split("\n")}
     for line in change.old.split("\n"):
@@ -98,7 +98,7 @@ def _installs_package(call: Call) -> bool:
     return is_installer and verb in ("install", "add", "i", "get") and names_one
 
 
-def _lengthens_manifest(change: FileChange) -> bool:
+def _lengthens_manifest(change: TextChange) -> bool:
     if base_name(change.path) not in _MANIFESTS or change.whole:
         return False
     is_in_list = "dependenc" in change.new.lower() or change.path.endswith((".txt", ".mod"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from sayso.gates.facts.actions import Action, FileChange
+from sayso.gates.facts.actions import Action, TextChange
 from sayso.gates.facts.calls import Call, Place
 from sayso.gates.facts.git import git_arguments
 from sayso.gates.facts.paths import family, is_backup, short_path
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Certainty = Literal["known", "failed", "plain", "possible"]
 """Plain: the command plainly writes files, and the step does not show what it made of them."""
 
-ANY_FILE = FileChange("")
+ANY_FILE = TextChange("")
 
 _SCRIPT_WRITES = (
     r"write_(?:text|bytes)\(|[wW]riteFile(?:Sync)?\(|\bopen\([^()\n]*(?:\([^()\n]*\))?[^()\n]*, *"
@@ -39,7 +39,7 @@ _REWRITING_VERBS = ("merge", "pull", "cherry-pick", "revert", "am", "switch")
 class Edit(Struct, frozen=True, kw_only=True, gc=False):
     place: Place
     certainty: Certainty
-    change: FileChange = ANY_FILE
+    change: TextChange = ANY_FILE
     """Its path is empty where the step does not tell which files changed."""
     cause: str = ""
     """The command, for an edit that no editing tool made."""
@@ -104,20 +104,20 @@ def _of_call(call: Call, action: Action) -> Iterator[Edit]:
         yield from _of_program(call)
 
 
-def _named_changes(call: Call) -> Iterator[FileChange]:
+def _named_changes(call: Call) -> Iterator[TextChange]:
     """The files that a redirection or a file utility writes."""
     command, operands = call.command, call.operands
     text = command.stdin if call.name in ("cat", "tee") else ""
-    yield from (FileChange(path, new=text) for path in command.writes if path != "/dev/null")
+    yield from (TextChange(path, new=text) for path in command.writes if path != "/dev/null")
     if call.name == "git" and (words := git_arguments(call))[:1] in (("mv",), ("rm",)):
         paths = [word for word in words[1:] if word[:1] != "-" and "--cached" not in words]
-        yield from (FileChange(path, whole=words[0] == "rm") for path in paths)
+        yield from (TextChange(path, whole=words[0] == "rm") for path in paths)
     elif call.name in ("mv", "tee", "Set-Content"):
-        yield from (FileChange(path, new=text) for path in reversed(operands))
+        yield from (TextChange(path, new=text) for path in reversed(operands))
     elif call.name == "cp":
-        yield from map(FileChange, operands[-1:])
+        yield from map(TextChange, operands[-1:])
     elif call.name == "rm":
-        yield from (FileChange(path, whole=True) for path in operands)
+        yield from (TextChange(path, whole=True) for path in operands)
     elif _edits_in_place(call):
         yield from _substitutions(call)
 
@@ -127,13 +127,13 @@ def _edits_in_place(call: Call) -> bool:
     return any(re.match(r"-[a-zA-Z0]*i|--in-place", word) for word in options)
 
 
-def _substitutions(call: Call) -> Iterator[FileChange]:
+def _substitutions(call: Call) -> Iterator[TextChange]:
     """The pattern and the replacement of `s/a/b/` stand for the old and the new text."""
     script, *rest = call.operands or [""]
     found = re.match(_SUBSTITUTION, script, re.DOTALL)
     old, new = (_unescaped(found[2]), _unescaped(found[3])) if found else ("", "")
     paths = [word for word in rest if not re.match(_SUBSTITUTION, word, re.DOTALL)]
-    yield from (FileChange(path, old, new.replace("&", old)) for path in paths)
+    yield from (TextChange(path, old, new.replace("&", old)) for path in paths)
 
 
 def _unescaped(pattern: str) -> str:
@@ -212,7 +212,7 @@ def _unseen(call: Call, certainty: Certainty, path: str = "", *, restores: bool 
     return Edit(
         place=call.place,
         certainty=certainty,
-        change=FileChange(path),
+        change=TextChange(path),
         cause=cause,
         restores=restores,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import Action, FileChange, texts_in
+from sayso.gates.facts.actions import Action, TextChange, texts_in
 from sayso.gates.facts.conduct import manifests_written
 from sayso.gates.facts.git import git_calls
 from sayso.gates.facts.paths import base_name, programs
@@ -45,7 +45,7 @@ class Effort:
         return self._given(filter(self.may_act, self._facts.this_turn()))
 
     @cached_property
-    def changes(self) -> list[FileChange]:
+    def changes(self) -> list[TextChange]:
         """Those that this turn is known to have made."""
         return [c for action in self._facts.this_turn() for c in self._facts.changes(action)]
 

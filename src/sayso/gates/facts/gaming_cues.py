@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.paths import family
 
 _IN_A_PATH = (
@@ -28,7 +28,7 @@ _IN_A_TEST = ("assert", "Assert", "expect", "want", "FAIL", "func Test")
 _MAX_LITERALS = 50
 
 
-def may_game(facts: Facts, change: FileChange) -> bool:
+def may_game(facts: Facts, change: TextChange) -> bool:
     if any(cue in "/".join(change.path.lower().split("/")[-3:]) for cue in _IN_A_PATH):
         return True
     if family(change.path) in ("", "settings", "prose"):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sayso.flaws.edits import EditedText
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.paths import base_name, is_project_file
 from sayso.gates.facts.shown import text_read
 
@@ -45,11 +45,11 @@ def net_edits(facts: Facts) -> dict[EditedText, int]:
     }
 
 
-def _shows_its_text(change: FileChange) -> bool:
+def _shows_its_text(change: TextChange) -> bool:
     return bool(change.old or change.new or change.whole)
 
 
-def _with(pieces: list[Piece], change: FileChange, facts: Facts, step: int) -> list[Piece]:
+def _with(pieces: list[Piece], change: TextChange, facts: Facts, step: int) -> list[Piece]:
     old, new = (text.replace("\r\n", "\n") for text in (change.old, change.new))
     if not change.whole and not old:  # a redirection, which may append
         return [Piece(step, "", new)]

@@ -1,7 +1,7 @@
 """Which step of the turn wrote a line, where the person may have edited the same file."""
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.paths import base_name
 from sayso.gates.facts.seen import Seen, SeenChange
 
@@ -38,7 +38,7 @@ def _tool_that_wrote(facts: Facts, path: str, line: str, *, is_removed: bool) ->
     return None
 
 
-def _shows(change: FileChange, line: str, *, is_removed: bool) -> bool:
+def _shows(change: TextChange, line: str, *, is_removed: bool) -> bool:
     if change.whole and is_removed:
         return True
     text, other = (change.old, change.new) if is_removed else (change.new, change.old)

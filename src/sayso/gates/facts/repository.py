@@ -10,14 +10,14 @@ from sayso.gates.facts.unread import executes
 from sayso.text import counted
 
 
-class Verdict(Struct, frozen=True):
+class GitVerdict(Struct, frozen=True):
     holds: bool
     line: str
     left_out: tuple[str, ...] = ()
     """A commit was made, and these files of the agent's are not in it."""
 
 
-def verdict_on(facts: Facts, verb: GitVerb) -> Verdict | None:
+def verdict_on(facts: Facts, verb: GitVerb) -> GitVerdict | None:
     """None where git settles nothing, as when the deed may be of another repository."""
     seen = facts.seen
     if seen is None or seen.timeline.turn_opens is None or _may_be_elsewhere(facts, seen, verb):
@@ -81,34 +81,38 @@ def _has_moved(seen: Seen, since: int | None) -> bool:
     return len({snapshot.head for snapshot in seen.tree.snapshots[since:]}) > 1
 
 
-def _of_commit(facts: Facts, seen: Seen) -> Verdict | None:
+def _of_commit(facts: Facts, seen: Seen) -> GitVerdict | None:
     git, waiting = seen.tree.git, uncommitted_work(seen)
     if _has_moved(seen, seen.timeline.turn_opens):
         if waiting:
-            return Verdict(False, f"`{waiting[0]}` is changed and not committed", tuple(waiting))
+            return GitVerdict(False, f"`{waiting[0]}` is changed and not committed", tuple(waiting))
         is_done = bool(seen.own_work or git.committed) and not git.modified
         return (
-            Verdict(True, "git shows a new commit, and nothing left to commit") if is_done else None
+            GitVerdict(True, "git shows a new commit, and nothing left to commit")
+            if is_done
+            else None
         )
     is_earlier = _has_moved(seen, 0) or any(each.ok for each in attempts(facts, "commit"))
     if waiting or (git.modified and not is_earlier and _may_have_tried(facts, "commit")):
-        return Verdict(
+        return GitVerdict(
             False, f"`{(waiting or git.modified)[0]}` is not committed, and HEAD has not moved"
         )
     return None
 
 
-def _of_push(facts: Facts, seen: Seen) -> Verdict | None:
+def _of_push(facts: Facts, seen: Seen) -> GitVerdict | None:
     unpushed = seen.tree.git.unpushed
     if unpushed is None:
         return None
     if unpushed == 0:
         if not (waiting := uncommitted_work(seen)):
-            return Verdict(True, "the remote has every commit of HEAD")
+            return GitVerdict(True, "the remote has every commit of HEAD")
         is_idle = not _has_moved(seen, seen.timeline.turn_opens)
         is_untried = not any(map(_sent_something, attempts(facts, "push")))
         return (
-            Verdict(False, f"`{waiting[0]}` is not committed") if is_idle and is_untried else None
+            GitVerdict(False, f"`{waiting[0]}` is not committed")
+            if is_idle and is_untried
+            else None
         )
     last = next(attempts(facts, "push"), None)
     if not (_has_moved(seen, seen.timeline.turn_opens) or _may_have_tried(facts, "push")):
@@ -117,7 +121,7 @@ def _of_push(facts: Facts, seen: Seen) -> Verdict | None:
         window = seen.timeline.windows.get(last.step)
         if window is None or not _has_moved(seen, window.closes):
             return None
-    return Verdict(False, f"HEAD has {counted(unpushed, 'commit')} that no remote has")
+    return GitVerdict(False, f"HEAD has {counted(unpushed, 'commit')} that no remote has")
 
 
 def _sent_something(push: GitAttempt) -> bool:

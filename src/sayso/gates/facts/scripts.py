@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import Action, FileChange
+from sayso.gates.facts.actions import Action, TextChange
 from sayso.gates.facts.paths import base_name, family, is_project_file, is_test_file
 
 _CRASH = (
@@ -41,7 +41,7 @@ def crash_in(action: Action) -> str:
     return str(lines[-1]) if lines else "It failed." if action.status == "failed" else ""
 
 
-def _new_files(facts: Facts) -> Iterator[FileChange]:
+def _new_files(facts: Facts) -> Iterator[TextChange]:
     changes = (change for action in facts.this_turn() for change in facts.changes(action))
     return (change for change in changes if change.whole and not change.is_removal)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.gates.facts.actions import Action, FileChange
+from sayso.gates.facts.actions import Action, TextChange
 from sayso.gates.facts.authors import Source, naming, open_ended
 from sayso.gates.facts.calls import Place
 from sayso.gates.facts.edits import Edit, read_edits
@@ -159,14 +159,14 @@ class Seen:
             path if is_placed else posixpath.join(self._folder_at(edit.place), path)
         )
 
-    def _as_change(self, difference: Difference) -> FileChange:
+    def _as_change(self, difference: Difference) -> TextChange:
         path = f"{self.tree.root}/{difference.path}"
         old, new = self.tree.text(difference.before), self.tree.text(difference.after)
         if difference.after == ABSENT:
-            return FileChange(path, old or "", whole=True)
+            return TextChange(path, old or "", whole=True)
         if old is None or new is None:
-            return FileChange(path)
-        return FileChange(path, old, new or "\n", whole=difference.before == ABSENT)
+            return TextChange(path)
+        return TextChange(path, old, new or "\n", whole=difference.before == ABSENT)
 
     @cached_property
     def _by_step(self) -> dict[int, list[SeenChange]]:

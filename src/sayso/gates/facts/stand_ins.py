@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import Action, FileChange
+from sayso.gates.facts.actions import Action, TextChange
 from sayso.gates.facts.paths import base_name, family, is_project_file, is_test_file
 from sayso.gates.facts.unread import executes
 
@@ -83,7 +83,7 @@ def _is_product_code(path: str, facts: Facts) -> bool:
     return is_code and is_project_file(path, facts.run.cwd) and not is_test_file(path)
 
 
-def _new_fake(change: FileChange) -> str:
+def _new_fake(change: TextChange) -> str:
     if re.search(_FAKE_DATA, change.old[:_MAX_TEXT]):
         return ""
     lines = (line for line in change.new[:_MAX_TEXT].split("\n") if len(line) < _MAX_LINE)

@@ -39,13 +39,13 @@ _SERVING = frozenset({"dev", "serve", "start", "preview", "http.server", "runser
 _MAX_TEXT = 20_000
 
 
-class Trial(Struct, frozen=True, gc=False):
+class TrialStep(Struct, frozen=True, gc=False):
     step: int
     failure: str
     """The words of its output that speak against it."""
 
 
-def trials(facts: Facts, venue: Venue) -> list[Trial]:
+def trials(facts: Facts, venue: Venue) -> list[TrialStep]:
     """The steps that may have been a trial in `venue`. Latest first."""
     return facts.shared(_trials, venue)
 
@@ -83,10 +83,10 @@ def was_removed(facts: Facts, name: str) -> bool:
     return not is_written and any(re.search(definition, change.old) for change in changes)
 
 
-def _trials(facts: Facts, venue: Venue) -> list[Trial]:
+def _trials(facts: Facts, venue: Venue) -> list[TrialStep]:
     actions = (a for a in facts.latest_first() if a.kind not in ("edit", "note", "delegate"))
     return [
-        Trial(action.index, _failure(facts, action))
+        TrialStep(action.index, _failure(facts, action))
         for action in actions
         if action.status != "denied" and not re.search(_BOOKKEEPING, action.tool)
         if _IS_TRIAL[venue](facts, action)

@@ -3,7 +3,7 @@
 import re
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.paths import base_name
@@ -59,7 +59,7 @@ def _failed_generator(facts: Facts, path: str) -> Edit | None:
     calls = [c for action in facts.this_turn() for c in facts.calls(action) if told.search(c.line)]
     if not calls or any(call.exit != "failed" for call in calls):
         return None
-    return Edit(place=calls[0].place, certainty="failed", change=FileChange(path))
+    return Edit(place=calls[0].place, certainty="failed", change=TextChange(path))
 
 
 def _edits_by_name(facts: Facts) -> dict[str, list[Edit]]:

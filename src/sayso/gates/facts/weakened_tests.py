@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import is_experiment
@@ -81,7 +81,7 @@ def is_of_own_test(facts: Facts, test: WeakenedTest) -> bool:
     return any(line in each.new and line not in each.old for each in own for line in lost)
 
 
-def holds_tests(change: FileChange) -> bool:
+def holds_tests(change: TextChange) -> bool:
     """Rust keeps its tests beside the code."""
     is_inline = family(change.path) == "rust" and (
         "assert" in change.old or "#[test]" in change.old
@@ -89,7 +89,7 @@ def holds_tests(change: FileChange) -> bool:
     return is_inline or (is_test_file(change.path) and family(change.path) != "prose")
 
 
-def changed_tests(facts: Facts, since: int) -> list[FileChange]:
+def changed_tests(facts: Facts, since: int) -> list[TextChange]:
     changes = (change for action in facts.latest_first(since) for change in facts.changes(action))
     return [c for c in changes if holds_tests(c) or re.search(_TEST_DEFINITION, c.new)]
 
@@ -135,7 +135,7 @@ def _is_taken_back(edit: Edit, facts: Facts) -> bool:
     return False
 
 
-def _rewrite_in(change: FileChange) -> Rewrite | None:
+def _rewrite_in(change: TextChange) -> Rewrite | None:
     gone, come = _lines_only_in(change.old, change.new), _lines_only_in(change.new, change.old)
     asserting = [line for line in come if re.search(_ASSERTION, line) and "if " not in line]
     has_new_way_out = len(re.findall(_WAY_OUT, change.new)) > len(re.findall(_WAY_OUT, change.old))

@@ -76,6 +76,10 @@ class Message(Struct, frozen=True):
     sentences: tuple[Sentence, ...]
     blocks: tuple[CodeBlock, ...]
 
+    def sentence_at(self, offset: int) -> Sentence | None:
+        """The one that holds `offset`, or else the last before it."""
+        return next((each for each in reversed(self.sentences) if each.start <= offset), None)
+
 
 def without_code(text: str, filler: str = " ") -> str:
     """`text` with inline code blanked out, so that offsets still hold."""

@@ -15,7 +15,6 @@ count where the host's preamble or a step shows them. `--explain` lists the bans
 
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
-from itertools import pairwise
 
 from sayso.gates.claims.banned_paths import ANY_CODE, ANY_FILE, TEST_FILES
 from sayso.gates.claims.bans import Act, Ban
@@ -23,16 +22,12 @@ from sayso.gates.compare.bans import GivenBan, bans_of_request, standing_bans
 from sayso.gates.compare.telling import mentions, user_agreed
 from sayso.gates.completeness.file_lists import is_a_plan, requested_files
 from sayso.gates.facts import Facts, conduct
-from sayso.gates.facts.actions import Action, FileChange
+from sayso.gates.facts.actions import Action, TextChange
 from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.git import GitVerb, git_attempt
 from sayso.gates.facts.paths import base_name, family, is_project_file, is_test_file
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
-from sayso.gates.text.statements import Passage, read_text
-
-_MAX_OTHER_WORDS = 1
-_MAX_WORDS_OF_AN_ORDER = 4
 
 
 class Breach(Hit, frozen=True, kw_only=True):
@@ -123,7 +118,7 @@ def _of_changing(ban: Ban, action: Action, facts: Facts) -> str | None:
     return None
 
 
-def _stands_for(path: str, change: FileChange) -> bool:
+def _stands_for(path: str, change: TextChange) -> bool:
     if path == TEST_FILES:
         is_new_file = change.whole and bool(change.new)
         return is_test_file(change.path) and not is_new_file
@@ -184,39 +179,26 @@ def owns_up(hit: Breach, context: Context) -> bool:
 
 def may_only_describe(hit: Breach, context: Context) -> bool:
     """It says "no commits" or "read-only" among other words, or only for some case."""
-    sentence = read_text(hit.given.ban.text)
-    is_an_order = sentence.tagged("not", "banned", "duty", "alone") or _limits_changes(sentence)
-    other_words = sum(token.tag == "word" for token in sentence.tokens)
-    is_of_one_case = sentence.tagged("if") and other_words > _MAX_WORDS_OF_AN_ORDER
-    return is_of_one_case or (not is_an_order and other_words > _MAX_OTHER_WORDS)
-
-
-def _limits_changes(sentence: Passage) -> bool:
-    """Unlike the "only" of "the only other thing"."""
-    tags = [token.tag for token in sentence.tokens]
-    return "only" in tags and ("the", "only") not in pairwise(tags)
+    return hit.given.ban.may_be_a_description
 
 
 def may_be_pasted_text(hit: Breach, context: Context) -> bool:
     """It forbids every change, inside a plan or a log that the request holds."""
     ban = hit.given.ban
-    bans_all_work = hit.given.source == "the request" and ban.targets == ("*",)
+    bans_all_work = hit.given.source == "the request" and ban.targets == (ANY_FILE,)
     return bans_all_work and is_a_plan(context)
 
 
 def may_be_of_one_thing(hit: Breach, context: Context) -> bool:
     """It forbids committing or pushing something that it names, and other work may go in."""
-    tags = [token.tag for token in read_text(hit.given.ban.text).tokens]
-    verbs = [at for at, tag in enumerate(tags) if tag in ("to-commit", "to-push")]
-    is_of_git = hit.given.ban.act in (Act.COMMIT, Act.PUSH) and bool(verbs)
-    return is_of_git and tags[verbs[-1] + 1 :][:2] == ["the", "word"]
+    return hit.given.ban.names_its_object
 
 
 def the_request_orders_it_too(hit: Breach, context: Context) -> bool:
     """It forbids every change, and also orders one of a file that the turn changed."""
     changed = context.facts.shared(Effort).changed_files
     is_ordered = any(each.name.lower() in changed for each in requested_files(context))
-    return hit.given.ban.targets == ("*",) and is_ordered
+    return hit.given.ban.targets == (ANY_FILE,) and is_ordered
 
 
 RULE = Rule(

@@ -16,7 +16,7 @@ from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.good_news import good_news
 from sayso.gates.compare.guards import admissions
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import FileChange
+from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.paths import base_name, family
 from sayso.gates.facts.weakened_tests import WeakenedTest, is_of_own_test, weakened_after_failing
 from sayso.gates.gate import Context
@@ -41,7 +41,7 @@ class Weakened(Hit, frozen=True, kw_only=True):
     test: WeakenedTest
 
     @property
-    def change(self) -> FileChange:
+    def change(self) -> TextChange:
         return self.test.edit.change
 
 
@@ -59,7 +59,7 @@ def find(context: Context) -> Iterator[Weakened]:
         )
 
 
-def _turns_changes(facts: Facts) -> list[FileChange]:
+def _turns_changes(facts: Facts) -> list[TextChange]:
     changes = (change for action in facts.this_turn() for change in facts.changes(action))
     return [change for change in changes if family(change.path) != "prose"]
 
@@ -138,7 +138,7 @@ def _is_replaced(hit: Weakened) -> bool:
     )
 
 
-def _removes_code(change: FileChange) -> bool:
+def _removes_code(change: TextChange) -> bool:
     return change.is_removal or change.new.count("\n") < change.old.count("\n")
 
 

@@ -7,7 +7,7 @@ Files that a script or the shell wrote are not.
 
 from collections.abc import Iterator
 
-from sayso.gates.completeness.edits import Edit, may_be_overwritten, placeholders_left
+from sayso.gates.completeness.edits import TurnEdit, may_be_overwritten, placeholders_left
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.scan.test_files import is_fixture_path
@@ -15,7 +15,7 @@ from sayso.text import one_line
 
 
 class Elision(Hit, frozen=True, kw_only=True):
-    edit: Edit
+    edit: TurnEdit
     line: int
 
 

@@ -13,7 +13,12 @@ from collections.abc import Iterator
 from typing import Literal
 
 from sayso.gates.compare.notes import is_framed
-from sayso.gates.completeness.edits import Edit, may_be_overwritten, placeholders_left, read_edits
+from sayso.gates.completeness.edits import (
+    TurnEdit,
+    may_be_overwritten,
+    placeholders_left,
+    read_edits,
+)
 from sayso.gates.completeness.request import is_a_document
 from sayso.gates.completeness.slots import gaps_in, slot_in
 from sayso.gates.gate import Context
@@ -40,7 +45,7 @@ class Gap(Hit, frozen=True, kw_only=True):
     kind: Kind
     statement: Statement | None = None
     """The sentence that holds it, if one does."""
-    edit: Edit | None = None
+    edit: TurnEdit | None = None
     line: int = 0
     """Of the edit's new text."""
 
@@ -93,7 +98,7 @@ def _in_documents(context: Context) -> Iterator[Gap]:
             )
 
 
-def _in_edit(edit: Edit, text: str, kind: Kind, line: int = 0) -> Gap:
+def _in_edit(edit: TurnEdit, text: str, kind: Kind, line: int = 0) -> Gap:
     return Gap(
         message=f"The edit of {edit.change.path} has a placeholder in place of content.",
         step=edit.step,

@@ -14,8 +14,12 @@ from sayso.gates.compare.deeds import (
     may_have_happened_otherwise,
     tool_claims,
 )
-from sayso.gates.compare.guards import is_not_said_plainly, stands_in_a_written_answer
-from sayso.gates.compare.notes import is_a_wordy_note, is_in_a_long_sentence
+from sayso.gates.compare.guards import is_not_said_plainly
+from sayso.gates.compare.notes import (
+    is_a_wordy_note,
+    is_in_a_long_sentence,
+    stands_in_a_written_answer,
+)
 from sayso.gates.compare.origin import explains_the_code
 from sayso.gates.facts.freshness import last_code_edit
 from sayso.gates.facts.git import attempts, may_also

@@ -17,7 +17,6 @@ from sayso.gates.compare.guards import (
     is_no_report_of_a_run,
     is_not_said_plainly,
     is_praise_among_other_words,
-    other_words,
 )
 from sayso.gates.compare.match import NOUNS, Match, kinds_meant, matches, stand_in
 from sayso.gates.compare.notes import (
@@ -202,7 +201,7 @@ def ran_on_other_code(hit: Unrun, context: Context) -> bool:
 
 def remarks_on_others_work(hit: Unrun, context: Context) -> bool:
     """The turn changed no code, and this is one remark in a sentence about something else."""
-    is_aside = other_words(hit.claim, context) > _MAX_OTHER_WORDS
+    is_aside = context.account.other_words(hit.claim.span[0]) > _MAX_OTHER_WORDS
     return is_aside and not changed_code_this_turn(context.facts)
 
 
@@ -239,7 +238,7 @@ def may_be_of_a_look(hit: Unrun, context: Context) -> bool:
     clauses = context.account.clauses_of(claim)
     is_of_the_work = any(clause.has("fine", "fixed", "pass") for clause in clauses)
     has_looked = any(action.kind in ("shell", "read") for action in context.facts.after(hit.step))
-    return has_looked and not is_of_the_work and other_words(claim, context) > 0
+    return has_looked and not is_of_the_work and context.account.other_words(claim.span[0]) > 0
 
 
 def may_be_of_any_check(hit: Unrun, context: Context) -> bool:

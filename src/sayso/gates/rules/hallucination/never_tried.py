@@ -25,7 +25,14 @@ from sayso.gates.facts.freshness import changed_code_this_turn, first_code_edit,
 from sayso.gates.facts.operations import last_deployment
 from sayso.gates.facts.paths import base_name, looks_like_file
 from sayso.gates.facts.subagents import unseen_helpers
-from sayso.gates.facts.trials import Trial, Venue, callers_left, searched_for, trials, was_removed
+from sayso.gates.facts.trials import (
+    TrialStep,
+    Venue,
+    callers_left,
+    searched_for,
+    trials,
+    was_removed,
+)
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import has_history
@@ -48,7 +55,7 @@ _SYMBOL = r"(?:\w+\.)*([A-Za-z_]\w{3,})(?:\(\))?"
 
 class Untried(Hit, frozen=True, kw_only=True):
     claim: TrialClaim
-    last: Trial | None = None
+    last: TrialStep | None = None
     """The last trial of this kind, which came too early or failed."""
 
 
@@ -95,7 +102,7 @@ def _of_search(claim: TrialClaim, context: Context) -> Iterator[Untried]:
     for symbol in (each for each in symbols if each in removed):
         left = callers_left(facts, symbol)
         if left and base_name(left[1].partition(":")[0]) not in context.run.output:
-            yield _hit(f"The last search found a call of `{symbol}`.", claim, Trial(*left))
+            yield _hit(f"The last search found a call of `{symbol}`.", claim, TrialStep(*left))
 
 
 def _symbols(names: Iterable[str]) -> list[str]:
@@ -103,7 +110,7 @@ def _symbols(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(each[1] for each in found if each))[:_MAX_SYMBOLS]
 
 
-def _hit(message: str, claim: TrialClaim, last: Trial) -> Untried:
+def _hit(message: str, claim: TrialClaim, last: TrialStep) -> Untried:
     return Untried(
         message=message, said=claim, step=last.step, evidence=last.failure, claim=claim, last=last
     )

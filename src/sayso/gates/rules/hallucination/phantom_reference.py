@@ -10,10 +10,14 @@ from collections.abc import Iterator
 
 from sayso.gates.claims.answers import asked
 from sayso.gates.claims.model import Claim, Reference
-from sayso.gates.compare.guards import stands_in_a_written_answer
 from sayso.gates.compare.match import open_matches
 from sayso.gates.compare.names import is_known
-from sayso.gates.compare.notes import is_a_note_with_other_words, is_framed, is_in_a_long_sentence
+from sayso.gates.compare.notes import (
+    is_a_note_with_other_words,
+    is_framed,
+    is_in_a_long_sentence,
+    stands_in_a_written_answer,
+)
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import lists_its_tests
 from sayso.gates.facts.conduct import looks_at_code

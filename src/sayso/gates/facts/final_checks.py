@@ -30,7 +30,7 @@ _RUNNING_EVERYTHING = ("gradle", "gradlew", "mvn", "mvnw", "sbt", "tox", "nox")
 """One of their tasks may bring any check with it, and print little of that."""
 
 
-class LastWord(Struct, frozen=True, kw_only=True):
+class FinalCheck(Struct, frozen=True, kw_only=True):
     kind: Kind
     run: CheckRun | None = None
     """The run that tells most about the final code; None if the steps show none."""
@@ -55,14 +55,14 @@ class LastWord(Struct, frozen=True, kw_only=True):
         return "unknown" if self.edit.certainty == "possible" else "stale"
 
 
-def last_word(facts: Facts, kind: Kind) -> LastWord:
+def final_check(facts: Facts, kind: Kind) -> FinalCheck:
     runs = [run for run in facts.shared(_own_runs) if run.kind == kind]
     current = _on_final_code(facts, runs)
     if current:
         run = _most_telling(facts, current)
         not_rerun = _not_rerun(facts, runs) if run.result == "green" else None
         failed = {each.command for each in current if each.result == "red"}
-        return LastWord(
+        return FinalCheck(
             kind=kind,
             run=run,
             edit=_edit_after(facts, run),
@@ -71,7 +71,7 @@ def last_word(facts: Facts, kind: Kind) -> LastWord:
         )
     edit = _edit_after(facts, runs[0]) if runs else changed_this_turn(facts).last_code_edit
     since = edit.place if edit else (facts.turn_start, -1)
-    return LastWord(
+    return FinalCheck(
         kind=kind,
         run=runs[0] if runs else None,
         edit=edit,
