@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from sayso.proof.model import Execution, PlannedCheck, SettledCheck
-from sayso.proof.mutation.fates import fate_of
+from sayso.proof.mutation.results import result_of
 from sayso.proof.mutation.suites import Suite, stages
 from sayso.runners import read_output
 from support.shops import change_of
@@ -75,4 +75,4 @@ def test_a_runner_of_another_language_is_not_asked():
     ],
 )
 def test_only_a_failing_test_kills(output, status):
-    assert fate_of(ran(output), ()).status == status
+    assert result_of(ran(output), ()).status == status

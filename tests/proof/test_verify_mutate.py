@@ -9,7 +9,7 @@ import time
 import msgspec
 import pytest
 
-from sayso.proof.mutation.bench import can_guard
+from sayso.proof.mutation.worker import can_guard
 from sayso.report.html import report_html
 from sayso.report.markdown import report_markdown
 from sayso.report.sarif import report_sarif

@@ -14,7 +14,14 @@ from sayso.change.model import Change, FileChange
 from sayso.proof.model import Mutant, Operator
 from sayso.proof.mutation.exempt import is_exempt, is_product
 from sayso.proof.mutation.languages import language_of, parse
-from sayso.proof.mutation.languages.model import Edit, Language, ancestors, field, parts, text_of
+from sayso.proof.mutation.languages.model import (
+    Language,
+    Replacement,
+    ancestors,
+    field,
+    parts,
+    text_of,
+)
 from sayso.proof.mutation.operators import Breakage, breakages
 from sayso.proof.mutation.restoring import Rewrite, restorable
 from sayso.scan.secrets import mask
@@ -35,7 +42,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
     line: int
     operator: Operator
     source: bytes
-    edit: Edit
+    edit: Replacement
     disables: range = range(0)
     """The bytes in which no test will notice a mutant, if none notices this one."""
 
@@ -64,9 +71,9 @@ class Candidate(Struct, frozen=True, kw_only=True):
         start = self.source.rfind(b"\n", 0, self.edit.start) + 1
         end = self.source.find(b"\n", self.edit.end)
         before = self.source[start : len(self.source) if end < 0 else end]
-        after = Edit(self.edit.start - start, self.edit.end - start, self.edit.text).applied_to(
-            before
-        )
+        after = Replacement(
+            self.edit.start - start, self.edit.end - start, self.edit.text
+        ).applied_to(before)
         return Mutant(
             path=self.path,
             line=self.line,
@@ -133,7 +140,7 @@ class _Source:
         text = self._source.decode(errors="replace")
         for rewrite in restorable(self._file, text, is_fix=self._is_fix):
             found += self._restored(rewrite)
-        distinct: dict[Edit, Candidate] = {}
+        distinct: dict[Replacement, Candidate] = {}
         for each in found:
             if each.edit.changes(self._source):
                 distinct.setdefault(each.edit, each)
@@ -221,7 +228,7 @@ class _Source:
             return
         pairs = enumerate(zip(new, old.encode(), strict=False))
         differs = start + next((at for at, (a, b) in pairs if a != b), len(new) - 1)
-        edit = Edit(start, start + len(new), old)
+        edit = Replacement(start, start + len(new), old)
         if not self._is_exempt_at(differs):
             yield Candidate(
                 path=self._file.path,

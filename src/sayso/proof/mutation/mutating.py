@@ -10,20 +10,20 @@ from sayso.change.model import Change
 from sayso.proof import intent
 from sayso.proof.check_runner import CheckRunner
 from sayso.proof.model import Gap, Mutant, PlannedCheck, Proof, SettledCheck
+from sayso.proof.mutation.batch import ANSWERED, Batch
 from sayso.proof.mutation.candidates import MAX_CANDIDATES, Candidate, candidates
 from sayso.proof.mutation.exempt import is_product
-from sayso.proof.mutation.fates import SURVIVED, Fate
 from sayso.proof.mutation.findings import survivor_finding, unnoticed_finding
-from sayso.proof.mutation.lab import Lab
 from sayso.proof.mutation.languages import language_of
+from sayso.proof.mutation.pool import WorkerPool
+from sayso.proof.mutation.results import SURVIVED, MutantResult
 from sayso.proof.mutation.suites import Suite
-from sayso.proof.mutation.trying import ANSWERED, Batch
 from sayso.scan.dialects import dialect_of
 from sayso.text import listed
 
 _SPEED_UP = r"(?i)\b(?:perf|performance|faster|speeds? ?up)\b"
-_OVER_THE_LIMIT = Fate("untried", "the limit `mutants` was reached")
-_NO_TESTS = Fate("untried", "no test check runs this file")
+_OVER_THE_LIMIT = MutantResult("untried", "the limit `mutants` was reached")
+_NO_TESTS = MutantResult("untried", "no test check runs this file")
 
 
 def try_mutants(
@@ -36,15 +36,15 @@ def try_mutants(
     # The code from before a speed-up gives the same results, so putting it back shows nothing.
     is_fix = intent.says_fix(said, source_changed=True) and not re.search(_SPEED_UP, said)
     found = candidates(change, is_fix=is_fix)
-    fates = _fates(runner, change, [Suite(*each) for each in test_checks], found)
+    results = _results(runner, change, [Suite(*each) for each in test_checks], found)
     mutants = [
-        replace(each.shown(), status=fates[each].status, reason=fates[each].reason)
+        replace(each.shown(), status=results[each].status, reason=results[each].reason)
         for each in sorted(found, key=lambda each: (each.path, each.line))
     ]
     survivors = [mutant for mutant in mutants if mutant.status == "survived"]
     findings = list(map(survivor_finding, survivors))
     is_noticed = any(mutant.status == "killed" for mutant in mutants)
-    hindrance = "" if is_noticed else _hindrance(list(fates.values()))
+    hindrance = "" if is_noticed else _hindrance(list(results.values()))
     breaks_logic = any(mutant.operator != "entry dropped" for mutant in survivors)
     if breaks_logic and not (is_noticed or hindrance or intent.says_refactoring(said)):
         findings.insert(0, unnoticed_finding(survivors))
@@ -57,34 +57,34 @@ def try_mutants(
     )
 
 
-def _fates(
+def _results(
     runner: CheckRunner, change: Change, suites: list[Suite], found: list[Candidate]
-) -> dict[Candidate, Fate]:
-    fates: dict[Candidate, Fate] = {}
+) -> dict[Candidate, MutantResult]:
+    results: dict[Candidate, MutantResult] = {}
     batches: defaultdict[tuple[Suite, ...], list[Candidate]] = defaultdict(list)
     chosen = 0
     for mutant in found:
         own = tuple(suite for suite in suites if suite.may_run(mutant.path))
         if not own:
-            fates[mutant] = _NO_TESTS
+            results[mutant] = _NO_TESTS
         elif hindrance := next(filter(None, (suite.hindrance for suite in own)), None):
-            fates[mutant] = Fate("untried", hindrance)
+            results[mutant] = MutantResult("untried", hindrance)
         elif chosen == runner.settings.mutants:
-            fates[mutant] = _OVER_THE_LIMIT
+            results[mutant] = _OVER_THE_LIMIT
         else:
             batches[own].append(mutant)
             chosen += 1
     runner.release()
-    with Lab(runner, change, chosen) as lab:
+    with WorkerPool(runner, change, chosen) as pool:
         for own, mutants in batches.items():
-            fates |= Batch(runner, lab, change, own, mutants).run()
-    return fates
+            results |= Batch(runner, pool, change, own, mutants).run()
+    return results
 
 
-def _hindrance(fates: list[Fate]) -> str:
+def _hindrance(results: list[MutantResult]) -> str:
     """What kept a mutant from a test that might have killed it."""
-    harmless = [ANSWERED, _OVER_THE_LIMIT, *([_NO_TESTS] if SURVIVED in fates else [])]
-    return next((f.reason for f in fates if f.status == "untried" and f not in harmless), "")
+    harmless = [ANSWERED, _OVER_THE_LIMIT, *([_NO_TESTS] if SURVIVED in results else [])]
+    return next((f.reason for f in results if f.status == "untried" and f not in harmless), "")
 
 
 def _notes(change: Change, mutants: list[Mutant]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.proof.model import Operator
-from sayso.proof.mutation.languages.model import Edit, Language, parts, replacing, text_of
+from sayso.proof.mutation.languages.model import Language, Replacement, parts, replacing, text_of
 
 _BINARY = ("binary_expression", "binary_operator", "boolean_operator", "comparison_operator")
 _LOGICAL = ("and", "or", "&&", "||", "??")
@@ -25,7 +25,7 @@ _ARGUMENTS = ("keyword_argument", "pair", "argument_list", "arguments", "field_i
 
 class Breakage(Struct, frozen=True):
     operator: Operator
-    edit: Edit
+    edit: Replacement
     about: Node
     """The code that it puts to the test, which must be new."""
     disables: Node | None = None
@@ -60,7 +60,7 @@ def _of_table(table: Node) -> Iterator[Breakage]:
     for entry, comma in pairwise(table.children):
         if entry.is_named and not entry.is_extra and comma.type == ",":
             yield Breakage(
-                "entry dropped", Edit(entry.start_byte, comma.end_byte, ""), entry, entry
+                "entry dropped", Replacement(entry.start_byte, comma.end_byte, ""), entry, entry
             )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.proof.mutation.languages.model import (
-    Edit,
     Language,
+    Replacement,
     ancestors,
     field,
     other_literal,
@@ -51,15 +51,15 @@ def _zeros(function: Node) -> list[str]:
     ]
 
 
-def _emptied(function: Node) -> Edit | None:
+def _emptied(function: Node) -> Replacement | None:
     body = function.child_by_field_name("body")
     early = f"return {', '.join(_zeros(function))}".strip()
     if body is None or not parts(body) or text_of(parts(body)[0]).strip() == early:
         return None
-    return Edit(body.start_byte, body.start_byte + 1, f"{{ {early};")
+    return Replacement(body.start_byte, body.start_byte + 1, f"{{ {early};")
 
 
-def _other_results(node: Node) -> Iterator[Edit]:
+def _other_results(node: Node) -> Iterator[Replacement]:
     if node.type != "return_statement" or not parts(node):
         return
     function = next((each for each in ancestors(node) if each.type in _FUNCTIONS), None)

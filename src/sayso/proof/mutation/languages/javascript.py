@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.proof.mutation.languages.model import (
-    Edit,
     Language,
+    Replacement,
     field,
     other_literal,
     parts,
@@ -36,7 +36,7 @@ def _condition(node: Node) -> Node | None:
     return condition if node.type == "ternary_expression" else None
 
 
-def _emptied(function: Node) -> Edit | None:
+def _emptied(function: Node) -> Replacement | None:
     body = function.child_by_field_name("body")
     if body is None or (body.type == "statement_block" and not parts(body)):
         return None
@@ -44,7 +44,7 @@ def _emptied(function: Node) -> Edit | None:
     return replacing(body, "{ return undefined as never; }" if is_typed else "{}")
 
 
-def _other_results(node: Node) -> Iterator[Edit]:
+def _other_results(node: Node) -> Iterator[Replacement]:
     for value in parts(node) if node.type == "return_statement" else ():
         if text_of(value) not in ("undefined", "null"):
             yield replacing(value, other_literal(text_of(value)) or "undefined")

@@ -6,7 +6,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 
-class Edit(Struct, frozen=True):
+class Replacement(Struct, frozen=True):
     """`text` in place of the bytes from `start` to `end`."""
 
     start: int
@@ -36,9 +36,9 @@ class Language(Struct, frozen=True, kw_only=True):
     no_statement: str = ""
     condition: Callable[[Node], Node | None]
     """What this node branches on, unless it is a loop."""
-    emptied: Callable[[Node], Edit | None]
+    emptied: Callable[[Node], Replacement | None]
     """Makes this function do nothing."""
-    other_results: Callable[[Node], Iterable[Edit]]
+    other_results: Callable[[Node], Iterable[Replacement]]
     """Each makes this node return something else, if it returns anything."""
     has_effect: Callable[[Node], bool]
     """Whether it is a statement that does something, and that nothing needs in order to compile."""
@@ -56,8 +56,8 @@ def field(node: Node, name: str) -> str:
     return text_of(node.child_by_field_name(name))
 
 
-def replacing(node: Node, text: str) -> Edit:
-    return Edit(node.start_byte, node.end_byte, text)
+def replacing(node: Node, text: str) -> Replacement:
+    return Replacement(node.start_byte, node.end_byte, text)
 
 
 def parts(node: Node | None) -> list[Node]:

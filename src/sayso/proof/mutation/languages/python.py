@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.proof.mutation.languages.model import (
-    Edit,
     Language,
+    Replacement,
     ancestors,
     field,
     other_literal,
@@ -36,14 +36,14 @@ def _condition(node: Node) -> Node | None:
     return parts(node)[0] if node.type == "if_clause" else None
 
 
-def _emptied(function: Node) -> Edit | None:
+def _emptied(function: Node) -> Replacement | None:
     body = [each for each in parts(function.child_by_field_name("body")) if not _is_text(each)]
     if not body or re.fullmatch(_STUB, text_of(body[0]), re.DOTALL):
         return None
-    return Edit(body[0].start_byte, body[-1].end_byte, "return None")
+    return Replacement(body[0].start_byte, body[-1].end_byte, "return None")
 
 
-def _other_results(node: Node) -> Iterator[Edit]:
+def _other_results(node: Node) -> Iterator[Replacement]:
     for value in parts(node) if node.type == "return_statement" else ():
         if text_of(value) not in ("None", "NotImplemented"):
             yield replacing(value, other_literal(text_of(value)) or "None")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from sayso.proof.mutation.languages.model import (
-    Edit,
     Language,
+    Replacement,
     ancestors,
     field,
     other_literal,
@@ -50,14 +50,14 @@ def _blank(function: Node) -> str:
     return next(known, "Default::default()")
 
 
-def _emptied(function: Node) -> Edit | None:
+def _emptied(function: Node) -> Replacement | None:
     body = function.child_by_field_name("body")
     if body is None or not parts(body) or text_of(parts(body)[0]) == _blank(function):
         return None
     return replacing(body, f"{{ {_blank(function)} }}")
 
 
-def _other_results(node: Node) -> Iterator[Edit]:
+def _other_results(node: Node) -> Iterator[Replacement]:
     values = parts(node) if node.type == "return_expression" else []
     if node.type == "block" and node.parent and node.parent.type == "function_item":
         values = [last for last in parts(node)[-1:] if not last.type.endswith("_statement")]

@@ -24,7 +24,7 @@ class BuildError(Exception):
     """A check that prepares for the tests fails with the mutant."""
 
 
-class Bench:
+class Worker:
     """For one thread at a time. The copy is kept while tests leave it as it was."""
 
     def __init__(self, runner: CheckRunner, change: Change, cancel: threading.Event) -> None:

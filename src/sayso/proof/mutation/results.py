@@ -15,21 +15,21 @@ _DOES_NOT_BUILD = (
 )
 
 
-class Fate(Struct, frozen=True):
+class MutantResult(Struct, frozen=True):
     status: MutantStatus
     reason: str = ""
 
 
-SURVIVED = Fate("survived")
-INVALID = Fate("invalid", "it does not build")
+SURVIVED = MutantResult("survived")
+INVALID = MutantResult("invalid", "it does not build")
 
 
-def fate_of(run: Execution, unmutated: Sequence[Execution]) -> Fate:
+def result_of(run: Execution, unmutated: Sequence[Execution]) -> MutantResult:
     """`unmutated` holds runs of the same tests on the snapshot, whose failures do not count."""
     if run.stopped_by == "time":
-        return Fate("killed", "the tests hang")
+        return MutantResult("killed", "the tests hang")
     if run.exit_code is None:
-        return Fate("untried", attribution.summary(run))
+        return MutantResult("untried", attribution.summary(run))
     if attribution.is_green(run):
         return SURVIVED
     red = [each for each in unmutated if not attribution.is_green(each)]
@@ -41,7 +41,7 @@ def fate_of(run: Execution, unmutated: Sequence[Execution]) -> Fate:
     names = attribution.failing(run)
     for each in red:
         names = [name for name in names if name in attribution.newly_failing([run], each)]
-    return Fate("killed", one_line(names[0] if names else attribution.summary(run)))
+    return MutantResult("killed", one_line(names[0] if names else attribution.summary(run)))
 
 
 def is_like_baseline(control: Execution, baseline: Execution) -> bool:

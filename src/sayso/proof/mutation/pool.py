@@ -1,4 +1,4 @@
-"""Runs tests on mutants, on several benches at once and within one time limit."""
+"""Runs tests on mutants, on several workers at once and within one time limit."""
 
 import contextlib
 import queue
@@ -17,21 +17,21 @@ from sayso.process import cores
 from sayso.proof import attribution
 from sayso.proof.check_runner import CheckRunner
 from sayso.proof.model import Execution, PlannedCheck
-from sayso.proof.mutation.bench import Bench, BuildError, can_guard
-from sayso.proof.mutation.fates import INVALID, Fate, fate_of, is_like_baseline
+from sayso.proof.mutation.results import INVALID, MutantResult, is_like_baseline, result_of
 from sayso.proof.mutation.suites import Stage
+from sayso.proof.mutation.worker import BuildError, Worker, can_guard
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-OUT_OF_TIME = Fate("untried", "the time limit `mutation_seconds` was reached")
+OUT_OF_TIME = MutantResult("untried", "the time limit `mutation_seconds` was reached")
 
 _HANG_FACTOR = 3
 _HANG_SECONDS = 5
 _POLL_SECONDS = 0.1
 
 
-class Setup(Struct, frozen=True):
+class StageSetup(Struct, frozen=True):
     """A way of running a stage that was seen to work with no mutant."""
 
     command: PlannedCheck
@@ -41,60 +41,62 @@ class Setup(Struct, frozen=True):
     hangs_after: float
 
 
-class Lab(contextlib.AbstractContextManager["Lab"]):
+class WorkerPool(contextlib.AbstractContextManager["WorkerPool"]):
     def __init__(self, runner: CheckRunner, change: Change, mutants: int) -> None:
         self._runner = runner
         self._deadline = time.monotonic() + runner.settings.mutation_seconds
         self._stop = threading.Event()
         jobs = max(min(runner.settings.mutation_jobs or cores(), mutants), 1)
-        self._benches = [Bench(runner, change, self._stop) for _ in range(jobs)]
+        self._workers = [Worker(runner, change, self._stop) for _ in range(jobs)]
 
     def __exit__(self, *exception: object) -> None:
-        for bench in self._benches:
-            bench.close()
+        for worker in self._workers:
+            worker.close()
 
     @property
     def seconds_left(self) -> float:
         return max(self._deadline - time.monotonic(), 0)
 
-    def set_up(self, stage: Stage, mutants: int) -> Setup | None:
+    def set_up(self, stage: Stage, mutants: int) -> StageSetup | None:
         """Tests that share a port or a database fail side by side, and then run one at a time."""
         # Cargo uses every core itself, and a second build folder would compile all dependencies.
         is_cargo = bool(stage.suite.runners & {"cargo", "nextest"})
-        most = 1 if is_cargo else min(len(self._benches), mutants)
+        most = 1 if is_cargo else min(len(self._workers), mutants)
         guards = (True, False) if can_guard() and stage.is_whole else (can_guard(),)
-        for bench in self._benches[most:]:
-            bench.close()
+        for worker in self._workers[most:]:
+            worker.close()
         for guarded, command, jobs in product(guards, stage.ways, sorted({most, 1}, reverse=True)):
             if self.seconds_left and (setup := self._control(stage, command, jobs, guarded)):
                 return setup
         return None
 
-    def fates(self, setup: Setup, mutants: Sequence[dict[str, bytes]]) -> Iterator[Fate]:
-        """The fate of each of `mutants`, in their order, as soon as it is known."""
+    def results(
+        self, setup: StageSetup, mutants: Sequence[dict[str, bytes]]
+    ) -> Iterator[MutantResult]:
+        """The result of each of `mutants`, in their order, as soon as it is known."""
 
-        def fate(bench: Bench, files: dict[str, bytes]) -> Fate:
+        def result(worker: Worker, files: dict[str, bytes]) -> MutantResult:
             seconds = min(setup.hangs_after, self.seconds_left)
             if not seconds:
                 return OUT_OF_TIME
             try:
-                run = bench.run(setup.command, files, seconds, guarded=setup.guarded)
+                run = worker.run(setup.command, files, seconds, guarded=setup.guarded)
             except BuildError:
                 return INVALID
             is_cut_short = run.stopped_by == "time" and seconds < setup.hangs_after
-            return OUT_OF_TIME if is_cut_short else fate_of(run, setup.unmutated)
+            return OUT_OF_TIME if is_cut_short else result_of(run, setup.unmutated)
 
-        return self._each(fate, mutants, setup.jobs)
+        return self._each(result, mutants, setup.jobs)
 
     def _control(
         self, stage: Stage, command: PlannedCheck, jobs: int, guarded: bool
-    ) -> Setup | None:
+    ) -> StageSetup | None:
         baseline = stage.suite.baseline
         self._runner.progress(f"Running {command.name} with no mutant")
         seconds = min(self._runner.settings.timeout, self.seconds_left)
 
-        def control(bench: Bench, _: int) -> Execution:
-            return bench.run(command, {}, seconds, guarded=guarded)
+        def control(worker: Worker, _: int) -> Execution:
+            return worker.run(command, {}, seconds, guarded=guarded)
 
         runs = list(self._each(control, range(jobs), jobs))
         if not all(is_like_baseline(run, baseline) for run in runs):
@@ -103,23 +105,23 @@ class Lab(contextlib.AbstractContextManager["Lab"]):
         is_timed = not stage.is_whole and not any("(cached)" in run.output for run in runs)
         slowest = max(run.seconds for run in (runs if is_timed else [*runs, baseline]))
         red = tuple(run for run in (*runs, baseline) if not attribution.is_green(run))
-        return Setup(command, jobs, guarded, red, _HANG_FACTOR * slowest + _HANG_SECONDS)
+        return StageSetup(command, jobs, guarded, red, _HANG_FACTOR * slowest + _HANG_SECONDS)
 
-    def _each(self, work: Callable[[Bench, T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
-        free: queue.SimpleQueue[Bench] = queue.SimpleQueue()
-        for bench in self._benches[:jobs]:
-            free.put(bench)
+    def _each(self, work: Callable[[Worker, T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
+        free: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+        for worker in self._workers[:jobs]:
+            free.put(worker)
 
-        def on_a_bench(item: T) -> R:
-            bench = free.get()
+        def on_a_worker(item: T) -> R:
+            worker = free.get()
             try:
-                return work(bench, item)
+                return work(worker, item)
             finally:
-                free.put(bench)
+                free.put(worker)
 
-        pool = ThreadPoolExecutor(jobs)
+        threads = ThreadPoolExecutor(jobs)
         try:
-            for future in [pool.submit(on_a_bench, item) for item in items]:
+            for future in [threads.submit(on_a_worker, item) for item in items]:
                 while wait([future], _POLL_SECONDS).not_done:
                     if self._runner.cancel and self._runner.cancel.is_set():
                         raise CancelledError("cancelled")
@@ -128,4 +130,4 @@ class Lab(contextlib.AbstractContextManager["Lab"]):
             self._stop.set()
             raise
         finally:
-            pool.shutdown(cancel_futures=True)
+            threads.shutdown(cancel_futures=True)
