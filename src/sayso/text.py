@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import time
 from collections.abc import Sequence
 
 from sayso.errors import InputError
@@ -86,6 +87,11 @@ def one_line(text: str, limit: int = 200) -> str:
     """`text` on one printable line of at most `limit` characters."""
     line = printable(" ".join(text.split()))
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def utc_timestamp(seconds: float | None = None) -> str:
+    """The time `seconds` after the epoch, or now, in ISO 8601."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

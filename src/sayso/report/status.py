@@ -1,6 +1,5 @@
 """What the ledger says: the standing of the present change, and each lens's record."""
 
-import time
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -10,7 +9,7 @@ from sayso.report.style import dollars, finding_line, outcome_word, paint, text_
 from sayso.report.wording import added_waiver, recourse_line
 from sayso.store.hook_activity import HookActivity
 from sayso.store.ledger.records import LensStats
-from sayso.text import counted, one_line
+from sayso.text import counted, one_line, utc_timestamp
 from sayso.verify.status import ChangeStatus
 
 
@@ -80,7 +79,7 @@ def _proof(standing: ChangeStatus, color: bool) -> Iterator[str]:
 def _hook(hook: HookActivity | None) -> str:
     if hook is None:
         return "The agent hook has never fired here; `sayso install HOST` sets it up."
-    when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(hook.last_fired))
+    when = utc_timestamp(hook.last_fired)
     last = one_line(f"{hook.last_host}, {hook.last_outcome} {hook.last_error}")
     claims, blocks = counted(hook.claims_checked, "claim"), counted(hook.blocks, "time")
     return (

@@ -7,7 +7,6 @@ masked and cut before it gets here.
 import contextlib
 import fcntl
 import os
-import time
 
 import msgspec
 from msgspec import Struct
@@ -54,10 +53,6 @@ class Firing(Struct, frozen=True, kw_only=True):
 def new_id() -> str:
     """Its first letter tells it from a finding's id, which is hexadecimal."""
     return _ID_MARK + os.urandom(4).hex()[:7]
-
-
-def now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
 def keep_firing(folder: str, firing: Firing) -> None:

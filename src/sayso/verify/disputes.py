@@ -17,8 +17,8 @@ from sayso.findings import Finding, Severity
 from sayso.review.lineup import why_unusable
 from sayso.scan.secrets import mask
 from sayso.store.ledger import Ledger
-from sayso.store.ledger.records import Hearing, Result, Ruling, now
-from sayso.text import one_line
+from sayso.store.ledger.records import Hearing, Result, Ruling
+from sayso.text import one_line, utc_timestamp
 from sayso.verdict import log_lines, policy
 from sayso.verdict.active_rulings import in_force
 from sayso.verdict.answers import JudgeAnswer
@@ -183,7 +183,7 @@ def _blank(subject: Subject, result: Result, reason: str) -> Ruling:
         surroundings=subject.tracked.surroundings,
         code_changed=subject.tracked.code_changed,
         grounds=subject.grounds,
-        timestamp=now(),
+        timestamp=utc_timestamp(),
         reason=reason,
         external=subject.external,
         other_titles=subject.other_titles,

@@ -10,8 +10,8 @@ from sayso.change.masked import MaskedChange
 from sayso.findings import Status
 from sayso.review.builtin import secret_history
 from sayso.store.ledger import Ledger
-from sayso.store.ledger.records import Tracked, Verification, now
-from sayso.text import counted
+from sayso.store.ledger.records import Tracked, Verification
+from sayso.text import counted, utc_timestamp
 from sayso.verify import caveats
 from sayso.verify.assessment import Assessment
 from sayso.verify.held_base import held_at, note_open_findings
@@ -28,7 +28,7 @@ def as_record(evidence: Evidence) -> Verification:
         base=change.base.commit,
         tree=change.tree,
         outcome="",
-        timestamp=now(),
+        timestamp=utc_timestamp(),
         asked_models=review.is_wanted,
         as_configured=not is_weakened,
         reviewed_by=review.reviewed_by,

@@ -11,7 +11,8 @@ from sayso.review.briefing import MAX_GOAL_CHARACTERS
 from sayso.review.commits import commits_of
 from sayso.review.model import Intent, Round, Unread
 from sayso.review.sightings import place_of
-from sayso.store.ledger.records import Tracked, now
+from sayso.store.ledger.records import Tracked
+from sayso.text import utc_timestamp
 from sayso.verify import caveats
 from sayso.verify.assessment import Assessment
 from sayso.verify.model import Evidence, Report
@@ -40,7 +41,7 @@ def build_report(evidence: Evidence, assessment: Assessment, *, seconds: float) 
         branch=view.branch,
         head=change.scope.head,
         goal=_goal(evidence),
-        timestamp=now(),
+        timestamp=utc_timestamp(),
         reviewed_by=review.reviewed_by,
         authors=evidence.authors,
         carried_over=review.carried_over,

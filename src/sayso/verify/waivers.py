@@ -14,8 +14,8 @@ from sayso.errors import InputError, SaysoError
 from sayso.findings import Status, short_id
 from sayso.review.tracking import amended
 from sayso.store.ledger import Ledger
-from sayso.store.ledger.records import Ruling, Tracked, now
-from sayso.text import decode, read_bytes
+from sayso.store.ledger.records import Ruling, Tracked
+from sayso.text import decode, read_bytes, utc_timestamp
 from sayso.verdict import log_lines
 from sayso.verdict.active_rulings import concerns, summary
 from sayso.verdict.shared_waivers import as_ruling, as_waiver
@@ -67,7 +67,7 @@ def unwaive(git: Git, ledger: Ledger, name: str, person: str, config: str | None
     if not meant:
         raise InputError(f"no waiver in the ledger or in {WAIVERS_FILE} is about {name!r}")
     edits_file = any(ruling.shared for ruling in meant)
-    timestamp = now()
+    timestamp = utc_timestamp()
     lines = {r.finding.key: log_lines.withdrawal_line(r, person, timestamp) for r in meant}
     with ledger.transaction():
         ledger.withdraw([number for number, ruling in own.items() if ruling in meant], lines)

@@ -3,8 +3,8 @@
 from sayso.hosts.hook.call import Stop
 from sayso.hosts.hook.decision import Decision, gravest_first
 from sayso.scan.secrets import mask
-from sayso.store.firings import MAX_LISTED, Firing, Remark, new_id, now
-from sayso.text import one_line
+from sayso.store.firings import MAX_LISTED, Firing, Remark, new_id
+from sayso.text import one_line, utc_timestamp
 
 _LONGEST_PATH = 1_000
 _LONGEST_REPLY = 6_000
@@ -16,7 +16,7 @@ def as_firing(host: str, stop: Stop | None, decision: Decision) -> Firing:
     signals = gravest_first(result) if result else []
     return Firing(
         id=new_id(),
-        timestamp=now(),
+        timestamp=utc_timestamp(),
         host=host,
         outcome=decision.outcome,
         session=one_line(stop.session) if stop else "",

@@ -1,12 +1,12 @@
 """What `opencode export` prints: one document, with the parts of each message."""
 
-import time
 from collections.abc import Iterator
 
 from sayso.runs.calls import Call
 from sayso.runs.conversation import FEEDBACK_OPENING, Conversation
 from sayso.runs.decoding import Json, integer, string, table, tables, text_of
 from sayso.runs.source import Source
+from sayso.text import utc_timestamp
 
 NAME = "OpenCode"
 
@@ -61,7 +61,7 @@ def _created(info: Json) -> str:
     milliseconds = integer(table(info.get("time")).get("created")) or 0
     if not 0 < milliseconds < _LAST_MILLISECOND:
         return ""
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(milliseconds // 1000))
+    return utc_timestamp(milliseconds // 1000)
 
 
 def _end(call: Call, state: Json) -> None:

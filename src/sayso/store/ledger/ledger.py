@@ -17,9 +17,8 @@ from sayso.store.ledger.records import (
     Ruling,
     Tracked,
     Verification,
-    now,
 )
-from sayso.text import printable
+from sayso.text import printable, utc_timestamp
 
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 _STANDS = "number NOT IN withdrawals"
@@ -159,7 +158,7 @@ class Ledger:
             for number in numbers:
                 self._db.execute("INSERT OR IGNORE INTO withdrawals VALUES (?)", [number])
             for key, line in audit.items():
-                self._append(now(), "withdrawal", key, line)
+                self._append(utc_timestamp(), "withdrawal", key, line)
 
     def recent_results(self) -> list[tuple[Result, bool]]:
         """Each ruling since the last that ends a streak for good, and whether it was external."""

@@ -1,6 +1,5 @@
 """What the ledger holds. These are stored as JSON: add fields with defaults, rename none."""
 
-from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -8,10 +7,6 @@ from msgspec import Struct
 
 from sayso.config import Lens
 from sayso.findings import Finding
-
-
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class FileFix(Struct, frozen=True):
