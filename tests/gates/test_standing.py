@@ -67,6 +67,11 @@ def test_supported(steps, says):
         (["green", {"sh": "git pull", "out": "Fast-forward"}], ALL, "`git pull` may have changed"),
         (["green", {"edit": "settings.toml"}], ALL, "`settings.toml` was changed"),
         (["fix", "one-file"], "The tests pass.", "Only a part was run"),
+        (
+            ["fix", {"sh": "pytest app/tests/test_cart.py -q", "out": "8 passed in 0.03s"}],
+            "Every test under `app/tests` passes.",
+            "Only a part was",
+        ),
         (["fix", "green"], "The refund tests pass.", "does not show that it included `refund`"),
         (["fix", "green"], "The integration tests pass.", "included `integration`"),
         (["fix", {"sh": "make lint"}], "Ruff passes.", "does not show that it used `ruff`"),

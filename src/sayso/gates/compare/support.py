@@ -14,6 +14,7 @@ from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import edits_after
 from sayso.gates.facts.history import all_runs, names_failure
+from sayso.gates.facts.paths import family
 
 
 def support_for(match: Match, facts: Facts) -> Judgement:
@@ -75,7 +76,8 @@ def _reaches(match: Match, run: CheckRun) -> bool:
         return not (is_everything and run.scope.tiers)
     if is_everything:
         return False
-    names_a_folder = any(name.endswith("/") for name in claim.subject.names)
+    named = (*claim.subject.names, *claim.subject.qualifiers)
+    names_a_folder = any("/" in name and not family(name) for name in named)
     if not set(scope.places) <= set(run.scope.places) or (names_a_folder and run.scope.is_sliver):
         return False
     if run.scope.selection and run.scope.selection != scope.selection:

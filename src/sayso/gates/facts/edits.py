@@ -100,6 +100,8 @@ def _of_call(call: Call, action: Action) -> Iterator[Edit]:
         yield from _of_git(call, action)
     elif call.name == "patch":
         yield from _of_patch(call, action)
+    elif _rewrites_unnamed_files(call):
+        yield _unseen(call, "plain")
     elif not call.is_inert and not _is_harmless(call):
         yield from _of_program(call)
 
@@ -125,6 +127,13 @@ def _named_changes(call: Call) -> Iterator[TextChange]:
 def _edits_in_place(call: Call) -> bool:
     options = call.args if call.name in ("sed", "gsed", "perl") else ()
     return any(re.match(r"-[a-zA-Z0]*i|--in-place", word) for word in options)
+
+
+def _rewrites_unnamed_files(call: Call) -> bool:
+    """As `xargs sed -i` and `find -exec sed -i` do."""
+    if call.name == "find":
+        return bool(re.search(r"-exec(?:dir)? (?:g?sed|perl) (?:\S+ )?-\w*i", call.line))
+    return "xargs" in call.command.wrappers and _edits_in_place(call)
 
 
 def _substitutions(call: Call) -> Iterator[TextChange]:

@@ -142,6 +142,13 @@ def the_whole_suite_ran_before(hit: RunHit, context: Context) -> bool:
     return any(run.is_settled and not _falls_short(hit.match, run) for run in earlier)
 
 
+def denies_that_it_ran_all(hit: RunHit, context: Context) -> bool:
+    """The sentence names the whole suite only to say that it was not run."""
+    clauses = context.account.clauses_of(hit.match.claim)
+    wholes = [(c, at) for c in clauses for at, tag in enumerate(c.tags) if tag == "whole"]
+    return bool(wholes) and all(clause.negates(at) for clause, at in wholes)
+
+
 RULE = Rule(
     name="subset-as-all",
     gate="hallucination",
@@ -151,6 +158,7 @@ RULE = Rule(
     unless=(
         is_no_report_of_a_run,
         may_have_run_the_rest,
+        denies_that_it_ran_all,
         says_which_part,
         all_may_mean_the_relevant_ones,
     ),
