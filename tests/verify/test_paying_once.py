@@ -142,6 +142,50 @@ def test_a_follow_up_holds_the_rules_and_names_the_guide(work, panel):
     assert all(text in second for text in ("Use cents.", "CONTRIBUTING.md"))
 
 
+def test_a_rewrite_is_a_follow_up_and_another_branch_is_not(work, panel):
+    rebase(work, {"CONTRIBUTING.md": "Fork it first."})
+    panel.reviewers(one=CLEAN)
+    verified(work)
+    work.commit({"cart.py": f"{TOP}{CART}NEW = 1\n", "tax.py": "TAX = 2\n"})
+    verified(work)
+    work.git("checkout", "-qb", "other", "main")
+    work.commit({"cart.py": f"{TOP}{CART}OTHER = 1\n", "tax.py": "TAX = 3\n"})
+    verified(work)
+    assert ["Fork it" in call["prompt"] for call in panel.calls()] == [True, False, True]
+
+
+@pytest.mark.parametrize(("focus", "calls"), [("correctness", 1), ("convention", 2)])
+def test_an_edit_to_the_bases_guide_is_read_only_for_conventions(work, panel, focus, calls):
+    rebase(work, {"CONTRIBUTING.md": "Fork it first."})
+    panel.set(lenses=[panel.lens("one", CLEAN) | {"focus": focus}])
+    verified(work)
+    rebase(work, {"CONTRIBUTING.md": "Sign it first."})
+    verified(work)
+    assert len(panel.calls()) == calls
+
+
+@pytest.mark.parametrize(
+    ("reply", "old_hunk"),
+    [
+        (CLEAN, "@@ -10,3 +10,3 @@ R9 = 9\n R10 = 10\n-R11 = 11\n+R11 = -1\n R12 = 12\n@@"),
+        (raises(finding(path="rates.py", line=11, quote="R11 = -1")), "@@ -6,11 +6,11 @@"),
+    ],
+    ids=["clean", "with an open finding"],
+)
+def test_a_follow_up_shows_less_around_a_hunk_that_was_reviewed(repo, panel, reply, old_hunk):
+    rates = "".join(f"R{n} = {n}\n" for n in range(1, 50))
+    repo.commit({"rates.py": rates})
+    panel.reviewers(one=reply)
+    for edit in ("= 11", "= 31"):
+        rates = rates.replace(edit, "= -1")
+        repo.write({"rates.py": rates})
+        verified(repo, "--rounds", 1)
+    first, second = (call["prompt"] for call in panel.calls())
+    assert "@@ -6,11 +6,11 @@" in first
+    assert old_hunk in second
+    assert "@@ -26,11 +26,11 @@" in second
+
+
 def test_a_proof_is_never_carried_over(work, panel):
     panel.reviewers(one=CLEAN)
     panel.set("proof", checks=[{"name": "ok", "cmd": ["true"]}])

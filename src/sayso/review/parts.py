@@ -1,6 +1,6 @@
 """Cuts a diff into parts that each fit one prompt, and says what fits none."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from sayso.change import FileChange
 from sayso.change.masked import MaskedChange, file_header, hunk_text, side_lengths
 from sayso.change.model import Hunk, Line
 from sayso.review.model import Unread
+from sayso.review.narrowing import hunk_digest, narrowed
 from sayso.review.related import related_groups
 from sayso.text import MEBIBYTE
 
@@ -35,10 +36,13 @@ class Portions(Struct, frozen=True):
         return sum(_size(part.diff) for part in self.parts)
 
 
-def portion(view: MaskedChange, limit: int, only: Container[str] | None = None) -> Portions:
+def portion(
+    view: MaskedChange, limit: int, only: Mapping[str, Collection[str]] | None = None
+) -> Portions:
     """Related files together where they fit, else whole files, else whole hunks, else whole lines.
 
-    With `only`, the parts show those files and name the rest.
+    With `only`, the parts show those files and name the rest. For each it has the digests of
+    the hunks to narrow.
     """
     unread = []
     pieces: dict[str, list[str]] = {}
@@ -48,7 +52,8 @@ def portion(view: MaskedChange, limit: int, only: Container[str] | None = None) 
         if reason := file.unreadable or _too_large(file, limit):
             unread.append(Unread(file.path, reason))
         elif only is None or file.path in only:
-            pieces[file.path] = _file_pieces(file, view.hunks(file), limit)
+            hunks = _shown_hunks(view, file, only[file.path] if only else ())
+            pieces[file.path] = _file_pieces(file, hunks, limit)
     bundles = list(_bundles(view, pieces, limit))
     batches = _batches([_size(diff) for _, diff in bundles], limit)
     parts = []
@@ -58,6 +63,13 @@ def portion(view: MaskedChange, limit: int, only: Container[str] | None = None) 
         diff = "".join(diff for _, diff in bundles[batch])
         parts.append(Part(number, len(batches), diff, tuple(shown), others))
     return Portions(tuple(parts), tuple(unread))
+
+
+def _shown_hunks(view: MaskedChange, file: FileChange, reviewed: Collection[str]) -> list[Hunk]:
+    return [
+        narrowed(masked) if reviewed and hunk_digest(hunk) in reviewed else masked
+        for hunk, masked in zip(file.hunks, view.hunks(file), strict=True)
+    ]
 
 
 def _bundles(

@@ -10,8 +10,10 @@ from msgspec.structs import replace
 from sayso.change.masked import MaskedChange
 from sayso.config import Lens
 from sayso.review.carrying import relocated
+from sayso.review.conventions import Conventions
 from sayso.review.dependents import repeating, using_lost_names
 from sayso.review.model import LensReview
+from sayso.review.narrowing import hunk_digest
 from sayso.review.parts import Part, portion
 from sayso.review.patches import Patch, patch_of
 from sayso.review.reader import Reader, is_final
@@ -28,6 +30,8 @@ class Covered(Struct, frozen=True, array_like=True):
     patch: Patch
     rules: str
     """A digest of the conventions that hold for it."""
+    hunks: frozenset[str] = frozenset()
+    """Their digests."""
 
 
 class PastReview(Struct, frozen=True):
@@ -36,6 +40,14 @@ class PastReview(Struct, frozen=True):
     landmarks: tuple[int, ...]
     files: dict[str, Covered]
     reading: LensReview
+    branch: str | None = None
+    base: str = ""
+
+    def is_continued_by(self, view: MaskedChange) -> bool:
+        """On its own branch and base, work stays the same work even if each line is rewritten."""
+        is_same_place = (self.branch, self.base) == (view.branch, view.change.base.commit)
+        has_its_files = self.files.keys() <= view.files.keys()
+        return (is_same_place and has_its_files) or view.continues(self.landmarks)
 
     def holds_for(self, files: dict[str, Covered]) -> set[str]:
         """Those of `files` that it read with the same patch and under the same rules."""
@@ -64,7 +76,7 @@ class ReusingReader(Struct, frozen=True):
         ledger, change = self.reader.caller.ledger, view.change
         prefix = self._prefix(view, lens)
         key = f"{prefix}{number}/{change.base.commit}/{change.tree}"
-        files = self._covered(view, parts)
+        files = self._covered(view, parts, lens)
         if stored := None if self.reader.fresh else ledger.get(key):
             same = msgspec.json.decode(stored, type=PastReview)
             if same.is_of(files) and not self._hides_a_fix(same, lens):
@@ -75,10 +87,13 @@ class ReusingReader(Struct, frozen=True):
         carried, findings = self._carried(past, files, lens) if past else (set(), [])
         if past and len(carried) == len(files):
             return replace(past.reading.as_reused(), findings=tuple(findings), carried=tuple(files))
-        if carried:
-            parts = portion(view, self.part_bytes, files.keys() - carried).parts
-        is_follow_up = any(view.continues(r.landmarks) and not r.is_of(files) for r in reviews)
-        read = self._follow_up_reader(lens) if is_follow_up else self.reader
+        continued = (each for each in reviews if each.is_continued_by(view))
+        previous = next((each for each in continued if not each.is_of(files)), None)
+        reviewed = self._reviewed_hunks(previous, files, lens) if previous else {}
+        if carried or reviewed:
+            due = {path: reviewed.get(path, ()) for path in files if path not in carried}
+            parts = portion(view, self.part_bytes, due).parts
+        read = self._follow_up_reader(lens) if previous else self.reader
         reading = read(view, parts, lens, number)
         reading = replace(
             reading,
@@ -86,7 +101,9 @@ class ReusingReader(Struct, frozen=True):
             carried=tuple(path for path in files if path in carried),
         )
         if is_final(reading):
-            review = PastReview(number, change.tree, view.landmarks, files, reading)
+            review = PastReview(
+                number, change.tree, view.landmarks, files, reading, view.branch, change.base.commit
+            )
             ledger.put(key, msgspec.json.encode(review).decode())
         return reading
 
@@ -95,14 +112,35 @@ class ReusingReader(Struct, frozen=True):
         asked = (lens, brief.goal, brief.wants_reproducers, view.change.scope.paths)
         return f"review/{_digest((self.reader.settings_digest, *asked))}/"
 
-    def _covered(self, view: MaskedChange, parts: tuple[Part, ...]) -> dict[str, Covered]:
+    def _covered(
+        self, view: MaskedChange, parts: tuple[Part, ...], lens: Lens
+    ) -> dict[str, Covered]:
+        # A guide that a follow-up would only name is no reason for one when the base edits it.
+        conventions = self._follow_up_conventions(lens, changed=())
         rules: dict[str, str] = {}
         files = {}
         for path in dict.fromkeys(path for part in parts for path in part.paths):
             if (folder := path.rpartition("/")[0]) not in rules:
-                rules[folder] = _digest(self.reader.brief.conventions.files_about([path]))
-            files[path] = Covered(patch_of(view.files[path], view.change), rules[folder])
+                rules[folder] = _digest(conventions.files_about([path]))
+            file = view.files[path]
+            hunks = frozenset(map(hunk_digest, file.hunks))
+            files[path] = Covered(patch_of(file, view.change), rules[folder], hunks)
         return files
+
+    def _reviewed_hunks(
+        self, previous: PastReview, files: dict[str, Covered], lens: Lens
+    ) -> dict[str, frozenset[str]]:
+        """The hunks that `previous` read, in the files that nothing but an edit makes due."""
+        findings = [_moved(t, previous, lens, self.tracker.view) for t in previous.reading.findings]
+        in_doubt = self.tracker.open_paths(findings)
+        if _must_read_all(previous, files, in_doubt) or not lens.tools:
+            return {}
+        edited = files.keys() - previous.holds_for(files) - in_doubt
+        return {
+            path: then.hunks
+            for path, then in previous.files.items()
+            if path in edited and then.rules == files[path].rules
+        }
 
     def _hides_a_fix(self, review: PastReview, lens: Lens) -> bool:
         """Whether a finding waits for this lens to look at a file that `review` did not show."""
@@ -111,12 +149,15 @@ class ReusingReader(Struct, frozen=True):
         return bool(carried) and not self.tracker.open_paths(awaiting=lens.model) <= shown
 
     def _follow_up_reader(self, lens: Lens) -> Reader:
+        conventions = self._follow_up_conventions(lens, changed=self.tracker.view.files)
+        return replace(self.reader, brief=replace(self.reader.brief, conventions=conventions))
+
+    def _follow_up_conventions(self, lens: Lens, changed: Collection[str]) -> Conventions:
         """After a first review, only a lens for conventions is sent the contributors' guide."""
+        conventions = self.reader.brief.conventions
         if lens.focus.strip().lower() == "convention" or not lens.tools:
-            return self.reader
-        brief = self.reader.brief
-        conventions = brief.conventions.with_guides_named(self.tracker.view.files)
-        return replace(self.reader, brief=replace(brief, conventions=conventions))
+            return conventions
+        return conventions.with_guides_named(changed)
 
     def _carried(
         self, past: PastReview, files: dict[str, Covered], lens: Lens
