@@ -57,7 +57,7 @@ class Bench:
         (self.home / "lenses.toml").write_text(f"[verify]\nlenses = [{', '.join(lenses)}]\n{extra}")
 
     def measure(self, *args, runs=7):
-        """Median seconds and peak MiB, after one run that warms the caches."""
+        """Median seconds, peak MiB and seconds of CPU, after one run that warms the caches."""
         samples = [self._once(args) for _ in range(runs + 1)][1:]
         return tuple(map(statistics.median, zip(*samples, strict=True)))
 
@@ -70,7 +70,8 @@ class Bench:
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode:
             sys.exit(f"sayso {args[0]} exited {child.returncode}")
-        return time.perf_counter() - started, usage.ru_maxrss / 1024
+        cpu = usage.ru_utime + usage.ru_stime
+        return time.perf_counter() - started, usage.ru_maxrss / 1024, cpu
 
 
 def own_time(folder):
@@ -82,15 +83,18 @@ def own_time(folder):
         ("three rounds", "stop_when_clean = false", []),
     ):
         bench.lenses([0, 0, 0], extra)
-        seconds, _ = bench.measure("verify", "--fresh", *flags)
-        print(f"1,000 lines in 20,000 files, {label}: {seconds:.2f} s")
+        seconds, _, cpu = bench.measure("verify", "--fresh", *flags)
+        print(f"1,000 lines in 20,000 files, {label}: {seconds:.2f} s, {cpu:.2f} s of CPU")
+    (bench.repo / "uncalled.py").write_text(FUNCTION.format(10**9))
+    seconds, _, cpu = bench.measure("verify", "--fresh")
+    print(f"the same, with a function that nothing calls: {seconds:.2f} s, {cpu:.2f} s of CPU")
 
 
 def panel(folder):
     bench = Bench(folder, 500)
     bench.change(1_000)
     bench.lenses([10, 8, 6])
-    seconds, _ = bench.measure("verify", "--fresh", "--panel", runs=3)
+    seconds, *_ = bench.measure("verify", "--fresh", "--panel", runs=3)
     print(f"a panel of lenses that take 10, 8 and 6 s: {seconds:.2f} s, {seconds / 10:.2f}x")
 
 
@@ -99,7 +103,7 @@ def scaling(folder):
     bench.lenses([0])
     for lines in (1_000, 10_000, 100_000):
         bench.change(lines)
-        seconds, memory = now = bench.measure("verify", "--fresh", runs=3)
+        seconds, memory, _ = now = bench.measure("verify", "--fresh", runs=3)
         ratios = f" ({seconds / before[0]:.1f}x, {memory / before[1]:.1f}x)" if before else ""
         print(f"{lines:,} lines: {seconds:.2f} s, {memory:.0f} MiB{ratios}")
         before = now

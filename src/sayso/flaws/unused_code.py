@@ -29,17 +29,20 @@ class Unused(Flaw, frozen=True, kw_only=True):
 
 def find(work: Work) -> Iterator[Unused]:
     new = [flaw for edit in work.sources for flaw in _new_definitions(edit)][:MAX_WORDS]
-    found = work.search({flaw.name for flaw in new}, "sources") if new else {}
-    if len(found) >= MAX_FILES:
-        return
-    texts = {**found, **{edit.path: edit.after for edit in work.sources}}
+    texts = {edit.path: edit.after for edit in work.sources}
     words_of = cache(lambda path: _words(path, texts[path]))
 
     def is_used(name: str) -> bool:
         counts = (words_of(path)[name] for path, text in texts.items() if name in text)
         return any(total > 1 for total in accumulate(counts))
 
-    unused = [flaw for flaw in new if not is_used(flaw.name)]
+    # The search reads the whole project, so it is only for what the change itself does not use.
+    doubtful = [flaw for flaw in new if not is_used(flaw.name)]
+    found = work.search({flaw.name for flaw in doubtful}, "sources") if doubtful else {}
+    if len(found) >= MAX_FILES:
+        return
+    texts = {**found, **texts}
+    unused = [flaw for flaw in doubtful if not is_used(flaw.name)]
     names = {flaw.name for flaw in unused}
     yield from (flaw for flaw in unused if names.isdisjoint(re.findall(_CLASS, flaw.owner)))
 

@@ -20,6 +20,7 @@ from sayso.change.reading import compare
 from sayso.change.snapshot import Snapshot
 from sayso.flaws.edits import EditedText
 from sayso.flaws.gaming import GAMING
+from sayso.flaws.unused_code import UNUSED_CODE
 from sayso.flaws.work import Work
 from sayso.gates.gate import Context
 from sayso.review.builtin import CHECKS, check_work
@@ -143,3 +144,13 @@ def test_any_fragment_of_a_case_is_read_without_an_error(check):
 
 def test_every_file_of_cases_has_its_check():
     assert {path.stem for path in RULES.glob("*.toml")} == {check.name for check in CHECKS}
+
+
+def test_the_project_is_searched_only_for_names_that_the_change_does_not_use():
+    asked = []
+    code = "def called():\n    return 1\n\n\ndef uncalled():\n    return called()\n"
+    work = Work(
+        [EditedText("shop.py", "", code)], search=lambda words, _: asked.append(words) or {}
+    )
+    assert [finding.line for finding in UNUSED_CODE.findings(work)] == [5]
+    assert asked == [{"uncalled"}]
