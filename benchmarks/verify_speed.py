@@ -85,7 +85,7 @@ def own_time(folder):
         bench.lenses([0, 0, 0], extra)
         seconds, _, cpu = bench.measure("verify", "--fresh", *flags)
         print(f"1,000 lines in 20,000 files, {label}: {seconds:.2f} s, {cpu:.2f} s of CPU")
-    (bench.repo / "uncalled.py").write_text(FUNCTION.format(10**9))
+    (bench.repo / "app.py").write_text(FUNCTION.format(10**9))  # only the first names count
     seconds, _, cpu = bench.measure("verify", "--fresh")
     print(f"the same, with a function that nothing calls: {seconds:.2f} s, {cpu:.2f} s of CPU")
 
