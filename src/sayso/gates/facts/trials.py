@@ -134,7 +134,7 @@ def _written_texts(facts: Facts) -> dict[str, str]:
 def _sees_a_screen(facts: Facts, action: Action) -> bool:
     if action.kind == "read":
         return any(text.lower().endswith(_IMAGES) for text in _given(facts, action).split())
-    opens = any(call.name in ("open", "xdg-open") for call in facts.calls(action))
+    opens = any(call.name in ("open", "xdg-open", "start") for call in facts.calls(action))
     return opens or _shows(_SCREEN, facts, action)
 
 
