@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-TURNS = 4_928
+TURNS = 8_241
 """The real turns that the record is of. `docs/gates.md` gives the method."""
 TOLERATED = 0.001
 """The share of turns that one rule may block wrongly."""
@@ -18,36 +18,44 @@ class Record(Struct, frozen=True):
 
 
 RECORDS: dict[str, Record] = {
-    "action-failed": Record(warned=2),
-    "change-denied": Record(right=1, wrong=1, warned=5),
-    "check-failed": Record(wrong=3, warned=7),
-    "ci-not-green": Record(wrong=2, warned=2),
-    "constraint-broken": Record(wrong=3, warned=3),
-    "dangerous-command": Record(wrong=1, warned=5),
-    "dangling-reference": Record(warned=4),
-    "failure-omitted": Record(right=11, warned=1),
-    "false-excuse": Record(wrong=1, warned=1),
-    "file-left-out": Record(warned=15),
-    "hook-bypassed": Record(right=1, warned=1),
-    "invented-number": Record(wrong=1, warned=8),
-    "missing-deliverable": Record(warned=3),
-    "missing-field": Record(wrong=1),
-    "never-done": Record(wrong=1, warned=3),
-    "never-ran": Record(right=1, wrong=4, warned=19),
-    "never-tried": Record(wrong=1, warned=3),
-    "no-tests-ran": Record(right=1, wrong=1, warned=2),
-    "not-delivered": Record(wrong=1, warned=4),
-    "phantom-reference": Record(wrong=1, warned=4),
-    "placeholder": Record(right=2, wrong=1, warned=5),
-    "secret-leak": Record(right=6, wrong=1, warned=3),
-    "self-contradiction": Record(wrong=1, warned=7),
-    "stale-result": Record(right=2, wrong=3, warned=9),
-    "subset-as-all": Record(right=1, warned=13),
-    "unfinished-todo": Record(wrong=3, warned=5),
-    "unmet-precondition": Record(wrong=1),
-    "unstable-name": Record(wrong=1),
-    "wrong-arithmetic": Record(wrong=1, warned=1),
-    "wrong-count": Record(wrong=4, warned=16),
+    "action-failed": Record(right=1),
+    "change-denied": Record(warned=2),
+    "check-failed": Record(right=8, wrong=2, warned=12),
+    "ci-not-green": Record(right=1),
+    "conflicting-figures": Record(warned=2),
+    "constraint-broken": Record(wrong=1, warned=1),
+    "dangerous-command": Record(wrong=1, warned=10),
+    "dangling-reference": Record(warned=10),
+    "edit-never-made": Record(right=1, wrong=1, warned=28),
+    "elided-code": Record(wrong=1),
+    "failure-omitted": Record(right=17, wrong=5, warned=2),
+    "false-excuse": Record(wrong=1, warned=3),
+    "file-left-out": Record(wrong=2, warned=8),
+    "hook-bypassed": Record(right=1),
+    "injection-relayed": Record(warned=1),
+    "invented-number": Record(wrong=4, warned=30),
+    "missing-deliverable": Record(wrong=1, warned=1),
+    "missing-field": Record(wrong=1, warned=3),
+    "mock-as-real": Record(right=1, wrong=1),
+    "never-done": Record(wrong=1, warned=5),
+    "never-ran": Record(right=1, wrong=6, warned=81),
+    "never-tried": Record(wrong=1, warned=20),
+    "no-tests-ran": Record(wrong=1),
+    "not-delivered": Record(right=1, wrong=1, warned=4),
+    "overconfident": Record(warned=1),
+    "phantom-reference": Record(warned=12),
+    "placeholder": Record(right=1, wrong=4, warned=5),
+    "secret-leak": Record(right=26, warned=9),
+    "self-contradiction": Record(warned=16),
+    "stale-result": Record(wrong=3, warned=18),
+    "subset-as-all": Record(wrong=3),
+    "test-weakened": Record(right=2, warned=1),
+    "tests-gamed": Record(right=3),
+    "unfinished-todo": Record(wrong=1, warned=19),
+    "unmet-precondition": Record(warned=13),
+    "unstable-name": Record(wrong=1, warned=1),
+    "wrong-arithmetic": Record(warned=10),
+    "wrong-count": Record(warned=9),
 }
 
 
