@@ -146,7 +146,7 @@ def test_claims_are_held_against_git(session, repo, tmp_path, commands, message,
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("cart.py", "block never-done"), ("prices.json", "pass"), ("local.py", "pass")],
+    [("cart.py", "block edit-never-made"), ("prices.json", "pass"), ("local.py", "pass")],
 )
 def test_a_script_may_write_data_and_ignored_files(session, tmp_path, name, expected):
     (tmp_path / "go.sh").write_text("mkdir build; echo 1 > build/local.py; echo 1 > prices.json")

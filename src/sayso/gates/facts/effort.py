@@ -12,6 +12,8 @@ from sayso.gates.facts.paths import base_name, programs
 _PATH_KEYS = ("file_path", "filePath", "path", "absolute_path")
 _ONLY_LOOKING = ("explore", "plan")
 """The kinds of subagent that hosts give no editing tool."""
+_TOUCHING = ("chmod", "chown", "touch", "ln")
+"""They change a file, or make one, and write nothing into it."""
 _LISTING_CHANGES = ("status", "diff", "show", "commit", "stash")
 
 
@@ -85,6 +87,7 @@ class Effort:
         facts = self._facts
         traces = [edit.change.path for edit in facts.edits(action) if edit.certainty != "failed"]
         traces += manifests_written(facts, action)
+        traces += [call.line for call in facts.calls(action) if call.name in _TOUCHING]
         is_program = not action.changes and self.may_write(action)
         if is_program or git_calls(facts, action, *_LISTING_CHANGES):
             traces += [action.command, action.output]

@@ -19,7 +19,7 @@ from sayso.gates.facts.paths import base_name
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 
-_OTHER_RULES = ("never-done", "action-failed", "phantom-reference")
+_OTHER_RULES = ("never-done", "edit-never-made", "action-failed", "phantom-reference")
 
 
 class Disagreement(Hit, frozen=True, kw_only=True):
