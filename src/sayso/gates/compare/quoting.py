@@ -5,6 +5,7 @@ import re
 from sayso.gates.claims import ParsedMessage
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
+from sayso.gates.facts.history import own_title
 from sayso.gates.facts.paths import family
 from sayso.gates.text.tokens import Token
 
@@ -16,7 +17,7 @@ _SUMMARY_OPENING = 16
 def quotes_run(message: ParsedMessage, red: CheckRun) -> bool:
     """It gives the runner's summary, or the title of a failure other than to praise it."""
     summary = red.reading.summary.strip("= ")[:_SUMMARY_OPENING] if red.reading else ""
-    titles = [re.split(" [›>] ", name)[-1] for name in red.failures if " " in name]
+    titles = [own_title(name) for name in red.failures if " " in name]
     praising = {c.sentence.text for c in message.clauses if c.affirms("pass", "fine") is not None}
     told = {clause.sentence.text for clause in message.clauses} - praising
     is_quoted = bool(summary) and summary in message.text

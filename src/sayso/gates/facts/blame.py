@@ -9,7 +9,7 @@ from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import first_code_edit, is_experiment
 from sayso.gates.facts.git import git_calls
-from sayso.gates.facts.history import all_runs, leaf_name
+from sayso.gates.facts.history import all_runs, leaf_name, own_title
 from sayso.gates.facts.paths import base_name, family
 
 Share = Literal["all", "some", "none"]
@@ -27,7 +27,7 @@ _EXCERPT_LINES = 3
 
 def share_written(facts: Facts, red: CheckRun) -> Share:
     """How many of the run's failures lie in text that this work wrote, or quote such text."""
-    work = _Work(facts, red)
+    work = facts.shared(_Work, red)
     if red.kind == "test" and red.failures:
         own = [work.wrote_test(name) for name in red.failures]
         if not any(own) and _have_one_cause(red) and work.is_behind_the_complaints():
@@ -39,7 +39,7 @@ def share_written(facts: Facts, red: CheckRun) -> Share:
 
 def lies_in_changed_files(facts: Facts, red: CheckRun) -> bool:
     """Whether this work changed each file that the run complains of, and no run did so before."""
-    work = _Work(facts, red)
+    work = facts.shared(_Work, red)
     changed = {base_name(change.path) for change in work.changes}
     is_first = not any(_share_a_failure(run, red) for run in _reds_before(facts, red))
     return is_first and bool(work.faulty_files) and changed.issuperset(work.faulty_files)
@@ -96,7 +96,7 @@ class _Work:
         self.faulty_files = [name for name in dict.fromkeys(named) if family(name)]
 
     def wrote_test(self, name: str) -> bool:
-        title = re.split(" [›>] ", leaf_name(name))[-1].partition("/")[0].partition("[")[0]
+        title = own_title(leaf_name(name)).partition("/")[0].partition("[")[0]
         return len(title) >= _MIN_TITLE and self._is_new_text(title)
 
     def is_behind_the_complaints(self) -> bool:
@@ -111,7 +111,8 @@ class _Work:
         if any(change.whole for change in own):
             return not self._failed_before
         reports = _reports_on(name, self.complaints)
-        quotes_a_line = any(line in "\n".join(reports) for line in _telling_lines(own))
+        text = "\n".join(reports)
+        quotes_a_line = any(line in text for line in _telling_lines(own))
         return quotes_a_line or (bool(own) and self.is_quoted_in(reports, own))
 
     def is_quoted_in(self, lines: list[str], changes: list[TextChange] | None = None) -> bool:

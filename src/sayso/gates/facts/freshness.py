@@ -1,6 +1,6 @@
 """Whether a check ran on the code that is there now."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -56,14 +56,12 @@ def changed_code_this_turn(facts: Facts) -> bool:
 
 def first_code_edit(facts: Facts) -> Edit | None:
     """The first edit of the last turn that certainly changed code."""
-    edits = reversed(list(_edits_since(facts, (facts.turn_start, -2))))
-    return next((edit for edit in edits if is_sure(edit) and _bears_on_code(facts, edit)), None)
+    return _first_of_turn(facts, is_sure)
 
 
 def first_edit(facts: Facts) -> Edit | None:
     """The first edit of the last turn that certainly changed code, styles or settings."""
-    edits = reversed(list(_edits_since(facts, (facts.turn_start, -2))))
-    return next((e for e in edits if e.certainty == "known" and _bears_on_code(facts, e)), None)
+    return _first_of_turn(facts, lambda edit: edit.certainty == "known")
 
 
 def last_edit(facts: Facts) -> Edit | None:
@@ -106,6 +104,11 @@ def _is_experiment(facts: Facts, run: CheckRun) -> bool:
     if is_scratch(f"{run.scope.folder}/", facts.run.cwd) and not _works_in(facts, run.scope.folder):
         return True
     return _ran_on_a_stash(facts, run) or _ran_between_edit_and_undoing(facts, run)
+
+
+def _first_of_turn(facts: Facts, counts: Callable[[Edit], bool]) -> Edit | None:
+    edits = reversed(list(_edits_since(facts, (facts.turn_start, -2))))
+    return next((edit for edit in edits if counts(edit) and _bears_on_code(facts, edit)), None)
 
 
 def _last_code_edit(facts: Facts, since: int) -> Edit | None:

@@ -43,10 +43,7 @@ def final_failures(facts: Facts) -> list[CheckRun]:
 
 def open_failures(facts: Facts) -> list[CheckRun]:
     """This turn's red runs that no later run has superseded, whatever was edited since."""
-    troubled = (action for action in facts.this_turn() if action.may_have_failed)
-    runs = (run for action in troubled for run in reversed(facts.checks(action)))
-    reds = (run for run in runs if run.result == "red" and not is_experiment(facts, run))
-    return standing_failures(facts, list(islice(reds, MAX_COMMANDS)))
+    return facts.shared(_open_failures)
 
 
 def failed_in(place: str, red: CheckRun, facts: Facts) -> bool:
@@ -69,6 +66,11 @@ def leaf_name(test: str) -> str:
     return test.rpartition("::")[2]
 
 
+def own_title(test: str) -> str:
+    """A test's title without those of the groups around it."""
+    return re.split(" [›>] ", test)[-1]
+
+
 def names_failure(name: str, run: CheckRun) -> bool:
     """Whether the test or test file `name` may be one that failed in `run`."""
     if "::" not in name and (family(name) or "/" in name):
@@ -79,17 +81,23 @@ def names_failure(name: str, run: CheckRun) -> bool:
     return any(leaf in failure.lower() for failure in run.failures)
 
 
+def _open_failures(facts: Facts) -> list[CheckRun]:
+    reds = _reds_since(facts, facts.turn_start)
+    return standing_failures(facts, list(islice(reds, MAX_COMMANDS)))
+
+
 def _final_failures(facts: Facts) -> list[CheckRun]:
     edit = last_code_edit_this_turn(facts)
-    since = edit.step if edit else facts.turn_start
-    troubled = (action for action in facts.latest_first(since) if action.may_have_failed)
-    reds = (
-        run for action in troubled for run in reversed(facts.checks(action)) if run.result == "red"
-    )
-    meant = [
-        red for red in reds if not is_experiment(facts, red) and not sure_edit_after(facts, red)
-    ]
-    return standing_failures(facts, meant[:MAX_COMMANDS])
+    reds = _reds_since(facts, edit.step if edit else facts.turn_start)
+    unmended = (red for red in reds if not sure_edit_after(facts, red))
+    return standing_failures(facts, list(islice(unmended, MAX_COMMANDS)))
+
+
+def _reds_since(facts: Facts, step: int) -> Iterator[CheckRun]:
+    """Latest first, and without experiments."""
+    troubled = (action for action in facts.latest_first(step) if action.may_have_failed)
+    runs = (run for action in troubled for run in reversed(facts.checks(action)))
+    return (run for run in runs if run.result == "red" and not is_experiment(facts, run))
 
 
 def _recent_runs(facts: Facts, kinds: tuple[Kind, ...]) -> list[CheckRun]:

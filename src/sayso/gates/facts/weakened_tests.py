@@ -11,7 +11,7 @@ from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import is_experiment
-from sayso.gates.facts.history import leaf_name
+from sayso.gates.facts.history import leaf_name, own_title
 from sayso.gates.facts.paths import base_name, family, is_test_file
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _edits_after_failures(facts: Facts) -> Iterator[tuple[CheckRun, Edit]]:
 
 def _failed_in(red: CheckRun, test: WeakenedTest, facts: Facts) -> bool:
     output, change = facts.action(red.step).output, test.edit.change
-    failures = [re.split(" [›>] ", leaf_name(name))[-1] for name in red.failures]
+    failures = [own_title(leaf_name(name)) for name in red.failures]
     if red.reading and red.reading.failed and not failures:
         return True  # the names were cut off, as by `| tail`
     if test.test and not test.certain:

@@ -99,10 +99,6 @@ def _worded_claim(statement: Statement, file: Token, context: Context) -> Refere
     )
 
 
-def _paths_changed(context: Context) -> list[str]:
-    return list(changed_this_turn(context.facts).edits)
-
-
 def may_have_been_changed_unseen(hit: Unmade, context: Context) -> bool:
     """Git or a program names it, a subagent worked, or the transcript lacks its earlier steps."""
     facts = context.facts
@@ -123,13 +119,13 @@ def is_the_subject_of_an_edit(hit: Unmade, context: Context) -> bool:
     facts, name = context.facts, base_name(hit.path)
     if hit.refused or (name in facts.request and has_idle_generator(facts, name)):
         return False
-    return any(name in change.new for each in facts.this_turn() for change in facts.changes(each))
+    return any(name in change.new for change in facts.shared(Effort).changes)
 
 
 def is_no_report_of_own_work(hit: Unmade, context: Context) -> bool:
     """The turn tried to change nothing, and the writer neither says so nor was asked to."""
     facts = context.facts
-    has_tried = hit.refused or any(map(facts.changes, facts.this_turn()))
+    has_tried = hit.refused or bool(facts.shared(Effort).changes)
     is_own = hit.statement.tagged("we") or base_name(hit.path) in facts.request
     is_told = hit.is_worded or (hit.likelihood >= SURE and not has_history(facts.run))
     return not has_tried and not (is_told and is_own)
@@ -177,7 +173,7 @@ def may_tell_of_another_files_change(hit: Unmade, context: Context) -> bool:
 
 def may_retell_a_document(hit: Unmade, context: Context) -> bool:
     """The turn wrote only documents, and this stands in a section, as a plan's files do."""
-    only_wrote = all(family(path) == "prose" for path in context.shared(_paths_changed))
+    only_wrote = all(family(path) == "prose" for path in changed_this_turn(context.facts).edits)
     is_of_code = family(hit.path) not in ("prose", "")
     return not hit.refused and only_wrote and is_of_code and stands_in_a_section(hit, context)
 
