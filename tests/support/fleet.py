@@ -8,6 +8,8 @@ import socket
 import subprocess
 import time
 
+SERVER_STARTS = 5
+
 # It logs each round that it finishes, and objects to a change whose number ends in 0.
 LENS = r"""
 number=$(sed -n 's/^+value = //p')
@@ -92,16 +94,39 @@ class Cluster(contextlib.ExitStack):
     def __init__(self, program, folder):
         super().__init__()
         self.program, self.folder, self.port = program, folder, free_port()
-        self.address = f"127.0.0.1:{self.port}"
         self.server, self.workers = None, []
 
     def start_server(self):
+        """The dev server now and then dies as it starts. A first start then begins afresh."""
+        is_restart = self.server is not None
+        for _ in range(SERVER_STARTS):
+            if self._server_comes_up():
+                return
+            if not is_restart:
+                self.port = free_port()
+        raise AssertionError(f"Temporal died at each start: {self._log.read_text()[:4000]}")
+
+    @property
+    def address(self):
+        return f"127.0.0.1:{self.port}"
+
+    @property
+    def _log(self):
+        return self.folder / "temporal.log"
+
+    def _server_comes_up(self):
         where = ["--ip", "127.0.0.1", "--port", str(self.port), "--headless"]
-        store = ["--db-filename", self.folder / "temporal.db", "--log-level", "never"]
-        self.server = self.start([self.program, "server", "start-dev", *where, *store])
+        store = ["--db-filename", self.folder / f"temporal-{self.port}.db", "--log-level", "error"]
+        with self._log.open("w") as log:
+            command = [self.program, "server", "start-dev", *where, *store]
+            self.server = self.start(command, stderr=log)
+        wait_until(lambda: self.server.poll() is not None or self._server_answers())
+        return self.server.poll() is None
+
+    def _server_answers(self):
         probe = [self.program, "operator", "namespace", "describe", "-n", "default"]
-        probe += ["--address", self.address]
-        wait_until(lambda: subprocess.run(probe, capture_output=True).returncode == 0)
+        asked = subprocess.run([*probe, "--address", self.address], capture_output=True)
+        return asked.returncode == 0
 
     def start_worker(self, *args, sayso=("sayso",), env=None):
         """Each has a home and a temporary folder of its own: workers share no disk."""
@@ -111,8 +136,8 @@ class Cluster(contextlib.ExitStack):
         self.workers.append(self.start([*sayso, "worker", "--temporal", self.address, *args], env))
         return self.workers[-1]
 
-    def start(self, command, env=None):
-        started = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL)
+    def start(self, command, env=None, stderr=None):
+        started = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=stderr)
         self.callback(started.wait)
         self.callback(started.kill)
         return started
