@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/agreement.py REVIEWS.jsonl
 
-docs/agreement.md names the data's source, and score_merge.py defines the measures.
+docs/agreement.md names the data's source, and score_merge.py defines the measures. A line is one
+change: {"id", "repo", "reviews": {"tool": [{"path", "line", "title", "gold": ["g1"]}]}}.
 """
 
 import json

@@ -3,7 +3,7 @@
 Usage: python benchmarks/agreement_placed.py [REPLIES.jsonl]
 
 It scores the labelled findings in tests/matching, and whole replies in the format that
-docs/agreement.md gives. There, every finding has a `quote`, and its issue in `gold`.
+agreement.py reads. There, every finding also has `detail` and `quote`, and its issue in `gold`.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""Judges every turn of one transcript, in one pass."""
+"""Judges every turn of one transcript, in one pass.
+
+A turn counts if it ended in a final message. The turns that a Codex fork inherits count in its
+parent, and a subagent's file is evidence for its session.
+"""
 
 import os
 from datetime import datetime

@@ -1,4 +1,9 @@
-"""Turns `--head` and `--pr` into a commit and its base, with no checkout."""
+"""Turns `--head` and `--pr` into a commit and its base, with no checkout.
+
+A name that this clone knows is taken as it stands, and anything else is fetched. The base is the
+merge base with the pull request's target or the default branch. For merged work it is where that
+branched off, and for a commit on the default branch its parent.
+"""
 
 from msgspec.structs import replace
 

@@ -29,25 +29,25 @@ def model_family(name: str) -> str:
 
 class Lens(Section, frozen=True):
     model: str = ""
-    """The model's family. Only different families can agree."""
+    """The model's family. Only different families can agree. "codex" and "openai" mean "gpt"."""
     via: Via = _INFERRED
-    """How it is reached. Unset, it follows from the other keys."""
+    """How it is reached. Unset, it follows from `cmd` or the API's keys, else from `model`."""
     focus: str = "correctness"
     """correctness, convention, regression, security, performance, or your own words."""
     name: str | None = None
-    """The exact model to ask for, if not the program's default."""
+    """The exact model to ask for, if not the program's default. An "api" lens needs one."""
     cmd: tuple[str, ...] = ()
     """The program and arguments of a "command" lens."""
     base_url: str | None = None
     """The server of an "api" lens, if not the provider's."""
     provider: Provider | None = None
-    """The API that an "api" lens speaks."""
+    """The API that an "api" lens speaks. Unset is "openai" with `base_url`, else the family's."""
     key_env: str | None = None
     """The name of the variable that holds an "api" lens's key."""
     tools: bool = True
     """Whether an "api" lens is offered tools."""
     args: tuple[str, ...] = ()
-    """More arguments for claude, codex or gemini."""
+    """More arguments for claude, codex or gemini, passed last."""
 
     def __post_init__(self) -> None:
         force_setattr(self, "via", self.via or self._obvious_via())

@@ -22,7 +22,9 @@ class VerifySettings(Section, frozen=True):
     auto_fix: bool = False
     """Have a fixer edit the files, as `--fix` does."""
     fail_on: Literal["any", "agreed", "P0", "P1", "P2", "Nit"] = "any"
-    """What fails a run: "any" open P0-P2, only "agreed" ones, or a severity and graver ones."""
+    """What fails a run: "any" open P0-P2, only "agreed" ones, or a severity and graver ones.
+    Under "agreed", built-in and reproduced findings fail too, and one family alone is incomplete.
+    """
     judge_lone: bool = False
     """Have a judge rule on each P2 that only one model raised, as `--judge` does."""
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 600
@@ -46,11 +48,15 @@ class VerdictSettings(Section, frozen=True):
 
 class Tier3Settings(Section, frozen=True):
     file_threshold: Annotated[int, Meta(gt=0)] = 5
-    """A change to this many files is tier 3, and due a review."""
+    """A change to this many files is tier 3, and due a review. Skipped files and agents'
+    settings do not count.
+    """
     task_threshold: Annotated[int, Meta(gt=0)] = 5
-    """So is one of this many tasks, in the agent's plan or the request."""
+    """So is one of this many tasks, in the agent's to-do list or the request's outermost list."""
     domain_keywords: tuple[str, ...] = ()
-    """So is one with any of these words in the request, a path or an added line."""
+    """So is one with any of these whole words in the request, a path or an added line: `auth`
+    fits `userAuth.ts`, and not `author`.
+    """
 
 
 class Settings(CheckSettings, frozen=True):

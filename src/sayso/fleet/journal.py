@@ -1,4 +1,7 @@
-"""What a sweep remembers between runs: unfinished items' rounds, and each tenant's spending."""
+"""What a sweep remembers between runs: unfinished items' rounds, and each tenant's spending.
+
+It lies in the user's cache. If it is lost, the spending is rebuilt from the results.
+"""
 
 import contextlib
 import shutil

@@ -1,4 +1,10 @@
-"""Tells the hook, under `--review`, when an agent should have its work reviewed."""
+"""Tells the hook, under `--review`, when an agent should have its work reviewed.
+
+It asks once for a turn and once for a tree, which counts as a block. The session's own commits
+count even when pushed. It does not ask if models have passed the change under the base's settings,
+the turn changed no code, the message ends in a question, or a subagent, an MCP call or `sayso
+verify` still runs.
+"""
 
 from sayso.change import Git, Scope, choose_base
 from sayso.hosts.hook.done import ends_in_question

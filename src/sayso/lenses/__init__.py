@@ -1,4 +1,9 @@
-"""The ways to reach a model. Each `via` is the module of that name in this package."""
+"""The ways to reach a model. Each `via` is the module of that name in this package.
+
+Tokens are counted, except that a `command` lens's are estimated. The cost is known for `claude`,
+which reports it, and at list price for `api` without `base_url`. `codex` has no limit on requests.
+Gemini CLI does not tell when a reply hit its length limit, so only broken-off text shows that.
+"""
 
 import importlib
 from typing import cast

@@ -1,4 +1,7 @@
-"""Any program that speaks the command protocol: the prompt on stdin, the reply on stdout."""
+"""Any program that speaks the command protocol: the prompt on stdin, the reply on stdout.
+
+For a rebuttal, the prompt holds the earlier question and answer first.
+"""
 
 import os
 import uuid

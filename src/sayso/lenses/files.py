@@ -1,4 +1,7 @@
-"""The files that lenses read: sayso's packaged ones, and the person's settings for each program."""
+"""The files that lenses read: sayso's packaged ones, and the person's settings for each program.
+
+One that cannot be parsed fails the call: going on could send the code to the wrong provider.
+"""
 
 import os
 import re

@@ -3,6 +3,8 @@
 The person's ignored files count, and so do the base's in a folder that the agent trusts. Where any
 other version of them would send the code elsewhere, the call is refused: to follow it could hand
 the person's key to a stranger, and to pass over it could hand the code to the wrong account.
+
+So is a call whose login names a script that the change edits. What that script loads is not traced.
 """
 
 import os

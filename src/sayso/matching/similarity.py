@@ -1,4 +1,8 @@
-"""How alike two findings are, from 0 to 1. They are one issue from `THRESHOLD`."""
+"""How alike two findings are, from 0 to 1. They are one issue from `THRESHOLD`.
+
+The further apart they stand, the more they must share: on one line, a word or a kind of defect;
+within 10 lines, close wording and kind; beyond that, closer wording and an identifier.
+"""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,8 @@
-"""The MCP server, on standard input and output."""
+"""The MCP server, on standard input and output.
+
+A failed or incomplete verification is a result, and a refused call a tool error. Cancelling,
+closing the input or SIGTERM ends the reviewers. The server's `--author` outranks the agent's word.
+"""
 
 import inspect
 import os

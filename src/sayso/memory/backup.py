@@ -1,4 +1,7 @@
-"""The ledger's copy of what sayso wrote to memory, where any other writer can overwrite it."""
+"""The ledger's copy of what sayso wrote to memory, where any other writer can overwrite it.
+
+An agent's memory server takes no lock. Findings are copied, and learnings are not.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,4 +1,8 @@
-"""Chooses what reviewers are reminded of, and knows an old fault when it is back."""
+"""Chooses what reviewers are reminded of, and knows an old fault when it is back.
+
+Dismissed and waived findings are left out until models agree on them again. Learnings go by the
+name of the folder or remote, so projects of one name share them.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

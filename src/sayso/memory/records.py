@@ -1,4 +1,8 @@
-"""A finding as an entity: all of it in observations, which people and agents can read."""
+"""A finding as an entity: all of it in observations, which people and agents can read.
+
+A `Finding` has an `about` relation to its `Project`. Its observations are `path:`, `title:`,
+`detail:`, `quote:`, `severity:`, a `seen:` for each sighting, and `dismissed:` or `waived:`.
+"""
 
 import re
 

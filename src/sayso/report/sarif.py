@@ -1,4 +1,8 @@
-"""Results as SARIF 2.1.0, in the subset that GitHub code scanning takes."""
+"""Results as SARIF 2.1.0, in the subset that GitHub code scanning takes.
+
+A model's finding has the rule `review`, and a gate's signal `GATE/SIGNAL`. The fingerprint
+`sayso/v1` is made of the rule, the path and the quoted code.
+"""
 
 import hashlib
 import os

@@ -2,6 +2,10 @@
 
 A reviewer's silence is weak evidence: models miss a bug that they saw a minute ago. So silence
 closes a finding only after an edit that bears on it.
+
+An edit bears on it if it is to the function around the quote (in a script or settings file, any
+line), to an existing caller, to what the function uses at one remove at most, or to a file or name
+that the finding mentions. Tests, documents and comments count only if the finding speaks of them.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Has a fixer edit a copy, and carries the difference into the user's files."""
+"""Has a fixer edit a copy, and carries the difference into the user's files.
+
+A fix is not applied if the user edited its files meanwhile, if it undoes the whole change, or if it
+writes a `[masked ...]` marker.
+"""
 
 from collections.abc import Sequence
 

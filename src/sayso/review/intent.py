@@ -1,6 +1,8 @@
 """The review for intent: one lens holds the change against what the person asked for.
 
 It is the only reviewer that reads the author's message, and nothing that it says reaches another.
+
+It sees the first part of the diff, and its items count for this verification alone.
 """
 
 import hashlib

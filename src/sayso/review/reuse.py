@@ -1,4 +1,10 @@
-"""Carries a lens's last complete review over a rebase or an edit: it reads only the rest."""
+"""Carries a lens's last complete review over a rebase or an edit: it reads only the rest.
+
+After a rebase that leaves the patch the same, it reads only files with a finding that the new base
+may have fixed. After an edit it reads files whose patch or rules changed, that have an open
+finding, repeat a finding's code or use a name that went. It reads everything if a file left the
+change, a finding outside it is open, the goal or settings differ, or the lens has no tools.
+"""
 
 import hashlib
 from collections.abc import Collection

@@ -1,4 +1,8 @@
-"""The loop: review, fix, review again."""
+"""The loop: review, fix, review again.
+
+A clean round does not end it if it is the author's, or if a fix awaits another lens. A panel is one
+round by all lenses, and is complete if any of them completes.
+"""
 
 import threading
 from collections.abc import Callable, Collection, Sequence

@@ -1,4 +1,9 @@
-"""What every transcript format is read into, and how its turns become Runs."""
+"""What every transcript format is read into, and how its turns become Runs.
+
+A rewound branch keeps its turn numbers, except in Gemini CLI. In Gemini CLI and OpenCode, only
+sayso's own hook feedback can be told from the user's words. A background command runs until the
+transcript shows its end.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile

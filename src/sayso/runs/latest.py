@@ -1,4 +1,8 @@
-"""Finds the transcript of the latest agent session in a folder."""
+"""Finds the transcript of the latest agent session in a folder.
+
+It looks in `CLAUDE_CONFIG_DIR`, `CODEX_HOME`, `GEMINI_CLI_HOME`, `COPILOT_HOME`, `QWEN_RUNTIME_DIR`
+and `QWEN_HOME`, else in each host's folder in the home.
+"""
 
 import functools
 import os

@@ -4,6 +4,12 @@ A snapshot is `HEAD` and the content of each file that differs from it. They are
 state folder: the repository is only read.
 
 One is taken twice for each command, so `taking`, `store` and `git` import next to nothing.
+
+The gates blame the agent for what changed by its editing tools, or during a command that names the
+file or may write anything. While another hooked session works in the tree, the command or its
+output must name the file. A change during a formatter or a check is layout or output. One at any
+other time is somebody else's, and a check that it outdates only warns. The hook follows the agent's
+last edit into another worktree, and takes snapshots there from the next turn on.
 """
 
 import zlib

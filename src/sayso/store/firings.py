@@ -2,6 +2,8 @@
 
 One file of JSON lines for each repository, beside the hook's counts. Every text in a firing is
 masked and cut before it gets here.
+
+Past `MAX_BYTES` the older half goes. A firing with nothing to check or say is only counted.
 """
 
 import contextlib

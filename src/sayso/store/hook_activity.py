@@ -2,6 +2,8 @@
 
 It is a small file for each repository in the user's state folder, and not a table in the ledger,
 since the hook also runs outside repositories and cannot spend the time to open a database.
+
+Where the file cannot be written, the hook cannot count its blocks, and so only warns.
 """
 
 import contextlib

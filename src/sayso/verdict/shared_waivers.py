@@ -1,4 +1,7 @@
-"""Waivers that are committed: which of them count for a change, and as what rulings."""
+"""Waivers that are committed: which of them count for a change, and as what rulings.
+
+One that the change removes, or that stands in a broken file, counts only in the clone that made it.
+"""
 
 import datetime
 import functools

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     "--since",
     type=read_since,
     metavar="WHEN",
-    help="Take only turns since then: 12h, 7d, 4w or 2026-01-31.",
+    help="Take only turns that ended since: 12h, 7d, 4w or 2026-01-31.",
 )
 @common_options("text", "json", "markdown", "html")
 def command(
@@ -31,6 +31,7 @@ def command(
     """Judge every turn of this project's past sessions. No model is called.
 
     A PATH is a transcript, or a folder that holds some at any depth.
+    Exits 1 if a turn failed, else 3 if something could not be read.
     """
     from sayso.audit.auditing import audit
     from sayso.checking.single import checker, folder_settings

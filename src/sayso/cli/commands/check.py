@@ -47,6 +47,7 @@ def command(
 
     FILE is a Run, an agent's transcript, or OpenAI or Anthropic messages; - is standard input.
     Without FILE, the latest session of a coding agent in this folder is checked.
+    Exits 1 if a gate failed, and 3 if there is no final message yet.
     """
     if batch is None:
         gc.disable()  # one run makes no garbage worth the search for it

@@ -11,8 +11,8 @@ from sayso.cli.common import Common, common_options
 def command(common: Common, live: bool) -> int:
     """Say which lenses work, which login or key would pay, and how to mend the others.
 
-    It also tries the sandbox, and says whether each hook will really fire.
-    Exits 1 if something that sayso would use is broken.
+    It also tries the sandbox, and says whether each hook will really fire. It does not read
+    an administrator's managed settings. Exits 1 if something that sayso would use is broken.
     """
     from sayso.doctor.examining import examine
     from sayso.hosts.health import hook_section

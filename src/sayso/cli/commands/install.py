@@ -17,7 +17,8 @@ def command(
     """Set up the stop hook, the skills and the MCP server in an agent, for this project.
 
     For git, set up a pre-push hook that warns of commits with no verification.
-    Every other setting and comment stays, and it is safe to run again.
+    Every other setting and comment stays, and it is safe to run again: that updates the
+    entries, keeps options that you added, and sets --review to what you pass.
     """
     from sayso.hosts.health import advice_after_install
     from sayso.hosts.install import plan_install

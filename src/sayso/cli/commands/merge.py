@@ -27,6 +27,9 @@ def command(common: Common, files: tuple[str, ...], fail_on: str) -> int:
 
     \b
     {"reviewer": "name", "findings": [{"id", "path", "line", "title", "detail"}]}
+
+    A tool's error counts as P1, a warning as P2, and a note as a Nit. Exits 1 for an issue above
+    a Nit, else 3 if a reviewer's run failed or `--fail-on agreed` has only one reviewer.
     """
     from sayso.review.importers import read_reviews
     from sayso.review.merging import merge

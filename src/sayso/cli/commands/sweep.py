@@ -39,6 +39,8 @@ def command(
     \b
     {"id": "pr-7", "repository": "URL or path", "base": "main", "head": "topic", "tenant": "acme"}
     {"id": "monday", "runs": "monday.jsonl"}
+
+    Exits 1 if an item failed, else 3 if one is incomplete.
     """
     from sayso.fleet.operator import load_operator
     from sayso.fleet.starting import start_sweep

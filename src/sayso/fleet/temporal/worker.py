@@ -1,4 +1,9 @@
-"""A worker: runs workflows, and the steps of the families that it serves."""
+"""A worker: runs workflows, and the steps of the families that it serves.
+
+Each round is an activity on its family's queue, such as `sayso-claude`. A dead worker's lens runs
+on unheard. A sweep without settings accepts any worker's, and a tenant's budget then holds only for
+each change.
+"""
 
 import asyncio
 import contextlib

@@ -1,4 +1,8 @@
-"""Keeps one summary on a pull request, and puts each open finding on its line once."""
+"""Keeps one summary on a pull request, and puts each open finding on its line once.
+
+A job whose commit has been replaced says nothing. Text from models and code makes no mention,
+reference or link.
+"""
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping

@@ -1,4 +1,9 @@
-"""One verification inside a GitHub Actions job. `action.yml` calls it as `sayso action`."""
+"""One verification inside a GitHub Actions job. `action.yml` calls it as `sayso action`.
+
+The base of a pull request is the trial merge's first parent, or for the head commit its merge base
+with the target. That of a push is the commit before, or the default branch if the branch is new or
+was force-pushed. A force-push to the default branch needs the input `base`.
+"""
 
 import secrets
 import tempfile

@@ -1,4 +1,9 @@
-"""GitHub Copilot CLI."""
+"""GitHub Copilot CLI.
+
+From version 1.0.55 on, it shows the hook's words in a progress line. A subagent's stop is let go:
+its steps count when the turn ends. It also runs Claude Code's hooks, and the first of sayso's
+entries to fire answers.
+"""
 
 import json
 from pathlib import Path

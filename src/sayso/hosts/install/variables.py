@@ -1,4 +1,8 @@
-"""The names of the environment variables that sayso's MCP server needs from its host."""
+"""The names of the environment variables that sayso's MCP server needs from its host.
+
+They are the three providers' keys, addresses and proxies, the clouds' logins, and each lens's
+`key_env`. Codex passes on only a few basics and `env_vars`, and Gemini CLI no key outside `env`.
+"""
 
 import contextlib
 import fnmatch

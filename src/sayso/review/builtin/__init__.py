@@ -1,4 +1,7 @@
-"""The checks that need no model, key or network."""
+"""The checks that need no model, key or network.
+
+Excluded and binary files are not read. Lock and generated files get no Nits, and are no source.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

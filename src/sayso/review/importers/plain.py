@@ -1,4 +1,8 @@
-"""`{"reviewer": ..., "findings": [...]}`, a bare list of findings, or one finding."""
+"""`{"reviewer": ..., "findings": [...]}`, a bare list of findings, or one finding.
+
+A finding needs `title`, and may have `id`, `key`, `path`, `line`, `severity`, `detail`, `quote`,
+`suggestion` and `rule`. The reviewer defaults to the file's name, and an id to its position from 1.
+"""
 
 from typing import Any
 
