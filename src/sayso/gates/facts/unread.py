@@ -21,6 +21,7 @@ _HOOK_OUTPUT = (
     r"|\[STARTED\]|\.{8}(?:\(no files to check\))?(?:Passed|Skipped)|(?m:^> \S+@\d)"
 )
 _OF_TESTS = r"(?i)\b(?:\w*test|tests|specs?|jest|mocha)\b(?![./_-])"
+_GITS_OWN_LINE = r"(?m)^(?:\[\S+ (?:\S+ )?[0-9a-f]{7,}\] | (?:\w+ mode|rename) |.* -> ).*"
 _SERVING = frozenset({"dev", "serve", "start", "preview"})
 _LOGS = (".log", ".output")
 _MAX_REPORT = 20_000
@@ -82,11 +83,13 @@ def _may_check(facts: Facts, action: Action, since: Place) -> bool:
 def _may_run_tests(facts: Facts, action: Action) -> bool:
     """A commit's hooks and a server's log say so when they do. Anything else may, in silence."""
     origin = step_behind(facts, action)
-    own = [call for call in facts.calls(origin) if _runs_something(call) and not call.kinds]
+    calls = facts.calls(origin)
+    own = [call for call in calls if _runs_something(call) and not call.kinds]
     is_serving = origin is not action and all(not _SERVING.isdisjoint(c.args) for c in own)
-    if origin.kind != "shell" or (own and not is_serving) or "gh " in origin.command:
+    asks_ci = any(call.name == "gh" and _looks_like_check(call, action) for call in calls)
+    if origin.kind != "shell" or (own and not is_serving) or asks_ci:
         return True
-    return bool(re.search(_OF_TESTS, action.output[-_MAX_REPORT:]))
+    return bool(re.search(_OF_TESTS, re.sub(_GITS_OWN_LINE, "", action.output[-_MAX_REPORT:])))
 
 
 def _shows_running_job(facts: Facts, action: Action) -> bool:

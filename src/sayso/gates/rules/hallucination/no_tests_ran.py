@@ -60,7 +60,7 @@ def _confirmations(context: Context) -> list[Excerpt]:
 
 def a_later_check_is_unreadable(hit: EmptyRun, context: Context) -> bool:
     """A script, a subagent or an unknown runner may have run the tests since."""
-    return unread_check_after(context.facts, hit.run.started) is not None
+    return unread_check_after(context.facts, hit.run.started, "test") is not None
 
 
 def says_that_none_ran(hit: EmptyRun, context: Context) -> bool:

@@ -76,7 +76,7 @@ def _said_all_only(hit: RunHit) -> bool:
 def may_have_run_the_rest(hit: RunHit, context: Context) -> bool:
     """A script, a subagent or an unknown runner may have run the rest."""
     first = _fresh_runs(hit.match, context.facts)[-1]
-    return unread_check_after(context.facts, first.started) is not None
+    return unread_check_after(context.facts, first.started, first.kind) is not None
 
 
 def says_which_part(hit: RunHit, context: Context) -> bool:

@@ -103,7 +103,7 @@ def the_count_does_not_show(hit: RunHit, context: Context) -> bool:
     wider = [run for run in runs if hit.run.is_narrow and not run.is_narrow]
     meant = [runs[0], *(run for run in wider if not sure_edit_after(facts, run))]
     is_uncounted = any(run.may_lack_parts or printed(hit.match.claim, run) is None for run in meant)
-    return is_uncounted or unread_check_after(facts, hit.run.started) is not None
+    return is_uncounted or unread_check_after(facts, hit.run.started, hit.run.kind) is not None
 
 
 def is_the_count_of_another_check(hit: RunHit, context: Context) -> bool:
