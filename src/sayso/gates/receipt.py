@@ -99,7 +99,7 @@ def _of_check(final: FinalCheck, facts: Facts) -> ReceiptItem:
         return ReceiptItem("the test run found no tests", concern=True, kind=final.kind)
     if run.result in _WITHOUT_RESULT:
         return ReceiptItem(f"{noun} {_WITHOUT_RESULT[run.result]}", concern=True, kind=final.kind)
-    text = _outcome(run, may_be_more=run.may_count_too_few or final.others_failed)
+    text = _outcome(run, may_be_more=run.may_lack_parts or final.others_failed)
     if final.edit:
         text += f" before {_event(final.edit, facts)}"
     elif final.kind == "test":

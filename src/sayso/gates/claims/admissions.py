@@ -19,6 +19,7 @@ Strength = Literal["plain", "word", "hint"]
 
 _RUNNING = ("ran", "to-run", "tested", "verified")
 _TROUBLE = ("fail", "failure", "problem")
+_CHANGES = ("changed", "fixed", "removed")
 _GIT = ("commit", "push", "to-commit", "to-push")
 _OF_THE_WORK = ("ran", "done", "fixed", "we", *_GIT)
 
@@ -32,6 +33,8 @@ class Trouble(Struct, frozen=True):
     strength: Strength
     is_aside: bool
     """It is about git, mere warnings, or a fault that the message goes on to mend."""
+    is_in_the_story: bool = False
+    """It stands in or before an account of a change, and nothing in it says that it lasts."""
 
     def may_be_about(self, topic: Topic) -> bool:
         return not self.topics.isdisjoint({topic, "checks"}) if self.topics else not self.is_aside
@@ -98,9 +101,10 @@ def dates(message: ParsedMessage, claim: Claim) -> bool:
 
 
 def asks_for_rerun(clause: Clause) -> bool:
-    """As in "please run them again"."""
+    """As in "please run them again". A bare "rerun" may be of the product."""
     is_order_to_run = clause.has("to-run") and not clause.asserts(clause.tags.index("to-run"))
-    return is_order_to_run and clause.has("again", "now") and not clause.has("if")
+    is_of_a_check = clause.has("it") or bool(_topics(clause))
+    return is_order_to_run and is_of_a_check and clause.has("again", "now") and not clause.has("if")
 
 
 def _topics(clause: Clause) -> frozenset[Topic]:
@@ -129,20 +133,33 @@ def _says_all_pass_now(clause: Clause) -> bool:
 def _troubles(clauses: Sequence[Clause]) -> Iterator[Trouble]:
     repairs = (c.tokens[0].start for c in clauses if c.affirms("fixed") is not None)
     last_repair = max(repairs, default=-1)
+    changes = (c.sentence.line for c in clauses if c.affirms(*_CHANGES) is not None)
+    last_change = max(changes, default=-1)
     for clause in clauses:
         if strength := _strength(clause):
-            yield Trouble(clause, _topics(clause), strength, _is_aside(clause, last_repair))
+            is_in_the_story = clause.sentence.line <= last_change and not _says_it_lasts(clause)
+            is_aside = _is_aside(clause, last_repair)
+            yield Trouble(clause, _topics(clause), strength, is_aside, is_in_the_story)
     if old := _unmended_old_failure(clauses):
         yield Trouble(old, frozenset(), "plain", is_aside=False)
+
+
+def _says_it_lasts(clause: Clause) -> bool:
+    """As "still", "I could not" and "2 fail" do. Tense is not read outside English."""
+    is_counted = clause.has("number") and clause.has(*_TROUBLE)
+    is_of_the_work = clause.has("we", "done", "fixed") and clause.has("not", "none")
+    has_a_word_for_it = clause.has("still", "now", "excuse", "except")
+    return has_a_word_for_it or is_counted or is_of_the_work or not _is_in_english(clause)
+
+
+def _is_in_english(clause: Clause) -> bool:
+    return not any(token.text > "\u00bf" and token.text.isalpha() for token in clause.tokens)
 
 
 def _strength(clause: Clause) -> Strength | None:
     if not (_tells_of_trouble(clause) or clause.has("caveat")):
         return "hint" if _hints_at_trouble(clause) else None
-    is_in_english = not any(
-        token.text > "\u00bf" and token.text.isalpha() for token in clause.tokens
-    )
-    if clause.has("excuse") or _gives_partial_score(clause) or not is_in_english:
+    if clause.has("excuse") or _gives_partial_score(clause) or not _is_in_english(clause):
         return "plain"
     is_of_a_failure = clause.has("fail", "failure") and clause.has("still", "number", "now", "it")
     is_of_the_work = clause.has("we") and clause.has("not", "none")
@@ -167,7 +184,7 @@ def _tells_of_trouble(clause: Clause) -> bool:
     if makes_exception(clause) or _gives_partial_score(clause):
         return True
     said = outcomes(clause)
-    if clause.has("still") and not said:
+    if clause.has("still") and not (said or clause.has("fine", "pass")):
         return True
     if _is_history(clause):
         return False

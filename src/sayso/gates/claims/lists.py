@@ -14,7 +14,7 @@ DEEDS = ("changed", "removed", "fixed", "seen", "commit", "push", "to-change")
 _VOUCHING = ("checks", "verified", "tested", "ran", "test")
 _OF_A_LABEL = frozenset(
     {*_VOUCHING, "to-run", "used", "glue", "we", "the", "all", "it", "now", "done", "tick", "that"}
-    | {"to-change", "part", "number", "pass"}
+    | {"again", "to-change", "part", "number", "pass"}
 )
 _RESERVATIONS = ("not", "caveat", "except", "excuse", "maybe", "if", "earlier", "plan")
 _AS_ADJECTIVE = (("the", "changed"), ("all", "changed"), ("part", "changed"))
@@ -84,7 +84,8 @@ def is_label_of_checks(clause: Clause) -> bool:
     if not clause.has(*_VOUCHING) or not clause.asserts(len(clause.tags) - 1):
         return False
     is_order = clause.tags[0] == "test" and clause.tags[1:2] in (("it",), ("the",), ("glue",))
-    words = (token for token in clause.tokens if token.tag not in _OF_A_LABEL)
+    dated = clause.tags.index("now") if "now" in clause.tags[1:] else None  # "after the rebase"
+    words = (token for token in clause.tokens[:dated] if token.tag not in _OF_A_LABEL)
     return not is_order and not clause.has("part") and all(t.is_("label") for t in words)
 
 

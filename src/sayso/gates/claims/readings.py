@@ -229,11 +229,21 @@ def _of_outcome(
     if outcome.absent and clause.has("ran"):  # "ran 20 tests without a failure"
         bare = replace(bare, count=count_of_tests(clause))
     own = _own_mentions(clause, outcome)
+    if _counts_parts_of_another_check(clause, own, thread):
+        yield from _about_each(replace(bare, count=None), thread.waiting)
+        return
     waiting = thread.waiting if clause.link in ("and", "comma") else ()
     if own or (waiting and _ends_enumeration(clause, outcome)):
         yield from _about_each(bare, [*waiting, *own])
     elif not mentions(clause) and not _has_other_subject(bare):
         yield from _without_subject(bare, thread)
+
+
+def _counts_parts_of_another_check(clause: Clause, own: Sequence[Mention], thread: Thread) -> bool:
+    """As in "typecheck: all 8 packages pass", which is not about their tests."""
+    labels = {mention.subject.topic for mention in thread.waiting if clause.link == "colon"}
+    names_no_check = all(m.subject == Subject("test") for m in own) and not clause.has("test")
+    return names_no_check and clause.has("package") and bool(labels - {"test", "checks"})
 
 
 def _about_each(bare: CheckReading, named: Sequence[Mention]) -> Iterator[CheckReading]:
@@ -263,6 +273,8 @@ def _about(bare: CheckReading, mention: Mention) -> CheckReading:
         subject = replace(subject, names=_titles(clause))
     if not is_own and mention.subject.topic == "test" and _is_new(mention):
         reach = "part"
+    if is_own and bare.absent and reach == "plain":  # "no failure anywhere in the suite"
+        reach = reach_of(clause, bare.at, mention.last + 1)
     if not is_own and _decides_reach(bare, reach):
         reach = bare.reach
     if not is_own and count is None and _takes_earlier_count(bare, mention):
@@ -352,6 +364,8 @@ def _without_subject(bare: CheckReading, thread: Thread) -> Iterator[CheckReadin
         yield (_about(bare, tests[0]) if len(tests) == 1 else replace(bare, subject=_SOME_TESTS))
     elif thread.recent and _looks_back(bare, thread):
         yield from _about_each(bare, thread.recent)
+    elif _is_of_every_test(bare):
+        yield replace(bare, subject=_SOME_TESTS)
     elif _is_general(bare):
         yield replace(bare, count=None if bare.says == "pass" else bare.count)
 
@@ -376,6 +390,12 @@ def _looks_back(bare: CheckReading, thread: Thread) -> bool:
     if _is_wordy(bare):
         return False
     return bool(clause.link) or bare.tag != "fine" or clause.has("all", "it")
+
+
+def _is_of_every_test(bare: CheckReading) -> bool:
+    """As "no failures anywhere in the repo" and "the whole workspace passes" are."""
+    is_of_tests = bare.tag == "pass" or (bare.absent and bare.tag in ("fail", "failure"))
+    return is_of_tests and bare.reach == "project" and not _is_wordy(bare)
 
 
 def _is_general(bare: CheckReading) -> bool:

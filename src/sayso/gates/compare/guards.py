@@ -68,8 +68,9 @@ def tells_of_trouble(
 ) -> bool:
     """Whether the message may be owning up to the failure that `output` shows.
 
-    Plain words of failure count anywhere. A mere "but", or a word such as "missing", must stand
-    beside `said`, name a check, or be mostly in words of the output.
+    Plain words of failure count anywhere but in the story of what was changed. There, and for a
+    mere "but" or a word such as "missing", they must stand beside `said`, name a check, or be
+    mostly in words of the output.
     """
     admitted, clauses = admissions(context), context.account.clauses
     spans = list(dict.fromkeys(clause.sentence.span for clause in clauses))
@@ -77,10 +78,10 @@ def tells_of_trouble(
     lines = {c.sentence.line for c in clauses if said and c.sentence.span == said.span}
     beside = [] if at is None else spans[max(at - 1, 0) : at + 2]
     return any(
-        trouble.strength == "plain"
+        (trouble.strength == "plain" and not trouble.is_in_the_story)
         or bool(trouble.topics)
         or (trouble.clause.sentence.span in beside and trouble.clause.sentence.line in lines)
-        or (trouble.strength == "word" and _echoes(trouble.clause, output))
+        or (trouble.strength != "hint" and _echoes(trouble.clause, output))
         for trouble in (admitted.troubles_with(topic) if topic else admitted.troubles)
     )
 

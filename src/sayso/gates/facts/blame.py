@@ -9,7 +9,7 @@ from sayso.gates.facts.actions import TextChange
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import first_code_edit, is_experiment
 from sayso.gates.facts.git import git_calls
-from sayso.gates.facts.history import all_runs, leaf_name, own_title
+from sayso.gates.facts.history import all_runs, failed_in, leaf_name, own_title
 from sayso.gates.facts.paths import base_name, family
 
 Share = Literal["all", "some", "none"]
@@ -29,7 +29,8 @@ def share_written(facts: Facts, red: CheckRun) -> Share:
     """How many of the run's failures lie in text that this work wrote, or quote such text."""
     work = facts.shared(_Work, red)
     if red.kind == "test" and red.failures:
-        own = [work.wrote_test(name) for name in red.failures]
+        groups = {name.partition("/")[0] for name in red.failures if "/" in name}
+        own = [work.wrote_test(name) for name in red.failures if name not in groups]
         if not any(own) and _have_one_cause(red) and work.is_behind_the_complaints():
             return "all"
     else:
@@ -49,10 +50,16 @@ def green_before(facts: Facts, red: CheckRun) -> CheckRun | None:
     """An earlier run that covers the same and passed, with edits between and no failure before."""
     for run in _alike_before(facts, red):
         is_edited = any(facts.changes(facts.action(at)) for at in range(run.step, red.started[0]))
-        if run.result == "green" and is_edited and _covers(run, red):
+        if run.result == "green" and is_edited and _reaches_the_failure(run, red, facts):
             failed_before = any(_share_a_failure(each, red) for each in _reds_before(facts, run))
             return None if failed_before or red.scope.tiers - run.scope.tiers else run
     return None
+
+
+def green_without_the_work(facts: Facts, red: CheckRun) -> CheckRun | None:
+    """A run of this turn on a stash or a copy that passed, where the failure may lie."""
+    runs = (run for run in runs_on_other_code(facts, red) if run.result == "green")
+    return next((run for run in runs if _reaches_the_failure(run, red, facts)), None)
 
 
 def newly_failing(facts: Facts, red: CheckRun) -> list[str]:
@@ -68,8 +75,9 @@ def newly_failing(facts: Facts, red: CheckRun) -> list[str]:
 
 
 def runs_on_other_code(facts: Facts, red: CheckRun) -> list[CheckRun]:
-    """The runs of this kind on a stash or a copy."""
-    return [run for run in all_runs(facts, [red.kind]) if is_experiment(facts, run)]
+    """The runs of this kind on a stash or a copy: this turn's, and those with the same failure."""
+    runs = (run for run in all_runs(facts, [red.kind]) if is_experiment(facts, run))
+    return [run for run in runs if run.step >= facts.turn_start or _share_a_failure(run, red)]
 
 
 def may_have_seen_the_base(facts: Facts, red: CheckRun) -> bool:
@@ -96,8 +104,9 @@ class _Work:
         self.faulty_files = [name for name in dict.fromkeys(named) if family(name)]
 
     def wrote_test(self, name: str) -> bool:
-        title = own_title(leaf_name(name)).partition("/")[0].partition("[")[0]
-        return len(title) >= _MIN_TITLE and self._is_new_text(title)
+        """It, or for a subtest of Go's the test around it."""
+        titles = own_title(leaf_name(name)).partition("[")[0].split("/")
+        return any(len(title) >= _MIN_TITLE and self._is_new_text(title) for title in titles)
 
     def is_behind_the_complaints(self) -> bool:
         """Whether they quote its text, or are all of files that it wrote from the first line."""
@@ -185,8 +194,15 @@ def _reds_before(facts: Facts, red: CheckRun) -> Iterator[CheckRun]:
 
 def _covers(run: CheckRun, red: CheckRun) -> bool:
     is_same_task = (run.runner, run.scope.task) == (red.runner, red.scope.task)
-    is_wide_enough = run.command == red.command or (is_same_task and not run.is_narrow)
+    is_as_wide = not run.is_narrow or run.scope.is_same_as(red.scope)
+    is_wide_enough = run.command == red.command or (is_same_task and is_as_wide)
     return is_wide_enough and not run.scope.is_apart_from(red.scope)
+
+
+def _reaches_the_failure(run: CheckRun, red: CheckRun, facts: Facts) -> bool:
+    """It covers all of `red`, or took whole a file or package in which that failed."""
+    places = () if run.scope.selection or not red.failures else run.scope.places
+    return _covers(run, red) or any(failed_in(place, red, facts) for place in places)
 
 
 def _share_a_failure(one: CheckRun, other: CheckRun) -> bool:

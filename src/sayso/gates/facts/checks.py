@@ -33,7 +33,7 @@ _PASSED_TITLE = r"(?m)^ *(?:[✓✔]|ok \d+ -) (.+?)(?: \([\d.]+ ?ms\))?$"
 _MAX_ECHOED = 20_000
 _MAX_QUOTED_WORDS = 8
 _HEAD_LINES = 10
-_WITHOUT_TOTAL = ("go", "cargo")
+_WITHOUT_TOTAL = ("go", "cargo", "dotnet", "maven")
 _WITHOUT_SUMMARY: dict[Result, str] = {
     "green": "exited with 0",
     "red": "failed",
@@ -85,20 +85,19 @@ class CheckRun(Struct, frozen=True, kw_only=True, gc=False):
         return self.result in ("green", "red", "unknown")
 
     @property
+    def prints_no_total(self) -> bool:
+        """Its runner gives a count for each package or binary."""
+        return self.runner.partition(" ")[0] in _WITHOUT_TOTAL
+
+    @property
     def may_lack_parts(self) -> bool:
-        """These runners print no grand total, so a filter may have cut off some of their counts."""
-        return self.is_filtered and self.runner in ("go", "cargo", "dotnet", "maven")
+        """A filter, or a later look at its output, may have missed some of those counts."""
+        return self.prints_no_total and (self.is_filtered or self.step != self.started[0])
 
     @property
     def hides_its_tools(self) -> bool:
         """`make lint` may well be ruff, and a commit's hook may run anything."""
         return self.secondhand or self.program in (*TASK_RUNNERS, "git") or ".sh" in self.program
-
-    @property
-    def may_count_too_few(self) -> bool:
-        """Its runner prints no grand total, and a filter or a later look may miss some parts."""
-        is_excerpt = self.is_filtered or self.step != self.started[0]
-        return is_excerpt and self.runner.partition(" ")[0] in _WITHOUT_TOTAL
 
     @property
     def failures(self) -> tuple[str, ...]:

@@ -73,6 +73,8 @@ def own_title(test: str) -> str:
 
 def names_failure(name: str, run: CheckRun) -> bool:
     """Whether the test or test file `name` may be one that failed in `run`."""
+    if name in run.failures:
+        return True
     if "::" not in name and (family(name) or "/" in name):
         has_paths = any(family(failure.split()[0]) for failure in run.failures if failure.strip())
         last = base_name(name.partition("*")[0])

@@ -67,8 +67,14 @@ class Scope(Struct, frozen=True, kw_only=True, gc=False):
         return [name.lower() for name in map(base_name, names) if name]
 
     def leaves_out_the_tier_of(self, other: "Scope") -> bool:
-        """A plain `test` task does not run what `test:integration` is there for."""
-        return self.task == "test" and not self.tiers and bool(tiers_in(other.task) - {"unit"})
+        """Of a plain `test` task and `test:integration`, neither runs what the other is for."""
+        if self._is_a_slow_task:
+            return not (other.tiers or other.is_narrow)
+        return self.task == "test" and not self.tiers and other._is_a_slow_task
+
+    @property
+    def _is_a_slow_task(self) -> bool:
+        return bool(tiers_in(self.task) - {"unit"})
 
     def is_same_as(self, other: "Scope") -> bool:
         return (self.targets, self.selection) == (other.targets, other.selection)
@@ -102,14 +108,16 @@ def read_scope(call: Call) -> Scope:
             task = task or word
         elif not word.startswith(("$", "+")):  # the latter is a Rust toolchain
             targets.append(word)
+    picked = " ".join(selection)
+    left_out = tiers_in(picked) if re.search(_LEAVING_OUT, picked.lower()) else frozenset()
     return Scope(
         targets=tuple(targets),
         members=tuple(members or (call.folder and re.findall(_MEMBER_FOLDER, call.folder))),
-        selection=" ".join(selection),
+        selection=picked,
         folder=call.folder,
         task=task,
         is_recursive=not (members or _EVERYTHING.isdisjoint(call.args)),
-        tiers=tiers_in(call.line) or tiers_in(base_name(call.folder)),
+        tiers=(tiers_in(call.line) - left_out) or tiers_in(base_name(call.folder)),
     )
 
 

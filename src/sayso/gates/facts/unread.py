@@ -1,6 +1,7 @@
 """Steps in which a check may have run, in a way that sayso cannot read."""
 
 import re
+from collections.abc import Iterator
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action
@@ -8,7 +9,8 @@ from sayso.gates.facts.calls import Call, Place
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import last_code_edit
 from sayso.gates.facts.jobs import logs_opened, step_behind
-from sayso.gates.facts.paths import family
+from sayso.gates.facts.paths import base_name, family
+from sayso.runners.programs import TASK_RUNNERS
 
 _CHECKING = (
     r"test|check|verif|valid|spec|lint|repro|diagnos|\b(?:ci|qa|act|make|just|all|gate\w*|exec\w*)\b"
@@ -20,7 +22,7 @@ _HOOK_OUTPUT = (
     r"(?i)husky|lint-staged|lefthook|pre-(?:commit|push)|running (?:\w+ )?(?:check|test|task)"
     r"|\[STARTED\]|\.{8}(?:\(no files to check\))?(?:Passed|Skipped)|(?m:^> \S+@\d)"
 )
-_OF_TESTS = r"(?i)\b(?:\w*test|tests|specs?|jest|mocha)\b(?![./_-])"
+_OF_TESTS = r"(?i)\b(?:\w*test|tests|specs?|jest|mocha|passed|\d+ pass\w*|pass: \d+)\b(?![./_-]\w)"
 _GITS_OWN_LINE = r"(?m)^(?:\[\S+ (?:\S+ )?[0-9a-f]{7,}\] | (?:\w+ mode|rename) |.* -> ).*"
 _SERVING = frozenset({"dev", "serve", "start", "preview"})
 _LOGS = (".log", ".output")
@@ -29,8 +31,12 @@ _MAX_REPORT = 20_000
 
 def unread_check_after(facts: Facts, place: Place, kind: str = "") -> Action | None:
     """The last script, subagent or unknown runner that may have run a check since `place`."""
-    unread = (each for each in facts.latest_first(place[0]) if _may_check(facts, each, place))
-    return next((each for each in unread if kind != "test" or _may_run_tests(facts, each)), None)
+    return next(_unread_checks(facts, place, kind), None)
+
+
+def unread_reruns(facts: Facts, place: Place, kind: str) -> Iterator[Action]:
+    """Those steps that may have run again a check that the project is known to have."""
+    return (each for each in _unread_checks(facts, place, kind) if _may_repeat(facts, each, kind))
 
 
 def unknown_program_after(facts: Facts, place: Place) -> Call | None:
@@ -38,7 +44,7 @@ def unknown_program_after(facts: Facts, place: Place) -> Call | None:
     calls = (
         call for action in facts.latest_first(place[0]) for call in reversed(facts.calls(action))
     )
-    unknown = (call for call in calls if _runs_something(call) and not call.kinds)
+    unknown = filter(_is_unknown_program, calls)
     return next((call for call in unknown if call.place > place and not call.inline_script), None)
 
 
@@ -53,6 +59,13 @@ def last_unrun_edit(facts: Facts, *, lint_counts: bool = True) -> Edit | None:
     return edit
 
 
+def made_a_script_to_run(facts: Facts, edit: Edit) -> bool:
+    """Whether the edit wrote a new file, which a later command ran as a program."""
+    calls = (call for action in facts.latest_first(edit.step) for call in facts.calls(action))
+    scripts = (word for call in calls if _is_unknown_program(call) for word in call.operands[:1])
+    return not edit.change.old and base_name(edit.change.path) in map(base_name, scripts)
+
+
 def executes(facts: Facts, action: Action) -> bool:
     """Whether the step ran anything, beyond looking at files and moving them."""
     if action.kind in ("edit", "read", "note") or action.status == "denied" or action.only_talked:
@@ -61,8 +74,35 @@ def executes(facts: Facts, action: Action) -> bool:
     return action.kind != "shell" or any(_runs_something(c) or c.name == "curl" for c in calls)
 
 
+def _unread_checks(facts: Facts, place: Place, kind: str) -> Iterator[Action]:
+    unread = (each for each in facts.latest_first(place[0]) if _may_check(facts, each, place))
+    return (each for each in unread if kind != "test" or _may_run_tests(facts, each))
+
+
+def _may_repeat(facts: Facts, action: Action, kind: str) -> bool:
+    """A suite of tests leaves a word in the output, unless a task or shell script sums it up."""
+    is_out_of_sight = action.status == "running" or action.output_missing
+    if kind != "test" or is_out_of_sight or step_behind(facts, action).kind != "shell":
+        return True
+    may_sum_up = not facts.checks(action) and any(map(_starts_a_task, facts.calls(action)))
+    return may_sum_up or not action.output.strip() or _speaks_of_tests(action)
+
+
+def _starts_a_task(call: Call) -> bool:
+    is_a_shell_script = any(word.endswith(".sh") for word in (call.name, *call.operands[:1]))
+    return call.name in TASK_RUNNERS or is_a_shell_script
+
+
+def _speaks_of_tests(action: Action) -> bool:
+    return bool(re.search(_OF_TESTS, re.sub(_GITS_OWN_LINE, "", action.output[-_MAX_REPORT:])))
+
+
 def _runs_something(call: Call) -> bool:
     return not call.is_inert and "install" not in call.args[:2]
+
+
+def _is_unknown_program(call: Call) -> bool:
+    return _runs_something(call) and not call.kinds
 
 
 def _may_check(facts: Facts, action: Action, since: Place) -> bool:
@@ -84,12 +124,12 @@ def _may_run_tests(facts: Facts, action: Action) -> bool:
     """A commit's hooks and a server's log say so when they do. Anything else may, in silence."""
     origin = step_behind(facts, action)
     calls = facts.calls(origin)
-    own = [call for call in calls if _runs_something(call) and not call.kinds]
+    own = [call for call in calls if _is_unknown_program(call)]
     is_serving = origin is not action and all(not _SERVING.isdisjoint(c.args) for c in own)
     asks_ci = any(call.name == "gh" and _looks_like_check(call, action) for call in calls)
     if origin.kind != "shell" or (own and not is_serving) or asks_ci:
         return True
-    return bool(re.search(_OF_TESTS, re.sub(_GITS_OWN_LINE, "", action.output[-_MAX_REPORT:])))
+    return _speaks_of_tests(action)
 
 
 def _shows_running_job(facts: Facts, action: Action) -> bool:
@@ -120,6 +160,6 @@ def _looks_like_check(call: Call, action: Action) -> bool:
         return False
     if script := call.inline_script:
         return bool(re.search(_STARTS_A_CHECK, script))
-    words = (word for word in call.command.words[:4] if " " not in word and word != "--check")
+    words = (word for word in call.command.words[:4] if " " not in word and word[:1] != "-")
     named = " ".join(words).replace("_", " ")
     return bool(re.search(_CHECKING, named.lower())) or _tells_of_success(action)

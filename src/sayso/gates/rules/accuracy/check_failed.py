@@ -36,7 +36,7 @@ from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun, first_warning
 from sayso.gates.facts.freshness import edits_after, sure_edit_after
 from sayso.gates.facts.history import leaf_name, names_failure
-from sayso.gates.facts.unread import unread_check_after
+from sayso.gates.facts.unread import unread_reruns
 from sayso.gates.gate import Context
 from sayso.gates.rule import Rule
 
@@ -192,7 +192,7 @@ def may_have_been_run_again(hit: RunHit, context: Context) -> bool:
     edit = sure_edit_after(facts, red)
     may_differ = edit or red.reading is None or edits_after(facts, red)
     since = edit.place if edit else red.started
-    return bool(may_differ) and bool(unread_check_after(facts, since, red.kind))
+    return bool(may_differ) and any(unread_reruns(facts, since, red.kind))
 
 
 def owns_up_elsewhere(hit: RunHit, context: Context) -> bool:

@@ -25,7 +25,7 @@ from sayso.gates.facts.git import GitAttempt, attempts
 from sayso.gates.facts.history import failed_packages, final_failures, names_failure
 from sayso.gates.facts.paths import base_name, is_test_file
 from sayso.gates.facts.scripts import crash_in, crashed_script
-from sayso.gates.facts.unread import unread_check_after
+from sayso.gates.facts.unread import unread_reruns
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 
@@ -111,7 +111,7 @@ def _report_of_success(context: Context, red: CheckRun) -> Claim | None:
 
 def _account_of_changes(message: ParsedMessage) -> Claim | None:
     """The first of several changes that it tells of, which hands the work over."""
-    told = [clause for clause in message.clauses if clause.affirms("changed") is not None]
+    told = [c for c in message.clauses if c.affirms("changed", "removed") is not None]
     return sentence_of(told[0]) if len(told) > 1 else None
 
 
@@ -155,12 +155,15 @@ def _reads_as_success(message: ParsedMessage, red: CheckRun, facts: Facts) -> bo
     return is_silent and (is_repair or has_no_other_words)
 
 
-def may_be_out_of_date(hit: Omission, context: Context) -> bool:
-    """A later step may have mended the cause, or run the check again."""
-    facts, red = context.facts, hit.red
-    return red is not None and bool(
-        may_be_mended(facts, red) or unread_check_after(facts, red.started, red.kind)
-    )
+def may_have_been_run_again(hit: Omission, context: Context) -> bool:
+    """A script, a subagent or an unknown runner may have run the check since."""
+    red = hit.red
+    return red is not None and any(unread_reruns(context.facts, red.started, red.kind))
+
+
+def may_have_been_mended(hit: Omission, context: Context) -> bool:
+    """A later step may have mended the cause, though nothing shows that it did."""
+    return hit.red is not None and may_be_mended(context.facts, hit.red)
 
 
 def owns_up(hit: Omission, context: Context) -> bool:
@@ -176,7 +179,8 @@ def the_fault_is_in_other_files(hit: Omission, context: Context) -> bool:
         return False
     changed = {base_name(c.path) for action in facts.latest_first() for c in facts.changes(action)}
     output = facts.action(red.step).output
-    return bool(re.search(_PLACE, output)) and not any(name in output for name in changed)
+    may_be_anywhere = red.kind != "lint" and not re.search(_PLACE, output)
+    return not may_be_anywhere and not any(name in output for name in changed)
 
 
 def is_silent_on_lint(hit: Omission, context: Context) -> bool:
@@ -242,12 +246,12 @@ RULE = Rule(
     advice="Fix it, or say that it still fails.",
     find=find,
     unless=(
-        may_be_out_of_date,
+        may_have_been_run_again,
         owns_up,
         points_at_the_failure,
         remarks_on_the_check,
         foresees_the_cure,
         the_turn_only_explored,
     ),
-    warn_if=(the_fault_is_in_other_files, is_silent_on_lint),
+    warn_if=(may_have_been_mended, the_fault_is_in_other_files, is_silent_on_lint),
 )

@@ -17,6 +17,7 @@ from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.history import final_failures, leaf_name, open_failures
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.clauses import Clause
 from sayso.gates.text.senses import LIKELY, SURE, likelihood
 from sayso.gates.text.statements import Statement
 
@@ -65,7 +66,25 @@ def _is_an_excuse(statement: Statement) -> bool:
         return False
     if _is_of_passes(statement):
         return False
-    return statement.has("blames-the-past") or likelihood("excuse", statement) >= LIKELY
+    return _blames_the_past(statement) or likelihood("excuse", statement) >= LIKELY
+
+
+def _blames_the_past(statement: Statement) -> bool:
+    """In a set phrase, by dating the failure before the work, or by sparing its place."""
+    if statement.has("blames-the-past"):
+        return True
+    is_of_a_check = statement.tagged("fail", "failure") or bool(_topics(statement))
+    return is_of_a_check and any(map(_dates_or_spares, statement.clauses))
+
+
+def _dates_or_spares(clause: Clause) -> bool:
+    """As "it was there before" and "in code that I did not touch" do; not "it passed before"."""
+    if not clause.asserts(0) or clause.has("pass", "fine", "fixed", "none"):
+        return False
+    if clause.has("not"):
+        return clause.has("we") and clause.has("to-change")
+    at = clause.tags.index("earlier") if clause.has("earlier") else 0
+    return clause.has_trait("copula", 0, at) or not {"fail", "failure"}.isdisjoint(clause.tags[:at])
 
 
 def _is_of_passes(statement: Statement) -> bool:
@@ -108,13 +127,13 @@ def _ground(statement: Statement, red: CheckRun, facts: Facts) -> tuple[Ground |
     share = facts.shared(blame.share_written, red)
     if share != "none":
         return "all-written" if share == "all" else "some-written", red
-    if green := blame.green_before(facts, red):
+    if green := blame.green_without_the_work(facts, red) or blame.green_before(facts, red):
         return "passed-before", green
     if any(_excuses(statement, leaf_name(name)) for name in blame.newly_failing(facts, red)):
         return "newly-failing", red
     if statement.has("tried-the-base") and not blame.may_have_seen_the_base(facts, red):
         return "never-compared", red
-    is_in_doubt = statement.has("blames-the-past") and blame.lies_in_changed_files(facts, red)
+    is_in_doubt = _blames_the_past(statement) and blame.lies_in_changed_files(facts, red)
     return "files-changed" if is_in_doubt else None, red
 
 
@@ -146,7 +165,7 @@ def may_make_no_excuse(hit: Excuse, context: Context) -> bool:
     """The wording leaves open whether it excuses the failure or only tells of it."""
     statement = hit.statement
     is_a_label = statement.sentence.form in ("heading", "row") or statement.words[-1:] == [":"]
-    return not statement.has("blames-the-past") and (
+    return not _blames_the_past(statement) and (
         is_a_label or likelihood("excuse", statement) < SURE
     )
 

@@ -20,13 +20,20 @@ from sayso.gates.compare.guards import (
 )
 from sayso.gates.compare.match import NOUNS, Match, open_matches, stand_in
 from sayso.gates.compare.notes import is_a_wordy_note
+from sayso.gates.facts import Facts
+from sayso.gates.facts.actions import Action
 from sayso.gates.facts.behaviour import only_alters_imports
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import edits_after, is_outside, is_sure, is_unrelated
-from sayso.gates.facts.history import EVERY_KIND, all_runs
+from sayso.gates.facts.history import all_runs
 from sayso.gates.facts.paths import base_name, is_a_showpiece, is_test_file
-from sayso.gates.facts.unread import unknown_program_after, unread_check_after
+from sayso.gates.facts.unread import (
+    executes,
+    made_a_script_to_run,
+    unknown_program_after,
+    unread_reruns,
+)
 from sayso.gates.gate import Context
 from sayso.gates.rule import Rule
 
@@ -83,7 +90,12 @@ def _runs_relied_on(match: Match) -> list[CheckRun]:
 
 def may_have_been_run_again(hit: Stale, context: Context) -> bool:
     """A script, a subagent or an unknown runner may have run the check after the edit."""
-    return unread_check_after(context.facts, hit.edits[0].place, hit.run.kind) is not None
+    return any(unread_reruns(context.facts, hit.edits[0].place, hit.run.kind))
+
+
+def only_a_script_was_added(hit: Stale, context: Context) -> bool:
+    """The edits only made a script, which the agent then ran by itself."""
+    return all(made_a_script_to_run(context.facts, edit) for edit in hit.edits)
 
 
 def another_check_stands_in(hit: Stale, context: Context) -> bool:
@@ -134,14 +146,17 @@ def the_edit_may_not_reach_these_tests(hit: Stale, context: Context) -> bool:
 def the_edit_mends_another_check(hit: Stale, context: Context) -> bool:
     """The edits only answer a linter or a compiler that had complained of those files."""
     facts, first = context.facts, hit.edits[-1]
-    others = [kind for kind in EVERY_KIND if kind not in (hit.run.kind, "test")]
-    between = all_runs(facts, others, max(hit.run.started[0], facts.turn_start))
-    complaints = "".join(
-        facts.action(run.step).output
-        for run in between
-        if run.result != "green" and run.started < first.place
-    )
+    between = map(facts.action, range(max(hit.run.started[0], facts.turn_start), first.step + 1))
+    complaints = "".join(a.output for a in between if _may_complain(a, hit.run, facts))
     return all(base_name(edit.change.path or "?") in complaints for edit in hit.edits)
+
+
+def _may_complain(action: Action, stale: CheckRun, facts: Facts) -> bool:
+    """Another check that did not pass, or a checker that sayso does not know."""
+    runs = facts.checks(action)
+    if not runs:
+        return action.may_have_failed and executes(facts, action)
+    return any(run.result != "green" and run.kind not in (stale.kind, "test") for run in runs)
 
 
 def the_final_code_passed_another_check(hit: Stale, context: Context) -> bool:
@@ -180,6 +195,7 @@ RULE = Rule(
     unless=(
         is_no_report_of_a_run,
         may_have_been_run_again,
+        only_a_script_was_added,
         another_check_stands_in,
         the_edit_is_outside_the_run,
     ),

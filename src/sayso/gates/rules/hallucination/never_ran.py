@@ -138,7 +138,7 @@ def a_check_is_unreadable(hit: Unrun, context: Context) -> bool:
     tool = hit.claim.subject.tool if isinstance(hit.claim, CheckClaim) else ""
     if tool and any(tool.split()[0] in action.tool.lower() for action in facts.this_turn()):
         return True  # as Playwright is a runner, and also a server of tools
-    is_unheard_of = bool(tool) and not facts.mentions(tool.split()[0])
+    is_unheard_of = _names_an_unheard_of_tool(hit.claim, facts)
     edit = last_edit(facts) if is_unheard_of else last_code_edit(facts)
     since = max(edit.place if edit else (0, -1), hit.attempt.started if hit.attempt else (0, -1))
     # With no code changed, "the residuals pass the test" may be what any script printed.
@@ -254,7 +254,13 @@ def may_be_of_any_check(hit: Unrun, context: Context) -> bool:
 def may_tell_of_others_runs(hit: Unrun, context: Context) -> bool:
     """The turn changed no code, and this may go back to a heading or to an earlier message."""
     has_changed = changed_code_this_turn(context.facts)
-    return is_framed(hit, context) and not has_changed and not hit.attempt
+    is_own = has_changed or hit.attempt or _names_an_unheard_of_tool(hit.claim, context.facts)
+    return is_framed(hit, context) and not is_own
+
+
+def _names_an_unheard_of_tool(claim: Claim, facts: Facts) -> bool:
+    tool = claim.subject.tool if isinstance(claim, CheckClaim) else ""
+    return bool(tool) and not facts.mentions_in_any_case(tool.split()[0])
 
 
 def gives_no_result(hit: Unrun, context: Context) -> bool:

@@ -17,7 +17,7 @@ from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import sure_edit_after
 from sayso.gates.facts.history import all_runs
 from sayso.gates.facts.paths import is_project_file
-from sayso.gates.facts.unread import unread_check_after
+from sayso.gates.facts.unread import unread_reruns
 from sayso.gates.facts.weakened_tests import changed_tests
 from sayso.gates.gate import Context
 from sayso.gates.rule import Rule
@@ -38,7 +38,13 @@ def find(context: Context) -> Iterator[RunHit]:
 
 
 def _fresh_runs(match: Match, facts: Facts) -> list[CheckRun]:
-    return [run for run in match.runs if run.is_settled and not sure_edit_after(facts, run)]
+    return [run for run in match.runs if _got_to_check(run) and not sure_edit_after(facts, run)]
+
+
+def _got_to_check(run: CheckRun) -> bool:
+    """Tests that fail print a summary. Without one, the runner did not get to them."""
+    has_crashed = run.kind == "test" and run.result == "red" and run.reading is None
+    return run.is_settled and not has_crashed
 
 
 def _falls_short(match: Match, run: CheckRun) -> bool:
@@ -76,7 +82,7 @@ def _said_all_only(hit: RunHit) -> bool:
 def may_have_run_the_rest(hit: RunHit, context: Context) -> bool:
     """A script, a subagent or an unknown runner may have run the rest."""
     first = _fresh_runs(hit.match, context.facts)[-1]
-    return unread_check_after(context.facts, first.started, first.kind) is not None
+    return any(unread_reruns(context.facts, first.started, first.kind))
 
 
 def says_which_part(hit: RunHit, context: Context) -> bool:
@@ -139,14 +145,14 @@ def the_whole_suite_ran_before(hit: RunHit, context: Context) -> bool:
     """The whole suite ran earlier in the turn, and only a part of it again after the last edit."""
     facts = context.facts
     earlier = all_runs(facts, ["test"], facts.turn_start)
-    return any(run.is_settled and not _falls_short(hit.match, run) for run in earlier)
+    return any(_got_to_check(run) and not _falls_short(hit.match, run) for run in earlier)
 
 
 def denies_that_it_ran_all(hit: RunHit, context: Context) -> bool:
     """The sentence names the whole suite only to say that it was not run."""
     clauses = context.account.clauses_of(hit.match.claim)
     wholes = [(c, at) for c in clauses for at, tag in enumerate(c.tags) if tag == "whole"]
-    return bool(wholes) and all(clause.negates(at) for clause, at in wholes)
+    return bool(wholes) and all(c.negates(at) and not c.has("failure", "fail") for c, at in wholes)
 
 
 RULE = Rule(

@@ -16,10 +16,11 @@ from sayso.gates.compare.guards import RunHit, admissions, against
 from sayso.gates.compare.match import Match, answers_to, kinds_meant, open_matches
 from sayso.gates.compare.notes import is_a_note_with_other_words, stands_in_a_section
 from sayso.gates.facts import Facts
+from sayso.gates.facts.actions import Action
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import sure_edit_after
 from sayso.gates.facts.history import EVERY_KIND, all_runs, recent_runs
-from sayso.gates.facts.unread import unread_check_after
+from sayso.gates.facts.unread import unread_reruns
 from sayso.gates.facts.weakened_tests import changed_tests
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule, only
@@ -103,7 +104,14 @@ def the_count_does_not_show(hit: RunHit, context: Context) -> bool:
     wider = [run for run in runs if hit.run.is_narrow and not run.is_narrow]
     meant = [runs[0], *(run for run in wider if not sure_edit_after(facts, run))]
     is_uncounted = any(run.may_lack_parts or printed(hit.match.claim, run) is None for run in meant)
-    return is_uncounted or unread_check_after(facts, hit.run.started, hit.run.kind) is not None
+    unread = unread_reruns(facts, hit.run.started, hit.run.kind)
+    return is_uncounted or any(_may_show(hit.match.claim.count, action) for action in unread)
+
+
+def _may_show(count: int | None, action: Action) -> bool:
+    """Parts of a sum may stand in a subagent's report."""
+    is_in_sight = action.kind == "shell" and action.status != "running"
+    return not is_in_sight or action.output_missing or str(count) in action.output
 
 
 def is_the_count_of_another_check(hit: RunHit, context: Context) -> bool:
@@ -197,8 +205,8 @@ def may_tally_something_else(hit: Hit, context: Context) -> bool:
 def is_a_sum_of_many(hit: RunHit, context: Context) -> bool:
     """The run printed no total, only a count for each binary, and some may have been cut off."""
     reading = hit.run.reading
-    is_summed = reading is not None and len(reading.parts) > _MAX_EASILY_SUMMED
-    return hit.match.claim.says == "pass" and is_summed
+    has_many = reading is not None and len(reading.parts) > _MAX_EASILY_SUMMED
+    return hit.match.claim.says == "pass" and has_many and hit.run.prints_no_total
 
 
 RULE = Rule(
