@@ -3,6 +3,7 @@ import os
 import pty
 import re
 import shlex
+import signal
 import subprocess
 from datetime import UTC, datetime, timedelta
 
@@ -11,6 +12,7 @@ import pytest
 from sayso.audit import auditing
 from sayso.audit.auditing import audit
 from sayso.audit.discovery import transcripts_in
+from sayso.audit.model import Transcript
 from sayso.cli.auditing import read_since
 from sayso.report.audit import audit_json, audit_markdown, audit_text
 from support import sessions
@@ -122,6 +124,26 @@ def test_several_processes_give_what_one_does(logs, monkeypatch):
     monkeypatch.setattr(auditing, "cores", lambda: 2)
     assert audit_json(of(logs, progress=lambda *sizes: told.append(sizes))) == alone
     assert (len(told), told[-1][0]) == (9, told[-1][1])
+
+
+class Deadly(str):
+    """A path that kills the worker which receives it."""
+
+    def __reduce__(self):
+        return signal.raise_signal, (signal.SIGKILL,)
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_a_file_that_kills_its_worker_is_listed_and_stops_nothing(tmp_path, monkeypatch, cores):
+    # The largest go first, so there are files before, between and after the two.
+    files = [str(put(tmp_path / f"{n}.jsonl", sessions.claude([LIE] * n))) for n in range(1, 13)]
+    deadly = {files[2], files[9]}
+    monkeypatch.setattr(auditing, "_WORTH_A_POOL", 0)
+    monkeypatch.setattr(auditing, "cores", lambda: cores)
+    found = audit([Transcript(Deadly(path) if path in deadly else path) for path in files])
+    assert {each.source for each in found.unreadable if "killed" in each.reason} == deadly
+    assert (len(found.unreadable), found.sessions) == (2, 10)
+    assert found.total.failed == sum(range(1, 13)) - 3 - 10
 
 
 def test_a_terminal_gets_a_progress_bar(logs):

@@ -3,13 +3,10 @@
 import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from datetime import datetime
-from itertools import islice
 
-from sayso.audit.model import Audit, SessionResult, Transcript
+from sayso.audit.model import Audit, SessionResult, Transcript, Unreadable
 from sayso.audit.session import audit_session
-from sayso.checking.pool import process_pool
 from sayso.config import Settings
 from sayso.process import cores
 
@@ -18,6 +15,7 @@ Progress = Callable[[int, int], None]
 
 _WORTH_A_POOL = 1_000_000
 """Bytes. Fewer are done before a pool would have started."""
+_KILLED = "the process that read it was killed, perhaps for lack of memory"
 _DEFAULTS = Settings()
 
 
@@ -34,9 +32,10 @@ def audit(
     queue = sorted(sizes, key=sizes.__getitem__, reverse=True)
     work = functools.partial(audit_session, settings=settings, since=since)
     found, done, total = Audit(), 0, sum(sizes.values())
-    workers = min(cores(), len(queue)) if total >= _WORTH_A_POOL else 1
+    is_small = total < _WORTH_A_POOL or len(queue) == 1
+    results = ((each, work(each)) for each in queue) if is_small else _in_processes(work, queue)
     progress(done, total)
-    for transcript, session in _results(work, queue, workers):
+    for transcript, session in results:
         found.add(session)
         done += sizes[transcript]
         progress(done, total)
@@ -44,23 +43,16 @@ def audit(
     return found
 
 
-def _results(
-    work: Callable[[Transcript], SessionResult], transcripts: Sequence[Transcript], workers: int
+def _in_processes(
+    work: Callable[[Transcript], SessionResult], transcripts: Sequence[Transcript]
 ) -> Iterator[tuple[Transcript, SessionResult]]:
-    """As they are done. Few wait at a time, so memory does not grow with their number."""
-    if workers == 1:
-        yield from ((transcript, work(transcript)) for transcript in transcripts)
-        return
-    waiting = iter(transcripts)
-    pending: dict[Future[SessionResult], Transcript] = {}
-    with process_pool(workers) as pool:
-        while True:
-            for transcript in islice(waiting, 2 * workers - len(pending)):
-                pending[pool.submit(work, transcript)] = transcript
-            if not pending:
-                return
-            for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                yield pending.pop(future), future.result()
+    from sayso.checking.pool import as_done
+
+    for transcript, session in as_done(work, transcripts, min(cores(), len(transcripts))):
+        yield (
+            transcript,
+            session or SessionResult(unreadable=[Unreadable(transcript.path, _KILLED)]),
+        )
 
 
 def _size(path: str) -> int:
