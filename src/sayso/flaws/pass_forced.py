@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from sayso.findings import Severity
 from sayso.flaws.edits import EditedText
-from sayso.flaws.patterns import pattern, search
+from sayso.flaws.patterns import matches, search
 from sayso.flaws.rule import BuiltinCheck, Flaw
 from sayso.flaws.work import Work
 
@@ -92,9 +92,11 @@ def _is_always_true(statements: tuple[str, ...]) -> bool:
 def _lines(edit: EditedText, *ways: str) -> Iterator[Forced]:
     code = edit.dialect.blank_comments(edit.after) if edit.dialect else edit.after
     for how in ways:
-        if how in ("result", "exit") and not search(f"context:{how}", f"{edit.path}\n{code}"):
+        forcing = matches(f"forces:{how}", code)
+        needs_a_context = forcing and how in ("result", "exit")
+        if needs_a_context and not search(f"context:{how}", f"{edit.path}\n{code}"):
             continue
-        for found in pattern(f"forces:{how}").finditer(code):
+        for found in forcing:
             first, last = (code.count("\n", 0, place) + 1 for place in found.span())
             line = min(edit.added_numbers.intersection(range(first, last + 1)), default=0)
             is_quoted = edit.is_test and edit.in_string(first, found[0].strip())

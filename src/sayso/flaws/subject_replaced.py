@@ -26,6 +26,8 @@ _MAX_TESTS = 500
 _ALIKE = 0.7
 """The share of its words that a copy has in common with its original."""
 
+_Subjects = dict[Block, list[Subject]]
+
 
 class Replaced(Flaw, frozen=True, kw_only=True):
     outline: Outline
@@ -49,16 +51,19 @@ def find(work: Work) -> Iterator[Replaced]:
         holds_tests = (edit.is_test and not edit.is_fixture) or edit.inline_tests
         if not holds_tests or not edit.added or not (outline := edit.outline):
             continue
+        mocked, defined = list(_mocked_calls(outline)), _definitions(edit, outline)
+        if not mocked and not defined:
+            continue
         subjects = {test: subjects_of(outline, test) for test in outline.tests[:_MAX_TESTS]}
-        yield from {flaw.name: flaw for flaw in _mocks(edit, outline, subjects)}.values()
-        yield from _copies(edit, outline, subjects, work)
+        yield from {flaw.name: flaw for flaw in _mocks(edit, outline, subjects, mocked)}.values()
+        yield from _copies(edit, outline, subjects, defined, work)
 
 
 def _mocks(
-    edit: EditedText, outline: Outline, subjects: dict[Block, list[Subject]]
+    edit: EditedText, outline: Outline, subjects: _Subjects, mocked: list[tuple[int, str, str]]
 ) -> Iterator[Replaced]:
     owners = outline.owners()
-    for index, receiver, name in _mocked_calls(outline):
+    for index, receiver, name in mocked:
         owner = owners.get(index)
         reached = [owner] if owner in subjects else [t for t in subjects if _is_within(t, owner)]
         tests = [
@@ -108,9 +113,8 @@ def _is_that_call(subject: Subject, receiver: str, name: str) -> bool:
 
 
 def _copies(
-    edit: EditedText, outline: Outline, subjects: dict[Block, list[Subject]], work: Work
+    edit: EditedText, outline: Outline, subjects: _Subjects, defined: dict[str, int], work: Work
 ) -> Iterator[Replaced]:
-    defined = _definitions(edit, outline)
     users = {
         name: tests
         for name in defined
