@@ -7,7 +7,7 @@ after four letters or more, and `…` for a few words.
 import marshal
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from sayso.scan import prepared, tables
 from sayso.scan.tables import choices, entries, sections
@@ -198,7 +198,7 @@ class Wording:
         text = self.folded
         for key in index.keys() & self._keys:
             for entry in index[key]:
-                for parts in _phrases(entry) if "(" not in entry or _may_hold(text, entry) else ():
+                for parts in _phrases_within(text, entry):
                     start = text.find(parts[0])
                     while start >= 0:
                         if end := _end_of(parts, text, start):
@@ -207,11 +207,20 @@ class Wording:
         return found
 
 
+def _phrases_within(text: str, entry: str) -> list[tuple[str, ...]]:
+    """Those made of choices that `text` holds. All their combinations may be thousands."""
+    if "(" not in entry:
+        return _phrases(entry)
+    if not _may_hold(text, entry):
+        return []
+    held = ([each for each, opening in piece if opening in text] for piece in _pieces(entry))
+    return _phrases("(".join(map("|".join, held)))
+
+
 def _may_hold(text: str, entry: str) -> bool:
-    """Whether it has a choice from each pair of brackets: far fewer than their combinations."""
-    for piece in _pieces(entry):
-        for choice in piece:
-            if choice in text:
+    for openings in _needed(entry):
+        for opening in openings:
+            if opening in text:
                 break
         else:
             return False
@@ -219,10 +228,19 @@ def _may_hold(text: str, entry: str) -> bool:
 
 
 @cache
-def _pieces(entry: str) -> list[list[str]]:
-    cut = entry.replace(")", "(").replace("*", "…").split("(")
-    pieces = [[each.partition("…")[0].strip() for each in piece.split("|")] for piece in cut]
-    return sorted(filter(all, pieces), key=len)
+def _needed(entry: str) -> list[list[str]]:
+    """Of each list a text must hold one. The shortest come first, to fail soonest."""
+    openings = ([opening for _, opening in piece] for piece in _pieces(entry))
+    return sorted(filter(all, openings), key=len)
+
+
+@cache
+def _pieces(entry: str) -> list[list[tuple[str, str]]]:
+    """The choices in and between its brackets, each with its words up to a gap."""
+    return [
+        [(each, each.replace("*", "…").partition("…")[0].strip()) for each in piece.split("|")]
+        for piece in entry.replace(")", "(").split("(")
+    ]
 
 
 def _keys(entry: str) -> set[str]:
@@ -253,7 +271,7 @@ def _longest(words: list[str]) -> str:
     return max([word.rstrip("*") for word in words], key=len, default="")
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _phrases(entry: str) -> list[tuple[str, ...]]:
     """Each choice of an entry, as the parts between its gaps."""
     spelled = (choice.replace("* …", "*…").replace("* ", "*…") for choice in choices(entry))

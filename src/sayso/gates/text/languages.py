@@ -84,7 +84,7 @@ def main_language(prose: str) -> Language:
 
 
 def _known(language: Language, words: list[str]) -> int:
-    return sum(word in lexicon(language).longest for word in words)
+    return sum(map(lexicon(language).longest.__contains__, words))
 
 
 def _latin() -> list[Language]:

@@ -11,6 +11,7 @@ from sayso.gates.text.languages import ENGLISH, TRAIT, Lexicon
 # A set that mixes characters beyond Latin-1 with others takes `re` half a millisecond to compile.
 _LETTERS = "(?:[A-Za-z0-9_À-ÖØ-öø-ÿ]++|[Ā-ɏ])++"
 _PIECE = (
+    r"(?! )(?:"  # so that a space is not tried on every kind
     r"(?P<code>`[^`]+`)"
     r"|(?P<quote>\"[^\"]{1,300}\"|“[^“”]{1,300}”|«[^«»]{1,300}»|「[^「」]{1,300}」)"
     r"|(?P<link>\]\([^()\s]{1,500}\)|https?://[!-~]+|\[[xX]\])"
@@ -19,7 +20,7 @@ _PIECE = (
     r"|(?P<elided>(?ai:[cdjlmnst]|qu)')"
     rf"|(?P<word>[#.]?{_LETTERS}(?:(?:[-./']|::|:(?=\d)){_LETTERS})*"
     r"(?:\(\)|/(?![!-+\--~])|/(?=\.(?!\S)))?)"
-    r"|(?!\ufe0f)[^\s*\[\]~]"
+    r"|(?!\ufe0f)[^\s*\[\]~])"
 )
 _JSON_WORD = r'"(\w{1,40})"(?=:)|(?<=": )"(\w{1,40})"'
 _SCORE_IN_CODE = r"(?<!\S)`(\d{1,6}/\d{1,6})`"
