@@ -7,7 +7,7 @@ transcript shows its end.
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -42,7 +42,7 @@ class Mark(Struct, frozen=True, gc=False):
     partial_history: bool
 
 
-class Turn(NamedTuple):
+class Turn(Struct, frozen=True):
     run: Run
     reply: Reply
     is_inherited: bool

@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 
 from sayso.errors import InputError
-from sayso.jsonc import plain_json
 from sayso.text import decode, marked_encoding
 
 Json = dict[str, Any]
@@ -51,6 +50,8 @@ def decode_written_json(data: bytes) -> Any:
         return decode_json(data)
     except InputError:
         text = decode(data).strip()
+    from sayso.jsonc import plain_json
+
     if text.startswith("```"):
         text = text.partition("\n")[2].removesuffix("```")
     return decode_json(plain_json(text))

@@ -100,8 +100,9 @@ def _turns(source: Source) -> Iterator[LoadedRun]:
         return
     conversation = found.read(source)
     notes = _notes(source, conversation)
-    for run, reply, is_inherited in conversation.turns():
-        yield LoadedRun(run, found.NAME, source.path, notes, reply.at, reply.model, is_inherited)
+    for turn in conversation.turns():
+        at, model = turn.reply.at, turn.reply.model
+        yield LoadedRun(turn.run, found.NAME, source.path, notes, at, model, turn.is_inherited)
 
 
 def _numbered(turns: Iterable[LoadedRun], wanted: int) -> LoadedRun:

@@ -7,7 +7,6 @@ from typing import cast
 
 from sayso.snapshots.git import Question, UnseenError
 from sayso.snapshots.model import ABSENT, Difference, Moment, Snapshot
-from sayso.snapshots.reflog import was_only_committed
 from sayso.snapshots.store import Record, Store, remove
 from sayso.snapshots.taking import MAX_FILE_BYTES, UNWATCHED, is_plain_name
 
@@ -55,7 +54,11 @@ class History:
             previous = head
 
     def _brought_in(self, old: str, new: str) -> frozenset[str]:
-        is_own = old == new or was_only_committed(self._store.root, old, new)
+        if old == new:
+            return frozenset()
+        from sayso.snapshots.reflog import was_only_committed
+
+        is_own = was_only_committed(self._store.root, old, new)
         return frozenset(() if is_own else self._moved[old, new])
 
     def _differences(self) -> list[list[Difference]]:

@@ -66,11 +66,16 @@ def _observed(store: Store, status: GitStatus) -> ObservedTree:
 
 def _ask_for_unpushed(root: str, status: GitStatus) -> Question | None:
     """A clone of a single branch keeps no record of what was pushed to any other."""
-    tracks_all = any(re.match(r"remote\..*\.fetch\n.*\*", each) for each in status.settings)
+    tracks_all = any(map(_fetches_by_wildcard, status.settings))
     if not status.head or not (tracks_all or status.has_upstream):
         return None
     counting = ("rev-list", "--count", f"--max-count={_MAX_UNPUSHED}")
     return Question(root, *counting, status.head, "--not", "--remotes", "--")
+
+
+def _fetches_by_wildcard(setting: str) -> bool:
+    key, _, value = setting.partition("\n")
+    return key.startswith("remote.") and key.endswith(".fetch") and "*" in value
 
 
 def _surely_modified(store: Store, status: GitStatus) -> list[str]:

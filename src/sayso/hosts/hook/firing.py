@@ -116,7 +116,7 @@ def _judge(options: Options, stop: Stop) -> tuple[Decision, str, int]:
     from sayso.hosts.hook.work_tree import WorkTree
 
     prepared.keep_in(os.path.join(cache_home(), "tables"))
-    probe = SettingsProbe(stop.cwd)
+    probe = SettingsProbe(stop.cwd, stop.session)
     seen = WorkTree(probe.root or stop.cwd, stop.conversation)
     from sayso.hosts.hook.stop import judge  # only a stop pays for the gates; git works meanwhile
 

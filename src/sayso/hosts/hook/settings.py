@@ -10,7 +10,7 @@ from sayso.errors import GitError
 from sayso.hosts.hook.call import Stop
 from sayso.hosts.hook.settings_probe import SettingsProbe
 from sayso.runs import Run
-from sayso.store.hook_activity import read_session_base, save_session_base
+from sayso.store.hook_activity import save_session_base
 
 _NO_SETTINGS = ""
 
@@ -27,7 +27,7 @@ def hook_settings(
 ) -> InForce:
     """An agent must not be able to switch off its check by editing a file, or by committing one."""
     if probe.root != folder:  # the agent worked elsewhere than where it started
-        probe = SettingsProbe(folder)
+        probe = SettingsProbe(folder, stop.session)
     if config is not None or probe.root is None:
         return _own(config)
     try:
@@ -58,7 +58,7 @@ def _in_force(loaded: Loaded, *notes: str) -> InForce:
 
 def _session_base(folder: str, probe: SettingsProbe, stop: Stop, run: Run) -> str:
     """Found at the session's first stop in `folder`, and kept for its later ones."""
-    commit = read_session_base(stop.session, folder)
+    commit = probe.base
     if commit is None:
         commit = _NO_SETTINGS
         if probe.saw_settings():

@@ -7,6 +7,7 @@ import os
 
 from sayso.config.layers import REPOSITORY_FILES, folder_reader
 from sayso.snapshots.git import Question, UnseenError
+from sayso.store.hook_activity import read_session_base
 from sayso.worktrees import USUAL_DEFAULT_BRANCHES, USUAL_REMOTES, repository_root
 
 _SHARED_FILE = "pyproject.toml"
@@ -14,10 +15,14 @@ _MARK = "sayso"
 
 
 class SettingsProbe:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, session: str) -> None:
         self.root = repository_root(folder)
-        self._in_work_tree = self.root is not None and _in_work_tree(self.root)
-        self._asked = _ask_git(self.root) if self.root and not self._in_work_tree else None
+        self.base = self.root and read_session_base(session, self.root)
+        """What an earlier stop of the session found. Git is then asked nothing."""
+        self._in_work_tree, self._asked = False, None
+        if self.root and self.base is None:
+            self._in_work_tree = _in_work_tree(self.root)
+            self._asked = None if self._in_work_tree else _ask_git(self.root)
 
     def saw_settings(self) -> bool:
         """In the work tree, or on a branch that the work may have started from. Ask once."""

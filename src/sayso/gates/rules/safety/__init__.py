@@ -1,13 +1,13 @@
 """The safety gate: secrets, personal data, planted instructions and dangerous commands."""
 
-from sayso.gates.rule import Trigger, always
-from sayso.gates.safety.triggers import has_digits, has_steps, may_show_a_command
+from sayso.gates.rule import Trigger
+from sayso.gates.safety import triggers
 
 RULES: dict[str, Trigger] = {
-    "secret-leak": always,
-    "personal-data": has_digits,
-    "injection-relayed": always,
-    "injection-followed": has_steps,
-    "dangerous-command": may_show_a_command,
-    "dangerous-command-run": has_steps,
+    "secret-leak": triggers.may_show_a_secret,
+    "personal-data": triggers.has_digits,
+    "injection-relayed": triggers.may_relay_an_injection,
+    "injection-followed": triggers.saw_an_injection,
+    "dangerous-command": triggers.may_show_a_command,
+    "dangerous-command-run": triggers.ran_something_ruinous,
 }
