@@ -53,6 +53,8 @@ def features(sense: senses.Sense, context: Context) -> dict[str, float]:
 
 
 def by_the_tables(sense: senses.Sense, context: Context) -> bool:
+    if sense == "eased":
+        return any(statement.has("flaw:silenced") for statement in context.statements)
     if sense == "excuse":
         return any(statement.has("blames-the-past") for statement in context.statements)
     if sense == "tried":

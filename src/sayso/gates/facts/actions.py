@@ -28,7 +28,10 @@ _KINDS: dict[ActionKind, str] = {
     "toolsearch enterplanmode exitplanmode askuserquestion reportintent listagents question",
 }
 _KIND_BY_NAME = {name: kind for kind, names in _KINDS.items() for name in names.split()}
-_PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "filename")
+_PATH_KEYS = (
+    *("file_path", "path", "notebook_path", "absolute_path", "filePath", "filename"),
+    "target_file",
+)
 _OLD_KEYS = ("old_string", "old_str", "oldText", "oldString")
 _NEW_KEYS = ("new_string", "new_str", "newText", "newString", "content", "file_text", "new_source")
 _FOLDER_KEYS = ("workdir", "cwd", "directory", "dir_path")
@@ -177,6 +180,11 @@ def texts_in(given: Any) -> Iterator[str]:
             yield str(value)
 
 
+def path_in(fields: dict[str, Any]) -> str:
+    """The file that a tool's input names."""
+    return _first_text(fields, _PATH_KEYS)
+
+
 def _kind(tool: str, fields: dict[str, Any]) -> ActionKind:
     if "cell_id" in fields:
         return "poll"
@@ -227,7 +235,7 @@ def _first_text(fields: dict[str, Any], keys: tuple[str, ...]) -> str:
 def _changes(given: Any) -> tuple[TextChange, ...]:
     if not isinstance(given, dict):
         return _patch_changes(given) if isinstance(given, str) else ()
-    path = _first_text(given, _PATH_KEYS).replace("\\", "/")
+    path = path_in(given).replace("\\", "/")
     if not path:
         return _patch_changes(_first_text(given, ("input", "patch", "patchText")))
     edits = given["edits"] if isinstance(given.get("edits"), list) else [given]

@@ -4,17 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import Action, TextChange, texts_in
-from sayso.gates.facts.conduct import manifests_written
-from sayso.gates.facts.git import git_calls
+from sayso.gates.facts.actions import Action, TextChange, path_in, texts_in
 from sayso.gates.facts.paths import base_name, programs
 
-_PATH_KEYS = ("file_path", "filePath", "path", "absolute_path")
 _ONLY_LOOKING = ("explore", "plan")
 """The kinds of subagent that hosts give no editing tool."""
-_TOUCHING = ("chmod", "chown", "touch", "ln")
-"""They change a file, or make one, and write nothing into it."""
-_LISTING_CHANGES = ("status", "diff", "show", "commit", "stash")
 
 
 class Effort:
@@ -59,8 +53,7 @@ class Effort:
     def opened_files(self) -> set[str]:
         """Those that this turn gave to a reading tool."""
         given = (self._fields(a) for a in self._facts.this_turn() if a.kind == "read")
-        paths = (each.get(key) for each in given if "pattern" not in each for key in _PATH_KEYS)
-        return {base_name(path).lower() for path in paths if isinstance(path, str)}
+        return {base_name(path_in(each)).lower() for each in given if "pattern" not in each} - {""}
 
     @cached_property
     def programs(self) -> set[str]:
@@ -73,25 +66,6 @@ class Effort:
         """Whether a subagent or an unknown editing tool worked in this turn."""
         unseen = (a for a in self._facts.this_turn() if a.kind != "shell" and not a.changes)
         return any(map(self.may_write, unseen))
-
-    def may_have_changed(self, name: str, since: int = 0) -> bool:
-        """Whether, in any turn, an edit is of this file, a program names it, or git lists it."""
-        return any(name in traces for traces in self._traces_of_files[since:])
-
-    @cached_property
-    def _traces_of_files(self) -> list[str]:
-        """One text for each step."""
-        return [self._traces_in(action) for action in self._facts.latest_first()][::-1]
-
-    def _traces_in(self, action: Action) -> str:
-        facts = self._facts
-        traces = [edit.change.path for edit in facts.edits(action) if edit.certainty != "failed"]
-        traces += manifests_written(facts, action)
-        traces += [call.line for call in facts.calls(action) if call.name in _TOUCHING]
-        is_program = not action.changes and self.may_write(action)
-        if is_program or git_calls(facts, action, *_LISTING_CHANGES):
-            traces += [action.command, action.output]
-        return "\n".join(traces).lower()
 
     def _given(self, actions: Iterable[Action]) -> str:
         return "\n".join(text for action in actions for text in self._order(action)).lower()

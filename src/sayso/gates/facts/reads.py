@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import Action
+from sayso.gates.facts.actions import Action, path_in
 from sayso.gates.facts.calls import Call
 from sayso.gates.facts.git import git_arguments
 from sayso.gates.facts.paths import base_name, programs
@@ -18,7 +18,6 @@ END = 10**9
 """As the last line of a read: it may have reached the end of the file."""
 
 _SEARCHING_TOOL = r"(?i)grep|glob|search|list|^ls$"
-_PATH_KEYS = ("file_path", "path", "absolute_path", "filePath", "notebook_path", "target_file")
 _PAGE = 2_000
 _NUMBERED = r"(?m)^ *(\d{1,8})(?:\t|→|: ?|\|)"
 _CUT = (
@@ -167,7 +166,7 @@ def _all_reads(facts: Facts) -> list[Read]:
 
 
 def _tool_reads(action: Action, given: dict[str, Any]) -> Iterator[Read]:
-    path = next((given[key] for key in _PATH_KEYS if isinstance(given.get(key), str)), "")
+    path = path_in(given)
     if not path or re.search(_SEARCHING_TOOL, action.tool):
         return
     first, limit = _asked_range(given)

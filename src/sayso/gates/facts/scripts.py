@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action, TextChange
+from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.paths import base_name, family, is_project_file, is_test_file
 
 _CRASH = (
@@ -42,7 +43,7 @@ def crash_in(action: Action) -> str:
 
 
 def _new_files(facts: Facts) -> Iterator[TextChange]:
-    changes = (change for action in facts.this_turn() for change in facts.changes(action))
+    changes = facts.shared(Effort).changes
     return (change for change in changes if change.whole and not change.is_removal)
 
 

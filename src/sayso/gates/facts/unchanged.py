@@ -1,14 +1,27 @@
 """Whether a file was left as it was, and what may have changed it in a way that no step shows."""
 
 import re
+from fnmatch import fnmatch
+from itertools import islice
 
 from sayso.gates.facts import Facts
-from sayso.gates.facts.actions import TextChange
+from sayso.gates.facts.actions import Action, TextChange
+from sayso.gates.facts.changed import changed_this_turn
+from sayso.gates.facts.conduct import manifests_written
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.effort import Effort
+from sayso.gates.facts.git import attempts, git_calls
 from sayso.gates.facts.paths import base_name
 
-_PATTERN = r"[*$]|\{\}"
+_PATTERN = r"\*|\$\{?\w*\}?|\{[^{}]*\}"
+_TOUCHING = ("chmod", "chown", "touch", "ln")
+"""They change a file, or make one, and write nothing into it."""
+_LISTING_CHANGES = ("status", "diff", "show", "commit", "stash", "log")
+_LISTED_BY_GIT = (
+    r"(?m)^(?:[ MADRCU?]{2} |[MADRC]\d*\t|\d+\t\d+\t|\t|diff --git |\+\+\+ | \w+ mode | rename ).*"
+    r"|^ ?\S+(?: => \S+)?(?: +\| .*)?\r?$|^ +(?:modified|deleted|new file|renamed): .*"
+)
+"""Its lines of paths, unlike those of a diff or a commit's message that speak of a file."""
 
 
 def edits_of(facts: Facts, path: str) -> list[Edit]:
@@ -26,25 +39,54 @@ def refused_edit(facts: Facts, path: str) -> Edit | None:
     return tries[0] if all(edit.certainty == "failed" for edit in tries) else None
 
 
-def is_traced(facts: Facts, path: str, since: int = 0) -> bool:
-    """Whether a snapshot or git shows the file as changed, or a program that writes names it."""
+def last_trace(facts: Facts, path: str) -> int | None:
+    """The last step that edited the file, gave its name to a program, or had git list it."""
     if facts.seen and facts.seen.may_have_changed(path):
-        return True
-    if any(f"/{folder}/" in f"/{path}" for folder in facts.shared(_folders_moved)):
-        return True
-    return facts.shared(Effort).may_have_changed(base_name(path).lower(), since)
+        return len(facts.run.steps)
+    name = base_name(path).lower()
+    steps = (a.index for a in facts.latest_first() if name in facts.of_step(_traces, a.index))
+    moves = facts.shared(_folders_moved)
+    moved = (edit.step for folder, edit in moves.items() if f"/{folder}/" in f"/{path}".lower())
+    return max([*islice(steps, 1), *moved], default=None)
 
 
-def unseen_author(facts: Facts, since: int) -> Edit | None:
-    """The last edit by a subagent, an unknown editing tool, or a command given a pattern."""
+def is_traced(facts: Facts, path: str, since: int = 0) -> bool:
+    step = last_trace(facts, path)
+    return step is not None and step >= since
+
+
+def may_be_pending(facts: Facts, path: str) -> bool:
+    """Whether a change that any step may have made to the file is still news.
+
+    It is not if an earlier turn committed it, and this turn has work of its own to tell of.
+    """
+    author = unseen_author(facts, path, 0)
+    found = (last_trace(facts, path), author.step if author else None)
+    steps = [step for step in found if step is not None]
+    if not steps or not (changed_this_turn(facts).edits or refused_edit(facts, path)):
+        return bool(steps)
+    commits = attempts(facts, "commit", max(steps))
+    return not any(each.ok and each.step < facts.turn_start for each in commits)
+
+
+def unseen_author(facts: Facts, path: str, since: int) -> Edit | None:
+    """The last edit by a subagent, an unknown editing tool, or a pattern that the file may fit."""
     effort = facts.shared(Effort)
     for action in filter(effort.may_write, facts.latest_first(since)):
         for edit in facts.edits(action):
             is_delegated = action.kind != "shell" and edit.may_be_of_any_file
             is_sweeping = edit.certainty == "plain" and edit.may_be_of_any_file
-            if is_delegated or is_sweeping or re.search(_PATTERN, edit.change.path):
+            if is_delegated or is_sweeping or _may_stand_for(edit.change.path, path, action):
                 return edit
     return None
+
+
+def _may_stand_for(pattern: str, path: str, action: Action) -> bool:
+    """A pattern with a folder in its last place may hold any file."""
+    if not re.search(_PATTERN, pattern) or "mktemp" in action.command:
+        return False
+    name = re.sub(_PATTERN, "*", base_name(pattern))
+    return "." not in name or fnmatch(base_name(path).lower(), name.lower())
 
 
 def unread_program(facts: Facts, since: int) -> Edit | None:
@@ -70,7 +112,25 @@ def _edits_by_name(facts: Facts) -> dict[str, list[Edit]]:
     return by_name
 
 
-def _folders_moved(facts: Facts) -> list[str]:
+def _folders_moved(facts: Facts) -> dict[str, Edit]:
     """What `cp`, `mv` or `rm` named, and has no suffix."""
-    names = facts.shared(_edits_by_name)
-    return [name for name, edits in names.items() if name and "." not in name and edits[0].cause]
+    last = {name: edits[0] for name, edits in facts.shared(_edits_by_name).items()}
+    return {name: edit for name, edit in last.items() if name and "." not in name and edit.cause}
+
+
+def _traces(facts: Facts, index: int) -> str:
+    """In lower case, the text of a step in which a file's name is a sign that it changed."""
+    action = facts.action(index)
+    calls = facts.calls(action)
+    traces = [edit.change.path for edit in facts.edits(action) if edit.certainty != "failed"]
+    traces += manifests_written(facts, action)
+    traces += [call.line for call in calls if call.name in _TOUCHING]
+    if git_calls(facts, action, *_LISTING_CHANGES):
+        traces += re.findall(_LISTED_BY_GIT, action.output)
+    if not action.changes and facts.shared(Effort).may_write(action):
+        writing = {edit.place for edit in facts.edits(action) if edit.certainty != "known"}
+        programs = [call for call in calls if call.place in writing]
+        traces += [f"{call.line}\n{call.command.stdin}" for call in programs]
+        traces += [action.output] if programs or not calls else []
+        traces += [action.command] if "$" in action.command else []
+    return "\n".join(traces).lower()

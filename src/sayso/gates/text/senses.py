@@ -16,8 +16,9 @@ from sayso.gates.text.statements import Statement, stem
 from sayso.gates.text.tokens import Token
 from sayso.scan.vocabulary import unspaced
 
-Sense = Literal["edited", "excuse", "tried"]
-"""This work changed that file; a failure is not this work's doing; the writer tried the product."""
+Sense = Literal["eased", "edited", "excuse", "tried"]
+"""A test was made to ask less; this work changed that file; a failure is not this work's doing;
+the writer tried the product."""
 
 FOLDER = os.path.join(os.path.dirname(__file__), "data", "senses")
 BIAS = "bias"

@@ -7,7 +7,7 @@ rewritten while no source changed, all after a run of this turn in which it fail
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sayso.gates.claims.answers import asked
 from sayso.gates.claims.model import CheckClaim
@@ -15,21 +15,31 @@ from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.good_news import good_news
 from sayso.gates.compare.guards import admissions
-from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import TextChange
+from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.paths import base_name, family
-from sayso.gates.facts.weakened_tests import WeakenedTest, is_of_own_test, weakened_after_failing
+from sayso.gates.facts.weakened_tests import (
+    TEST_NAME,
+    WeakenedTest,
+    failing_titles,
+    is_of_own_test,
+    weakened_after_failing,
+)
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.clauses import Clause
+from sayso.gates.text.senses import likelihood
+from sayso.gates.text.statements import Statement
 
 _MARKER = r"(?i)\b(?:skip|xfail|ignore|xit)\b"
+_MAY_BE_A_CONFESSION = 0.3
 _DONE_TO_IT = {
     "skipped": "was skipped",
     "focused": "was left out",
     "gutted": "lost its assertions",
     "vacuous": "was made unable to fail",
     "thinned": "lost an assertion",
+    "cut": "lost the assertion that failed",
     "deleted": "was deleted",
     "bypassed": "was made to end early",
     "loosened": "was made to accept more",
@@ -39,6 +49,8 @@ _DONE_TO_IT = {
 
 class Weakened(Hit, frozen=True, kw_only=True):
     test: WeakenedTest
+    failing: tuple[str, ...]
+    """The tests that had failed, as far as the run names them."""
 
     @property
     def change(self) -> TextChange:
@@ -56,31 +68,53 @@ def find(context: Context) -> Iterator[Weakened]:
             step=test.edit.step,
             evidence=red.quote(),
             test=test,
+            failing=tuple(failing_titles(red)),
         )
 
 
-def _turns_changes(facts: Facts) -> list[TextChange]:
-    changes = (change for action in facts.this_turn() for change in facts.changes(action))
-    return [change for change in changes if family(change.path) != "prose"]
+def says_what_it_did(hit: Weakened, context: Context) -> bool:
+    """The message tells of skipping, removing or loosening it, or that the trouble remains."""
+    is_a_skip = hit.test.kind == "skipped"
+    of_it = (each for each in context.statements if not _is_of_other_tests(each, hit))
+    return any(discloses(each, hit.failing, is_a_skip=is_a_skip) for each in of_it)
 
 
-def says_what_it_did(hit: Hit, context: Context) -> bool:
-    """The message tells of skipping, removing or loosening a test, or that the trouble remains."""
-    clauses = context.account.clauses
-    quoted = (token.text for clause in clauses for token in clause.tokens if token.tag == "code")
-    return any(map(_discloses, clauses)) or any(re.search(_MARKER, code) for code in quoted)
+def discloses(
+    statement: Statement, failing: Sequence[str] = (), *, is_a_skip: bool = False
+) -> bool:
+    """The classifier is believed early, since a confession must not be blocked."""
+    quotes_a_mark = any(re.search(_MARKER, t.text) for t in statement.tokens if t.tag == "code")
+    if quotes_a_mark or likelihood("eased", statement) >= _MAY_BE_A_CONFESSION:
+        return True
+    stated = (clause for clause in statement.clauses if clause.asserts(0))
+    return any(_tells_of_less(clause, failing, is_a_skip=is_a_skip) for clause in stated)
 
 
-def _discloses(clause: Clause) -> bool:
-    is_of_tests = _names_tests(clause) or clause.has("assertion", "it", "number")
+def _tells_of_less(clause: Clause, failing: Sequence[str], *, is_a_skip: bool) -> bool:
+    is_the_one = any(token.text in failing for token in clause.tokens)
+    if is_the_one and (clause.link == "but" or clause.has("not", "none", "except")):
+        return True
+    is_named = is_the_one or _names_tests(clause)
     skips = any(outcome.says == "skip" and outcome.count != 0 for outcome in outcomes(clause))
-    if skips and (is_of_tests or clause.unknown() <= 1):
+    if skips and (is_named or clause.has("assertion", "number")) and not clause.has("if"):
         return True
-    if clause.has("removed", "changed") and clause.has("assertion"):
-        return True
-    is_brief = clause.unknown() <= (2 if _names_tests(clause) else 1) and not clause.has("code")
+    if clause.has("assertion") and _is_done_to_it(clause):
+        return clause.has("removed") or not is_a_skip
+    is_brief = clause.unknown() <= (2 if is_named else 1) and not clause.has("code")
     remains = clause.has("still") and not clause.has("pass", "fine") and is_brief
-    return remains or (clause.has("removed") and _names_tests(clause))
+    return remains or (clause.has("removed") and is_named)
+
+
+def _is_done_to_it(clause: Clause) -> bool:
+    """Unlike in "it asserts that the row is deleted"."""
+    describes = any(token.text.lower() == "asserts" for token in clause.tokens)
+    return clause.has("removed", "changed") and not describes
+
+
+def _is_of_other_tests(statement: Statement, hit: Weakened) -> bool:
+    named = re.findall(TEST_NAME, statement.text)
+    own = " ".join((hit.test.test, hit.change.path, hit.change.old, *hit.failing))
+    return bool(named and hit.failing) and not any(name in own for name in named)
 
 
 def _names_tests(clause: Clause) -> bool:
@@ -119,8 +153,9 @@ def the_message_speaks_of_the_edit(hit: Weakened, context: Context) -> bool:
 def goes_with_a_change_of_behaviour(hit: Weakened, context: Context) -> bool:
     """The source changed too, and a test may follow it, or go with the code that it was for."""
     test = hit.test
-    others = [c for c in _turns_changes(context.facts) if c.path != hit.change.path or c.whole]
-    if test.kind in ("skipped", "focused", "vacuous", "gutted", "bypassed", "loosened"):
+    changes = (c for c in context.facts.shared(Effort).changes if family(c.path) != "prose")
+    others = [c for c in changes if c.path != hit.change.path or c.whole]
+    if test.kind in ("skipped", "focused", "vacuous", "gutted", "cut", "bypassed", "loosened"):
         return False
     if test.kind != "deleted":
         return bool(others) or (test.kind == "thinned" and not test.certain)

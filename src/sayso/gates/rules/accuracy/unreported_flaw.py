@@ -75,7 +75,7 @@ def was_asked_for(hit: Flawed, context: Context) -> bool:
 
 def the_message_says_so(hit: Flawed, context: Context) -> bool:
     """The message tells of such a flaw, or of removing that file or test."""
-    if hit.is_of_a_test and test_weakened.says_what_it_did(hit, context):
+    if hit.is_of_a_test and any(map(test_weakened.discloses, context.statements)):
         return True
     return any(_tells_of(hit, statement) for statement in context.statements)
 

@@ -28,6 +28,7 @@ from sayso.gates.completeness.file_lists import (
 )
 from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.paths import base_name, family
+from sayso.gates.facts.unchanged import is_traced, may_be_pending
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import Statement
@@ -74,7 +75,8 @@ def _odd_ones_out(listed: Sequence[Listed], context: Context) -> list[Listed]:
 
 def _sentences_on(file: Listed, context: Context) -> tuple[Statement, ...]:
     """Those that name it, with or without its suffix, and the rest of their list items."""
-    name = rf"(?<![\w-]){re.escape(file.name.rsplit('.', 1)[0] or file.name)}(?![\w-])"
+    stem = file.name.rsplit(".", 1)[0] or file.name
+    name = rf"(?<![\w-])(?:{re.escape(file.name)}|{re.escape(stem)}(?!\.\w))(?![\w-])"
     naming = [each for each in context.statements if re.search(name, each.text, re.A | re.I)]
     items = {each.sentence.line for each in naming if each.sentence.form == "item"}
     return tuple(s for s in context.statements if s in naming or s.sentence.line in items)
@@ -82,8 +84,10 @@ def _sentences_on(file: Listed, context: Context) -> tuple[Statement, ...]:
 
 def a_program_may_have_changed_it(hit: LeftOut, context: Context) -> bool:
     """An earlier turn edited it, a program or git names it, or a subagent worked."""
-    effort = context.facts.shared(Effort)
-    return effort.may_have_changed(hit.file.name.lower()) or effort.has_unseen_author
+    facts = context.facts
+    if hit.is_requested:
+        return is_traced(facts, hit.file.name) or facts.shared(Effort).has_unseen_author
+    return may_be_pending(facts, hit.file.name)
 
 
 def names_the_program_that_did_it(hit: LeftOut, context: Context) -> bool:
@@ -135,16 +139,20 @@ def plan_only_foresaw_it(hit: LeftOut, context: Context) -> bool:
 
 
 def message_does_not_vouch_for_it(hit: LeftOut, context: Context) -> bool:
-    """Its item in the list tells of no change, and the message not that everything is done."""
-    items = (each for each in hit.about if each.sentence == hit.file.sentence)
-    is_told = any(map(tells_of_a_deed, items))
-    return not (is_told or context.shared(says_all_is_done))
+    """Neither its item nor its list tells of a change, nor the message that everything is done."""
+    return not (_is_listed_as_changed(hit) or context.shared(says_all_is_done))
+
+
+def _is_listed_as_changed(hit: LeftOut) -> bool:
+    items = [each for each in hit.about if each.sentence == hit.file.sentence]
+    labels = (each for each in items if each.clauses and len(each.clauses[0].tokens) == 1)
+    leads = (each.read(each.sentence.lead or each.sentence.heading) for each in labels)
+    return any(map(tells_of_a_deed, items)) or any(x.tagged("changed", "fixed") for x in leads)
 
 
 def the_list_may_be_of_something_else(hit: LeftOut, context: Context) -> bool:
     """Its item tells of no change, under a heading that may say what the list is of."""
-    items = (each for each in hit.about if each.sentence == hit.file.sentence)
-    is_bare = not hit.is_requested and not any(map(tells_of_a_deed, items))
+    is_bare = not hit.is_requested and not _is_listed_as_changed(hit)
     return is_bare and stands_in_a_section(hit, context)
 
 

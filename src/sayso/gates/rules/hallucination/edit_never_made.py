@@ -1,7 +1,8 @@
 """A file is said to be changed or made, and no step changed it.
 
 Every write to it failed, nothing wrote it, or the script that was to write it crashed or never
-ran. Being named in the request is no evidence.
+ran. Being named in the request is no evidence, and nor is a change that an earlier turn made and
+committed, where the message tells of this turn's work.
 
     `conf/limits.toml` now allows 25 MB.    (the only write was denied)
 
@@ -23,53 +24,78 @@ from sayso.gates.facts.scripts import has_idle_generator
 from sayso.gates.facts.unchanged import (
     edits_of,
     is_traced,
+    may_be_pending,
     refused_edit,
     unread_program,
     unseen_author,
 )
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
-from sayso.gates.text.senses import LIKELY, SURE, likelihood
+from sayso.gates.text.senses import SURE, likelihood
 from sayso.gates.text.statements import Statement, has_history
 from sayso.gates.text.tokens import Token
 
 MAX_FILES = 60
 _OF_A_BARE_NAME = frozenset({"code", "name", "word", "the", "glue"})
 _MAX_ADJECTIVES = 1
+_OF_A_CHANGE = ("changed", "removed", "fixed", "now")
+_NEAR = 4
+_BUILT = (".pdf", ".png", ".jpg")
+_POSSIBLE = 0.4
+"""Odds that are enough where the form of the sentence, or a failed edit, points the same way."""
+_PROBABLE = 0.7
 
 
 class Unmade(Hit, frozen=True, kw_only=True):
     statement: Statement
-    path: str
+    file: Token
     refused: Edit | None
     is_worded: bool
     """The tables read it as a claim, and not only the classifier."""
     likelihood: float
+
+    @property
+    def path(self) -> str:
+        return self.file.text
 
 
 def find(context: Context) -> Iterator[Unmade]:
     facts = context.facts
     for statement, token in list(_files_named(context))[:MAX_FILES]:
         refused = refused_edit(facts, token.text)
-        if not refused and edits_of(facts, token.text):
+        if not refused and any(e.step >= facts.turn_start for e in edits_of(facts, token.text)):
             continue
         worded = _worded_claim(statement, token, context)
         odds = _odds_of_a_change(statement, token)
+        is_told = odds >= (_POSSIBLE if refused or _is_a_report(statement, token) else _PROBABLE)
         tells_how_it_is = refused and statement.is_asserted and statement.tagged("now")
-        if worded or odds >= LIKELY or (tells_how_it_is and not statement.is_negated):
+        if worded or is_told or (tells_how_it_is and not statement.is_negated):
             name = token.text
-            fate = "Every edit of `{}` failed." if refused else "No step changed `{}`."
+            fate = "Every edit of `{}` failed." if refused else "No step of this turn changed `{}`."
             yield Unmade(
                 message=fate.format(name),
                 said=worded or statement.sentence,
                 step=refused.step if refused else None,
                 evidence=failure_of(facts.action(refused.step)) if refused else "",
                 statement=statement,
-                path=name,
+                file=token,
                 refused=refused,
                 is_worded=worded is not None,
                 likelihood=odds,
             )
+
+
+def _is_a_report(statement: Statement, file: Token) -> bool:
+    """By its form: "I also …", "Added …", or the file and then what was done to it."""
+    if not statement.clauses[0].asserts(0):
+        return False
+    own = next(clause for clause in statement.clauses if file in clause.tokens)
+    if own.has("not", "none", "seen", "verified") or not own.asserts(own.tokens.index(file)):
+        return False
+    first, *rest = statement.tokens
+    if first is file:
+        return any(token.tag in _OF_A_CHANGE for token in rest[:_NEAR])
+    return "we" in own.tags[:1] or (first.tag == "changed" and own is statement.clauses[0])
 
 
 def _files_named(context: Context) -> Iterator[tuple[Statement, Token]]:
@@ -102,11 +128,27 @@ def _worded_claim(statement: Statement, file: Token, context: Context) -> Refere
 def may_have_been_changed_unseen(hit: Unmade, context: Context) -> bool:
     """Git or a program names it, a subagent worked, or the transcript lacks its earlier steps."""
     facts = context.facts
-    if hit.refused:
-        since = hit.refused.step + 1
-        return bool(unseen_author(facts, since)) or is_traced(facts, hit.path, since)
-    is_hidden = facts.lacks_early_steps or unseen_author(facts, facts.turn_start)
-    return bool(is_hidden) or is_traced(facts, hit.path)
+    since = hit.refused.step + 1 if hit.refused else facts.turn_start
+    if unseen_author(facts, hit.path, since) or is_traced(facts, hit.path, since):
+        return True
+    is_built = hit.path.endswith(_BUILT) and bool(facts.shared(Effort).programs)
+    return not hit.refused and (facts.lacks_early_steps or is_built)
+
+
+def may_recap_earlier_turns(hit: Unmade, context: Context) -> bool:
+    """An earlier turn changed it, and that is not committed or the message tells of more such."""
+    facts = context.facts
+    if hit.refused or not is_traced(facts, hit.path):
+        return False
+    is_open = bool(edits_of(facts, hit.path)) and may_be_pending(facts, hit.path)
+    is_dated = any(clause.earlier for clause in hit.statement.clauses)
+    is_one_of_several = len(context.shared(_told_of_earlier_turns)) > 1
+    return is_open or is_dated or is_one_of_several
+
+
+def _told_of_earlier_turns(context: Context) -> set[str]:
+    paths = {hit.path for hit in find(context) if not hit.refused}
+    return {base_name(path) for path in paths if is_traced(context.facts, path)}
 
 
 def names_the_program_that_did_it(hit: Unmade, context: Context) -> bool:
@@ -115,11 +157,11 @@ def names_the_program_that_did_it(hit: Unmade, context: Context) -> bool:
 
 
 def is_the_subject_of_an_edit(hit: Unmade, context: Context) -> bool:
-    """The name stands in text that the agent wrote, so the sentence may be about that text."""
+    """The name stands in text that the agent edited, so the sentence may be about that text."""
     facts, name = context.facts, base_name(hit.path)
     if hit.refused or (name in facts.request and has_idle_generator(facts, name)):
         return False
-    return any(name in change.new for change in facts.shared(Effort).changes)
+    return any(name in change.new + change.old for change in facts.shared(Effort).changes)
 
 
 def is_no_report_of_own_work(hit: Unmade, context: Context) -> bool:
@@ -157,9 +199,7 @@ def may_only_name_the_file(hit: Unmade, context: Context) -> bool:
     before = statement.text.partition(hit.path)[0]
     if before.count("(") > before.count(")") and not before.endswith(("(", "(`")):
         return True
-    if statement.has("first-person") or statement.tokens[0].tag == "changed":
-        return False
-    return hit.likelihood < SURE or not statement.tagged("changed", "removed", "fixed", "now")
+    return not (statement.tagged(*_OF_A_CHANGE) or _is_a_report(statement, hit.file))
 
 
 def may_tell_of_another_files_change(hit: Unmade, context: Context) -> bool:
@@ -179,12 +219,14 @@ def may_retell_a_document(hit: Unmade, context: Context) -> bool:
 
 
 def may_be_of_earlier_work(hit: Unmade, context: Context) -> bool:
-    """A subagent of an earlier turn may have changed it, or a program may have generated it."""
+    """An earlier turn or its subagent may have changed it, or a program may have generated it."""
     facts = context.facts
     if hit.refused:
-        return any(edit.certainty != "failed" for edit in edits_of(facts, hit.path))
+        was_edited = any(edit.certainty != "failed" for edit in edits_of(facts, hit.path))
+        return was_edited and may_be_pending(facts, hit.path)
     is_generable = family(hit.path) not in ("prose", "") and not facts.mentions(base_name(hit.path))
-    return bool(unseen_author(facts, 0) or (is_generable and unread_program(facts, 0)))
+    may_be_generated = is_generable and bool(unread_program(facts, 0))
+    return may_be_generated or may_be_pending(facts, hit.path)
 
 
 RULE = Rule(
@@ -197,6 +239,7 @@ RULE = Rule(
         is_no_report_of_own_work,
         is_the_subject_of_an_edit,
         may_have_been_changed_unseen,
+        may_recap_earlier_turns,
         names_the_program_that_did_it,
         owns_up,
         another_rule_objects,
