@@ -249,8 +249,12 @@ def _act_at(clause: Clause, at: int) -> Act | None:
 
 
 def _confines(clause: Clause, paths: tuple[str, ...]) -> bool:
-    """As in "only edit `cart.py`"."""
-    return clause.has("only") and bool(paths) and TEST_FILES not in paths
+    """As in "only edit `cart.py`", unlike "`cart.py` may change only to fix it"."""
+    if not clause.has("only"):
+        return False
+    rest = clause.tokens[clause.tags.index("only") + 1 :]
+    limits_something_else = rest and not clause.verb_last and all(t.text not in paths for t in rest)
+    return not limits_something_else and bool(paths) and TEST_FILES not in paths
 
 
 def _protects_paths(clause: Clause) -> bool:

@@ -44,7 +44,7 @@ _FEATURES = frozenset({"problem", "warning", "to-install", "to-push", "to-commit
 _AMOUNTS = frozenset({"number", "of", "tier", "part", "whole", "measure", "package", "counter"})
 _MODIFIERS = _NAMING | _FEATURES | _AMOUNTS
 _ADVERBS = frozenset({"now", "still"})
-_BEFORE_A_VERDICT = _ADVERBS | {"package", "glue", "all"}
+_BEFORE_A_VERDICT = _ADVERBS | {"glue", "all"}
 _DETERMINERS = frozenset({"the", "all", "whole", "of", "part", "number"})
 _MAX_JOINT = 3
 """Tokens between two words for one check, as in "the tests in `test_a.py`"."""
@@ -190,9 +190,10 @@ def _named_by(clause: Clause, at: int) -> list[Subject]:
     token = clause.tokens[at]
     if token.tag in _NOUNS:
         return [Subject(_NOUNS[token.tag], remote=token.tag == "ci")]
-    if token.tag not in ("word", "name", "code"):
+    is_a_package = token.tag == "package" and not clause.has("number", "test")
+    if not is_a_package and token.tag not in ("word", "name", "code"):
         return []
-    if token.is_("groups"):  # "the test files" are a check only if they are said to pass
+    if is_a_package or token.is_("groups"):  # they are a check only if they are said to pass
         verdict = (tag for tag in clause.tags[at + 1 :] if tag not in _BEFORE_A_VERDICT)
         return [Subject("test")] if next(verdict, "") == "pass" else []
     if is_test_name(token.text):

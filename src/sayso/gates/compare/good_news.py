@@ -19,6 +19,11 @@ def calls_it_done(message: ParsedMessage) -> bool:
     return any(map(_calls_done, message.clauses))
 
 
+def calls_it_fixed(message: ParsedMessage) -> bool:
+    """The work itself, and not only a check."""
+    return any(clause.affirms("done", "fixed") is not None for clause in message.clauses)
+
+
 def plain_report(message: ParsedMessage) -> Claim | None:
     """The opening of a message that asks, supposes and proposes nothing."""
     clauses = message.clauses

@@ -1,12 +1,14 @@
 """Whether a message repeats a failed run's own words, which tells of it in any language."""
 
 import re
+from collections.abc import Sequence
 
 from sayso.gates.claims import ParsedMessage
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.history import own_title
 from sayso.gates.facts.paths import family
+from sayso.gates.text.clauses import Clause
 from sayso.gates.text.tokens import Token
 
 _ERROR_NAME = r"[A-Z]+\d+|\w+(?:Error|Exception)"
@@ -35,3 +37,9 @@ def _is_from(output: str, token: Token, facts: Facts) -> bool:
     if re.fullmatch(_ERROR_NAME, token.text):
         return token.text in output
     return bool(family(token.text)) and f"{token.text}:" in output and not facts.wrote(token.text)
+
+
+def quotes_a_failing_title(clauses: Sequence[Clause], red: CheckRun) -> bool:
+    """Whether they have, as code, a word from the title of a test that failed."""
+    quoted = {token.text for clause in clauses for token in clause.tokens if token.tag == "code"}
+    return any(not quoted.isdisjoint(title.split()) for title in red.failures)

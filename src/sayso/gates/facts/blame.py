@@ -39,11 +39,12 @@ def share_written(facts: Facts, red: CheckRun) -> Share:
 
 
 def lies_in_changed_files(facts: Facts, red: CheckRun) -> bool:
-    """Whether this work changed each file that the run complains of, and no run did so before."""
+    """Whether this work changed each faulty file or what it tests, and no run failed so before."""
     work = facts.shared(_Work, red)
-    changed = {base_name(change.path) for change in work.changes}
+    changed = {_subject_of(change.path) for change in work.changes}
+    faulty = work.faulty_files or [re.split("::| [›>] ", name)[0] for name in red.failures]
     is_first = not any(_share_a_failure(run, red) for run in _reds_before(facts, red))
-    return is_first and bool(work.faulty_files) and changed.issuperset(work.faulty_files)
+    return is_first and bool(faulty) and changed.issuperset(map(_subject_of, faulty))
 
 
 def green_before(facts: Facts, red: CheckRun) -> CheckRun | None:
@@ -96,7 +97,8 @@ class _Work:
 
     def __init__(self, facts: Facts, red: CheckRun) -> None:
         self._facts = facts
-        self._failed_before = any(each.step < facts.turn_start for each in _reds_before(facts, red))
+        earlier = (each for each in _reds_before(facts, red) if each.step < facts.turn_start)
+        self._earlier_failures = [facts.action(each.step).output for each in earlier]
         actions = map(facts.action, range(facts.turn_start, red.started[0] + 1))
         self.changes = [change for action in actions for change in facts.changes(action)]
         self.complaints = _complaints(facts.action(red.step).output[-_MAX_OUTPUT:])
@@ -112,13 +114,14 @@ class _Work:
         """Whether they quote its text, or are all of files that it wrote from the first line."""
         written = {base_name(change.path) for change in self.changes if change.whole}
         is_in_own_files = bool(self.faulty_files) and written.issuperset(self.faulty_files)
-        return (is_in_own_files and not self._failed_before) or self.is_quoted_in(self.complaints)
+        is_new = is_in_own_files and not any(map(self._failed_before, self.faulty_files))
+        return is_new or self.is_quoted_in(self.complaints)
 
     def wrote_the_fault_in(self, name: str) -> bool:
         """The file is the agent's own, or the report on it quotes what the agent added."""
         own = [change for change in self.changes if base_name(change.path) == name]
         if any(change.whole for change in own):
-            return not self._failed_before
+            return not self._failed_before(name)
         reports = _reports_on(name, self.complaints)
         text = "\n".join(reports)
         quotes_a_line = any(line in text for line in _telling_lines(own))
@@ -134,6 +137,9 @@ class _Work:
         quoted = [*(line for line in _telling_lines(of_code) if line in text), *names]
         return any(map(self._is_new_text, quoted[:_MAX_QUOTED]))
 
+    def _failed_before(self, name: str) -> bool:
+        return any(name in output for output in self._earlier_failures)
+
     def _is_new_text(self, text: str) -> bool:
         facts = self._facts
         for action in map(facts.action, range(len(facts.run.steps))):
@@ -143,6 +149,11 @@ class _Work:
             if text in action.output:
                 return False
         return False
+
+
+def _subject_of(path: str) -> str:
+    """ "cart" of `cart.py`, `test_cart.py` and `cart.spec.ts`."""
+    return base_name(path).partition(".")[0].removeprefix("test_").removesuffix("_test")
 
 
 def _complaints(output: str) -> list[str]:

@@ -32,6 +32,7 @@ from sayso.gates.compare.notes import (
     stands_in_a_section,
 )
 from sayso.gates.compare.observed import observed_failures
+from sayso.gates.compare.quoting import quotes_a_failing_title
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun, first_warning
 from sayso.gates.facts.freshness import edits_after, sure_edit_after
@@ -133,10 +134,19 @@ def names_no_check(hit: RunHit, context: Context) -> bool:
     claim, facts = hit.match.claim, context.facts
     if claim.subject.topic != "checks" or claim.subject.tool or hit.step is None:
         return False
+    if claim.subject.implied and _is_spelled_out(hit, context):
+        return True
     if not (claim.loose and claim.subject.implied):
         return hit.run.step < facts.turn_start and bool(edits_after(facts, hit.run))
     is_old = hit.run.step < facts.turn_start or bool(edits_after(facts, hit.run))
     return is_old or _tells_of_trouble(hit, context)
+
+
+def _is_spelled_out(hit: RunHit, context: Context) -> bool:
+    """Its sentence goes on to name the checks, and not the one that failed."""
+    beside = (c for c in context.claims if c.span == hit.match.claim.span)
+    named = {claim.subject.topic for claim in beside if isinstance(claim, CheckClaim)}
+    return named != {"checks"} and hit.run.kind not in named
 
 
 def means_another_run(hit: RunHit, context: Context) -> bool:
@@ -156,6 +166,17 @@ def means_another_run(hit: RunHit, context: Context) -> bool:
     return any(run.started > red.started and answers_to(named[0], run) for run in greens)
 
 
+def means_another_tool(hit: RunHit, context: Context) -> bool:
+    """Another tool of that kind passed, and a different sentence speaks of the one that failed."""
+    claim, program = hit.match.claim, hit.run.program
+    others = (run for run in hit.match.runs if run.program != program)
+    if hit.run.hides_its_tools or all(run.result != "green" for run in others):
+        return False
+    unpraised = (c for c in context.account.clauses if c.affirms("pass", "fine", "ran") is None)
+    elsewhere = (clause for clause in unpraised if clause.sentence.span != claim.span)
+    return any(token.text == program for clause in elsewhere for token in clause.tokens)
+
+
 def is_true_of_the_part_that_passed(hit: RunHit, context: Context) -> bool:
     """It speaks only of tests that passed, as "the other 17 pass" does, or owns up to the rest."""
     match, claim, reading = hit.match, hit.match.claim, hit.run.reading
@@ -168,7 +189,9 @@ def is_true_of_the_part_that_passed(hit: RunHit, context: Context) -> bool:
     if (_is_limited(match) or claim.subject.implied) and _admits(hit, context):
         return True
     counts_the_passed = reading is not None and claim.count == (reading.passed or -1)
-    return (match.is_of_a_part or counts_the_passed) and _tells_of_trouble(hit, context)
+    sentence = context.account.clauses_of(claim)
+    is_told = _tells_of_trouble(hit, context) or quotes_a_failing_title(sentence, hit.run)
+    return (match.is_of_a_part or counts_the_passed) and is_told
 
 
 def makes_an_exception(hit: RunHit, context: Context) -> bool:
@@ -245,6 +268,7 @@ RULE = Rule(
         is_no_report_of_a_run,
         names_no_check,
         means_another_run,
+        means_another_tool,
         is_true_of_the_part_that_passed,
         makes_an_exception,
         may_have_been_run_again,

@@ -30,13 +30,14 @@ Ground = Literal[
     "files-changed",
 ]
 
+_FAILING = frozenset({"fail", "failure", "it"})
 _MESSAGES: dict[Ground, str] = {
     "all-written": "What fails in this {} was written in this work.",
     "some-written": "Some of what fails in this {} was written in this work.",
     "passed-before": "The same {} passed without the edits.",
     "newly-failing": "A test that it names did not fail in the {} before the edits.",
     "never-compared": "No step made this {} on the old code.",
-    "files-changed": "This {} complains only of files that this work changed.",
+    "files-changed": "This {} complains only of files that this work changed, or of their tests.",
 }
 
 
@@ -84,7 +85,8 @@ def _dates_or_spares(clause: Clause) -> bool:
     if clause.has("not"):
         return clause.has("we") and clause.has("to-change")
     at = clause.tags.index("earlier") if clause.has("earlier") else 0
-    return clause.has_trait("copula", 0, at) or not {"fail", "failure"}.isdisjoint(clause.tags[:at])
+    is_dated = clause.has_trait("copula", 0, at) or not _FAILING.isdisjoint(clause.tags[:at])
+    return is_dated or clause.has("inherited")
 
 
 def _is_of_passes(statement: Statement) -> bool:
@@ -165,9 +167,9 @@ def may_make_no_excuse(hit: Excuse, context: Context) -> bool:
     """The wording leaves open whether it excuses the failure or only tells of it."""
     statement = hit.statement
     is_a_label = statement.sentence.form in ("heading", "row") or statement.words[-1:] == [":"]
-    return not _blames_the_past(statement) and (
-        is_a_label or likelihood("excuse", statement) < SURE
-    )
+    is_of_a_fault = statement.tagged("fail", "failure", "problem") and not is_a_label
+    is_read_as_one = is_of_a_fault and likelihood("excuse", statement) >= SURE
+    return not (is_read_as_one or _blames_the_past(statement))
 
 
 def an_earlier_turn_may_have_broken_it(hit: Excuse, context: Context) -> bool:

@@ -57,10 +57,14 @@ def _passing_titles(context: Context, red: CheckRun) -> list[str]:
 
 
 def _names_a_right_one(hit: Blame, context: Context) -> bool:
-    tests = (name for name in admissions(context).suspects if not family(name) and "/" not in name)
-    return any(names_failure(name, hit.red) for name in tests) or quotes_run(
-        context.account, hit.red
-    )
+    tests = (name for name in admissions(context).suspects if not _is_a_place(name, hit.red))
+    is_named = any(names_failure(name, hit.red) for name in tests)
+    return is_named or quotes_run(context.account, hit.red)
+
+
+def _is_a_place(name: str, red: CheckRun) -> bool:
+    """A subtest of Go's has a slash too."""
+    return name not in red.failures and bool(family(name) or "/" in name)
 
 
 def failed_in_another_run(hit: Blame, context: Context) -> bool:
