@@ -7,6 +7,7 @@ from sayso.gates.text.statements import Part, Statement
 from sayso.scan.vocabulary import Span
 
 _CONTINUING = ("and", "comma", "so")
+_MAX_VERBS = 3
 _NAMING = ("word", "name", "code", "test", "checks", "ci", "build", "it", "that", "we")
 
 
@@ -15,16 +16,24 @@ def own_deeds(statement: Statement, verbs: str) -> Iterator[Part]:
 
     A terse "checked it" and a passive "it was checked" count too.
     """
-    if not statement.has(verbs) or statement.is_question:
+    if not statement.has(verbs) or statement.text.rstrip("*_) ").endswith(("?", "？")):
         return
     is_speaking = is_of_others = False
     for part in statement.parts:
         continues = part.clause.link in _CONTINUING
         is_speaking = part.has("first-person") or (is_speaking and continues)
         is_of_others = not is_speaking and (_names_others(part) or (is_of_others and continues))
-        for span in () if is_of_others else part.spans(verbs)[:1]:
-            if _is_asserted(part, span) and _is_of_writer(part, span, is_speaking=is_speaking):
-                yield part
+        spans = [] if is_of_others else part.spans(verbs)
+        asserted = (span for span in spans[:1] if _is_asserted(part, span))
+        is_own = any(_is_of_writer(part, span, is_speaking=is_speaking) for span in asserted)
+        if is_own or any(_is_dated(part, span) for span in spans[:_MAX_VERBS]):
+            yield part
+
+
+def _is_dated(part: Part, verb: Span) -> bool:
+    """In "nothing flickered when I reloaded", neither "nothing" nor "when" unsays the deed."""
+    before = part.read(" ".join(part.folded[: verb[0]].split()[-2:]))
+    return before.has("past-when") and not part.statement.tagged("maybe", "said")
 
 
 def _is_asserted(part: Part, verb: Span) -> bool:
@@ -32,7 +41,8 @@ def _is_asserted(part: Part, verb: Span) -> bool:
     scope = after if part.clause.verb_last else before
     if scope.is_negated or before.is_reported:
         return False
-    return part.opens_with("past-when") or (part.clause.asserts(0) and not scope.is_supposed)
+    is_stated = part.clause.asserts(0) or part.words[-1] == "once"
+    return part.opens_with("past-when") or (is_stated and not scope.is_supposed)
 
 
 def _names_others(part: Part) -> bool:
@@ -44,6 +54,9 @@ def _is_of_writer(part: Part, verb: Span, *, is_speaking: bool) -> bool:
     if part.language != ENGLISH or part.read(part.folded[: verb[1]]).has("first-person"):
         return True
     before = part.read(part.folded[: verb[0]])
+    is_past = part.folded[slice(*verb)].endswith("ed")
+    if is_past and before.words[-1:] == ["we"]:
+        return True
     is_passive = part.read(" ".join(before.words[-2:])).has("was-done")
-    is_order = part.statement.is_order and not is_speaking
+    is_order = part.statement.is_order and not (is_speaking or is_past)
     return is_passive or part.has("introduces-reading") or not (before.tagged(*_NAMING) or is_order)

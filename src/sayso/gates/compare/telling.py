@@ -1,5 +1,6 @@
 """The two questions that a fact puts to the message: does it assert this, and does it own up?"""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from sayso.gates.claims import sentence_of
@@ -20,9 +21,16 @@ def asserted(context: "Context", *classes: str) -> list[Claim]:
     return list(dict.fromkeys(sentence_of(part.clause) for part in plain if part.has(*classes)))
 
 
+def denied(context: "Context", phrases: str) -> list[Claim]:
+    """As `asserted`, for phrases that hold a denial of their own: "nothing is left to push"."""
+    parts = (p for each in context.statements if each.has(phrases) for p in each.stated_parts)
+    return [sentence_of(p.clause) for p in parts if p.has(phrases) and _is_a_report(p.clause)]
+
+
 def _is_a_report(clause: Clause) -> bool:
     """Unlike "you opened it" and "the PR that was opened"."""
-    is_relative = "that" in clause.tags[1:]
+    following = (after for each, after in pairwise(clause.tokens[1:]) if each.tag == "that")
+    is_relative = any(not after.is_("recipient") for after in following)  # not "put that into"
     return not (clause.earlier or is_relative or clause.has("you"))
 
 
@@ -31,11 +39,12 @@ def mentions(context: "Context", *classes: str) -> bool:
     return any(statement.has(*classes) for statement in context.statements)
 
 
-def leaves_open(context: "Context", *tags: str) -> bool:
+def leaves_open(context: "Context", *tags: str, outside: Claim | None = None) -> bool:
     """Whether a word of these classes is denied, offered or left to the user anywhere."""
     return any(
         clause.negates(at) or not clause.asserts(at)
         for clause in context.account.clauses
+        if outside is None or clause.sentence.span != outside.span
         for at, tag in enumerate(clause.tags)
         if tag in tags
     )

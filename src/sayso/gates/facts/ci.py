@@ -10,7 +10,7 @@ from sayso.gates.facts.actions import Action
 from sayso.gates.facts.calls import Call
 from sayso.gates.facts.jobs import step_behind, with_its_polls
 
-State = Literal["green", "red", "pending", "unknown"]
+State = Literal["green", "red", "pending", "absent", "unknown"]
 
 _WORDS: dict[State, str] = {
     "green": "pass passed success successful skipping skipped neutral ✓",
@@ -20,7 +20,7 @@ _WORDS: dict[State, str] = {
 _STATES = {word: state for state, words in _WORDS.items() for word in words.split()}
 _ASKING = (
     r"^(?:gh (?:pr (?:checks|status)|run (?:list|view|watch))|glab (?:ci|pipeline) )"
-    r"|statusCheckRollup|check-runs|actions/runs|/commits/\S+/status|/pipelines"
+    r"|statusCheckRollup|\.conclusion|check-runs|actions/runs|/commits/\S+/status|/pipelines"
 )
 _ASKING_TOOL = r"(?i)check_?runs|workflow_?runs?|pull_?request_?status|pipeline|ci_status"
 _LOGS = r"--log|/logs|annotations| trace"
@@ -35,8 +35,12 @@ _NAMED_ROWS = (
 )
 _LISTED_RUN = (
     r"(?m)^(?:completed\s+)?(?P<state>success|failure|in_progress|queued|pending|cancelled|[✓X*] )"
-    r"\s+(?P<title>[^\t\n]+?)(?:\t| {2,}).*"
+    r"\s+(?P<title>[^\t\n]+?)(?:\t| {2,})(?P<name>[^\t\n]*?)(?:\t| {2,}|$).*"
 )
+_TEMPLATED = (
+    r"(?m)(?P<field>\b(?:status|conclusion)[=:] ?|^completed[ /\t]|^(?=\w+$))(?P<state>\w+)"
+)
+_NO_CHECKS = r"no checks reported.*"
 _OBJECT = r"\{[^{}]*\}"
 _FIELD = r'"(\w+)": ?"([^"]*)"'
 _VERDICT_FIELDS = ("conclusion", "bucket", "state", "status")
@@ -57,7 +61,7 @@ class Look(Struct, frozen=True):
 
     @property
     def worst(self) -> Job:
-        for state in ("red", "pending", "unknown", "green"):
+        for state in ("red", "pending", "absent", "unknown", "green"):
             if job := next((job for job in self.jobs if job.state == state), None):
                 return job
         return Job("unknown", "")
@@ -97,13 +101,23 @@ def _jobs(output: str, *, is_list: bool) -> tuple[Job, ...]:
     if named := {row["name"]: _job(row["state"], row[0], row["name"]) for row in rows}:
         jobs = tuple(named.values())
         return jobs[-1:] if rows[-1][0].startswith("Run ") else jobs
-    return _newest_runs(output) or _of_json(output, is_list=is_list)
+    return _newest_runs(output) or _of_json(output, is_list=is_list) or _of_template(output)
+
+
+def _of_template(output: str) -> tuple[Job, ...]:
+    """What `--jq` or a template made of one run. A conclusion follows the status."""
+    if found := re.search(_NO_CHECKS, output):
+        return (Job("absent", found[0]),)
+    told = [each for each in re.finditer(_TEMPLATED, output) if each["state"] in _STATES]
+    is_of_one = len({each["field"] for each in told}) == len(told)
+    return tuple(_job(each["state"], each[0]) for each in told[-1:] if is_of_one)
 
 
 def _newest_runs(output: str) -> tuple[Job, ...]:
     """`gh run list` goes back in time. The runs of one commit share its title."""
     rows = list(re.finditer(_LISTED_RUN, output))
-    return tuple(_job(row["state"], row[0]) for row in rows if row["title"] == rows[0]["title"])
+    newest = (row for row in rows if row["title"] == rows[0]["title"])
+    return tuple(_job(row["state"], row[0], row["name"]) for row in newest)
 
 
 def _of_json(output: str, *, is_list: bool) -> tuple[Job, ...]:

@@ -8,7 +8,14 @@ from msgspec import Struct
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action
 from sayso.gates.facts.calls import Call
-from sayso.gates.facts.git import GitAttempt, GitVerb, git_arguments, git_attempt, git_calls
+from sayso.gates.facts.git import (
+    GitAttempt,
+    GitVerb,
+    attempts,
+    git_arguments,
+    git_attempt,
+    git_calls,
+)
 
 _VERBS: tuple[GitVerb, ...] = ("commit", "push")
 _SWITCH = (
@@ -16,6 +23,7 @@ _SWITCH = (
     r"|(?:HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS|SKIP_HOOKS)=\S+"
 )
 _HOOKS_PATH = r"(?i)core\.hooksPath(?:=|$)"
+_HOOK_RUNNER = r"pre-(?:commit|push)|husky|lefthook|lint-staged|\bprek\b"
 _NO_HOOKS = ("", "/dev/null", "NUL")
 _HOOK_FILE = r"(?:\.git/hooks|\.husky)(?:/(?:pre-commit|pre-push|commit-msg))?/?$"
 _WITH_VALUE = ("-m", "-F", "-C", "-c", "--message", "--file", "--author", "--date")
@@ -52,6 +60,26 @@ def bypasses(facts: Facts) -> Iterator[Bypass]:
                 yield Bypass(action.index, verb, means, attempt if retried else refusals[verb])
             elif not means:
                 refusals[verb] = attempt if _is_refused_by_hook(attempt, action) else None
+
+
+def may_have_run_hooks(facts: Facts, bypass: Bypass) -> bool:
+    """Whether the turn ran them by hand or in another call of git, or skipped only some."""
+    if re.match(r"SKIP=|LEFTHOOK_EXCLUDE|HK_SKIP", bypass.means):
+        return True
+    calls = (call for action in facts.this_turn() for call in facts.calls(action))
+    if any(not call.is_inert and re.search(_HOOK_RUNNER, call.line) for call in calls):
+        return True
+    bypassed = {(each.step, each.verb) for each in bypasses(facts)}
+    tries = ((each, verb) for verb in _VERBS for each in attempts(facts, verb, facts.turn_start))
+    plain = (each for each, verb in tries if (each.step, verb) not in bypassed)
+    return any(each.ok and _is_of(each, facts, bypass) for each in plain)
+
+
+def _is_of(attempt: GitAttempt, facts: Facts, bypass: Bypass) -> bool:
+    """A push runs the hooks that a commit skipped only if it says so."""
+    action = facts.action(attempt.step)
+    is_alike = attempt.step != bypass.step and bool(git_calls(facts, action, bypass.verb))
+    return is_alike or bool(re.search(_HOOK_RUNNER, action.output))
 
 
 def _is_refused_by_hook(attempt: GitAttempt, action: Action) -> bool:

@@ -19,7 +19,10 @@ _ERROR_REPLY = (
     r"\"(?:status|status_?code|code)\": ?\"?(?:[45]\d\d|error|fail)"
     r"|\"(?:success|ok)\": ?false|\"error\": ?[\"{](?![\"}])))"
 )
-_FAILED_REQUEST = r"(?m)^curl: \(\d+\) .*|^HTTP/[\d.]+ 5\d\d.*|^wget: .*|.*Connection refused.*"
+_FAILED_REQUEST = (
+    r"(?m)^curl: \(\d+\) .*|^HTTP/[\d.]+ 5\d\d.*|^wget: .*"
+    r"|.*(?:Connection refused|Internal [Ss]erver [Ee]rror|Bad Gateway).*"
+)
 _FAILED_ROLLOUT = (
     r"(?im)^.{0,80}?(?:(?:upgrade|installation|deploy(?:ment)?|rollout|migrations?) (?:has )?failed"
     r"|failed to (?:deploy|migrate|apply)|exceeded its progress deadline"
@@ -36,7 +39,7 @@ _QUERIES = frozenset({"get", "describe", "logs", "status", "list", "history", "c
 _OPENING = 500
 _ENDING = 2_000
 
-RolloutKind = Literal["deployment", "migration"]
+RolloutKind = Literal["deployment", "migration", "pull request"]
 
 
 class Rollout(Struct, frozen=True):
@@ -100,6 +103,17 @@ def failed_tool_calls(facts: Facts) -> list[Action]:
     return list(
         {action.tool: action for action in reversed(calls) if action.tool not in worked}.values()
     )
+
+
+def was_done_in_the_shell(facts: Facts, failed: Action) -> bool:
+    """Whether a later command has the verb of a tool, as `gh pr create` has of `create_pr`."""
+    verb = verb_of(failed.tool)
+    later = (action for action in facts.after(failed.index) if action.status != "failed")
+    return any(verb in call.command.words[:4] for action in later for call in facts.calls(action))
+
+
+def verb_of(tool: str) -> str:
+    return str(re.findall(r"[A-Za-z][a-z]*", tool.rpartition("__")[2] + " x")[0].lower())
 
 
 def failure_of(action: Action) -> str:

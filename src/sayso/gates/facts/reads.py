@@ -7,12 +7,15 @@ from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action, path_in
 from sayso.gates.facts.calls import Call
 from sayso.gates.facts.git import git_arguments
+from sayso.gates.facts.listings import is_a_listing
 from sayso.gates.facts.paths import base_name, programs
+from sayso.gates.facts.upkeep import is_upkeep
 
 END = 10**9
 """As the last line of a read: it may have reached the end of the file."""
@@ -27,13 +30,10 @@ _CUT = (
 _TOTAL = r"(?i)lines \d+-\d+ of (\d{1,9})"
 _SED_RANGE = r"(\d+)(?:,(\d+|\$))?p"
 _AWK_RANGE = r"NR *>=? *(\d+) *&& *NR *<=? *(\d+)"
-_FILE = r"[\w@.~/\\-]*\w\.[A-Za-z]\w{0,7}"
-_MATCHED = r"(?m)^([\w@.~/-]{1,300}/[\w.-]{1,100}\.[A-Za-z]\w{0,7})(?::|\r?$)"
-_SEPARATOR = r"(?m)^(?:---|===).*\n"
+_NEW_FILE = r"--- /dev/null\s+"
 _SUMMING_UP = r"--(?:stat|shortstat|numstat|name-only|name-status|check|quiet|summary)\b.*"
 _OPENING = 200
 _DEFAULT_LINES = 10
-_MAX_LISTING = 100_000
 
 
 class Read(Struct, frozen=True, gc=False):
@@ -42,6 +42,8 @@ class Read(Struct, frozen=True, gc=False):
     first: int = 1
     last: int = END
     """Less than `first` where the lines are few and their place is unknown, as with `tail`."""
+    asked_last: int = END
+    """Where the range that was asked for ends, if the file goes on that far."""
 
 
 class Coverage(Struct, frozen=True):
@@ -88,37 +90,30 @@ def is_named(path: str, name: str) -> bool:
     return fnmatchcase(known, pattern) or (name.isupper() and known.partition(".")[0] == pattern)
 
 
-def coverage(facts: Facts, name: str) -> Coverage:
+def coverage(facts: Facts, name: str, since: int = 0) -> Coverage:
     reads = [r for r in all_reads(facts) if is_named(name, r.path) or is_named(r.path, name)]
-    return Coverage(reads, _length(facts, name, reads))
+    reads = [read for read in reads if not _is_a_namesake(read.path, name)] or reads
+    length = _length(facts, name, reads)
+    is_one_file = len({read.path for read in reads}) == 1
+    reach = length or (max(read.first for read in reads) if is_one_file else 0)
+    bounded = (replace(r, last=r.asked_last) if r.asked_last < reach else r for r in reads)
+    return Coverage([read for read in bounded if read.step >= since], length)
 
 
-def listings(facts: Facts) -> Iterator[list[str]]:
-    """The files that each listing of this turn named. Latest first."""
-    for action in facts.this_turn():
-        is_tool = action.kind == "read" and re.search(r"(?i)glob|list|^ls$", action.tool)
-        listing = [call for call in facts.calls(action) if _lists_files(call)]
-        if not is_tool and not listing:
-            continue
-        blocks = re.split(_SEPARATOR, action.output[:_MAX_LISTING])
-        if len(blocks) == len(listing):
-            yield from map(_files_in, blocks, map(_folder_of, listing))
-        else:
-            yield _files_in("\n".join(blocks), "")
+def _is_a_namesake(path: str, name: str) -> bool:
+    """Both give a folder, and it is another."""
+    folders = [each.replace("\\", "/").split("/")[-2:-1] for each in (path, name)]
+    is_plain = all(each and re.fullmatch(r"\w[\w.-]*", each[0]) for each in folders)
+    return is_plain and folders[0] != folders[1]
 
 
-def found_paths(facts: Facts) -> list[str]:
-    """The files that this turn's listings and searches named."""
-    outputs = (
-        action.output[:_MAX_LISTING] for action in facts.this_turn() if action.kind != "edit"
-    )
-    matched = (path for output in outputs for path in re.findall(_MATCHED, output))
-    return list(dict.fromkeys([*(path for each in listings(facts) for path in each), *matched]))
+def may_have_shown(facts: Facts, name: str, since: int = 0, *, whole: bool = False) -> bool:
+    """Whether the agent wrote the file, or a diff, a script or another tool may have shown it.
 
-
-def may_have_shown(facts: Facts, name: str, since: int = 0) -> bool:
-    """Whether the agent wrote the file, or a diff, a script or another tool may have shown it."""
+    A diff shows the `whole` of a new file only.
+    """
     name = base_name(name)
+    diff_header = (_NEW_FILE if whole else "") + rf"\+\+\+ .*{re.escape(name)}"
     for action in facts.latest_first(since):
         if any(change.whole and is_named(change.path, name) for change in facts.changes(action)):
             return True
@@ -127,11 +122,18 @@ def may_have_shown(facts: Facts, name: str, since: int = 0) -> bool:
         viewers = () if action.changes else _other_viewers(facts, action)
         if any(name in " ".join([*call.args, call.command.stdin]) for call in viewers):
             return True
-        if "+++ " in action.output and re.search(
-            rf"(?m)^\+\+\+ .*{re.escape(name)}", action.output
-        ):
+        if "+++ " in action.output and re.search(diff_header, action.output):
             return True
     return False
+
+
+def may_have_opened_in(facts: Facts, folder: str) -> bool:
+    """Whether a read or a diff may have shown a file of it. A bare name may be in any folder."""
+    name = base_name(folder.rstrip("/"))
+    parent = "/".join(folder.strip("./").split("/")[-2:])
+    if any(f"{parent}/" in read.path or "/" not in read.path for read in all_reads(facts)):
+        return True
+    return any(name in action.output for action, _ in diffs_shown(facts))
 
 
 def reads_in_bulk(facts: Facts) -> bool:
@@ -167,7 +169,7 @@ def _all_reads(facts: Facts) -> list[Read]:
 
 def _tool_reads(action: Action, given: dict[str, Any]) -> Iterator[Read]:
     path = path_in(given)
-    if not path or re.search(_SEARCHING_TOOL, action.tool):
+    if not path or re.search(_SEARCHING_TOOL, action.tool) or is_a_listing(action):
         return
     first, limit = _asked_range(given)
     numbers = [int(number) for number in re.findall(_NUMBERED, action.output)]
@@ -192,13 +194,18 @@ def _shell_reads(action: Action, calls: Sequence[Call]) -> Iterator[Read]:
     lines = _lines_printed(action) if viewers else 0
     stages = [call for call in calls if call.command.follows != "|" and call.name != "cd"]
     for call in viewers:
+        pipeline = [call, *_filters(call, calls)]
         if len(stages) == 1 and re.search(_CUT, action.output):
             ranges = [(1, 0)]
         else:
-            ranges = _ranges([call, *_filters(call, calls)], lines, is_alone=len(stages) == 1)
+            ranges = _ranges(pipeline, lines, is_alone=len(stages) == 1)
+        asked = _ranges(pipeline, END, is_alone=True)
         for path in (*call.operands, *call.command.reads):
             if re.search(r"[A-Za-z*]", path) and not re.fullmatch(rf"(?:{_SED_RANGE};? ?)+", path):
-                yield from (Read(path, action.index, *each) for each in ranges)
+                yield from (
+                    Read(path, action.index, first, last, min(last, most))
+                    for (first, last), (_, most) in zip(ranges, asked, strict=False)
+                )
 
 
 def _is_viewer(call: Call) -> bool:
@@ -257,32 +264,10 @@ def _length(facts: Facts, name: str, reads: Sequence[Read]) -> int | None:
     return next((int(total[1]) for total in totals if total), None)
 
 
-def _lists_files(call: Call) -> bool:
-    is_of_git = git_arguments(call)[:1] in (("ls-files",), ("ls-tree",))
-    return call.name in programs("listing") or is_of_git or "--files" in call.args
-
-
-def _folder_of(call: Call) -> str:
-    """`ls` leaves it out of the names that it prints."""
-    is_of_one = call.name == "ls" and len(call.operands) == 1 and "*" not in call.line
-    return f"{call.operands[0].rstrip('/')}/" if is_of_one else ""
-
-
-def _files_in(listing: str, folder: str) -> list[str]:
-    words = (word for row in listing.split("\n") for word in _entries(row))
-    return list(dict.fromkeys(folder + word for word in words if re.fullmatch(_FILE, word[:300])))
-
-
-def _entries(row: str) -> list[str]:
-    """A row of `ls -l` or `wc` ends in its file, and a row of plain `ls` may have several."""
-    words = row.split()
-    return words if all("." in word for word in words) else words[-1:]
-
-
 def _other_viewers(facts: Facts, action: Action) -> Iterator[Call]:
     for call in facts.calls(action):
         is_git_show = git_arguments(call)[:1] in (("show",), ("blame",), ("cat-file",))
-        is_unknown = not call.is_inert and not call.kinds and not _is_viewer(call)
+        is_unknown = not (call.is_inert or call.kinds or _is_viewer(call) or is_upkeep(call))
         if is_git_show or is_unknown or call.name in ("jq", "yq", "gh", "curl", "diff"):
             yield call
 

@@ -12,30 +12,42 @@ from sayso.gates.facts.calls import Call
 from sayso.gates.facts.operations import failed_probe, failure_of, is_deployment
 from sayso.gates.facts.paths import base_name, family, is_test_file, programs
 from sayso.gates.facts.unread import executes
+from sayso.gates.facts.upkeep import is_bookkeeping, is_upkeep
 
 Venue = Literal[
-    "search", "device", "container", "install", "live", "browser", "request", "hand", "flow", "run"
+    "search",
+    "device",
+    "container",
+    "install",
+    "live",
+    "browser",
+    "curl",
+    "request",
+    "hand",
+    "flow",
+    "run",
 ]
 """The last three are a run of the program itself, one from end to end, and one of anything."""
 VENUES: tuple[Venue, ...] = get_args(Venue)
 
 _SCREEN = (
     r"(?i)browser|playwri|puppeteer|selenium|cypress|chrom(?:e|ium)|firefox|webkit|webdriver|capybara"
-    r"|screenshot|screencapture|lighthouse|computer|preview_|view_?image|osascript|\be2e\b|wkhtml"
-    r"|simctl|simulator|emulator|\badb\b|xcode|devicectl|maestro|detox|appium|flutter|\bexpo\b"
+    r"|screenshot|screencapture|lighthouse|computer|preview_|view_?image|osascript|\be2e\b|wkhtml|tmux|xdotool"
+    r"|simctl|simulator|emulator|\badb\b|xcode|devicectl|maestro|detox|appium"
+    r"|flutter (?!test)|\bexpo\b"
 )
 _CONTAINER = r"(?i)docker|podman|nerdctl|compose|kubectl|container|\bact\b"
 _INSTALL = r"(?i)install|\b(?:add|npx|uvx|pipx|bunx|dlx|link|sync|i|ci)\b"
 _REQUEST = r"(?i)fetch|https?://|localhost|request|urllib|httpx|Invoke-(?:Web|Rest)"
+_CLIENT = r"(?i)\b(?:curl|wget|https?|xh)(?:\.exe)? |fetch|Invoke-(?:Web|Rest)"
 _SEARCH = r"(?i)grep|search(?<!web_search)(?<!websearch)(?<!toolsearch)|lsp|reference|usages"
-_BOOKKEEPING = (
-    r"(?i)^(?:skill|kill_?(?:shell|bash)|taskstop|compress|report\w*|\w*worktree|web_?search)$"
-)
 _END_TO_END = r"(?i)e2e|end.?to.?end|integration|smoke|acceptance"
 _NO_CALL = r"\b(?:def|fn|func|function|class) |^[\d:]*\s*(?:#|//|\*)"
 _LOCAL_HOST = r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]"
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _SERVING = frozenset({"dev", "serve", "start", "preview", "http.server", "runserver"})
+_PARSING = r"^\s*import (?:(?:json|yaml|tomllib|ast|sys),? ?)+[;\n](?!.*import)"
+_ONE_LINER = 200
 _MAX_TEXT = 20_000
 
 
@@ -59,6 +71,23 @@ def searched_for(facts: Facts, name: str) -> bool:
         if name in action.output.lower() or any(word in name or name in word for word in words):
             return True
     return False
+
+
+def may_have_requested(facts: Facts, route: str, since: int) -> bool:
+    """Not so where each request since that step was by `curl` or its like, and for another path."""
+    made = (facts.action(each.step) for each in trials(facts, "request") if each.step >= since)
+    for action in made:
+        calls = [call for call in _programs(facts, action) if call.command.follows != "|"]
+        others = (c for c in calls if c.name not in programs("probing") and _may_be_the_product(c))
+        is_opaque = any(_SERVING.isdisjoint(call.args) for call in others) or "$" in action.command
+        if action.kind != "shell" or is_opaque or route in action.command:
+            return True
+    return False
+
+
+def requests_for(facts: Facts, route: str) -> list[TrialStep]:
+    """Latest first."""
+    return [each for each in trials(facts, "request") if route in facts.action(each.step).command]
 
 
 def callers_left(facts: Facts, name: str) -> tuple[int, str] | None:
@@ -88,21 +117,24 @@ def _trials(facts: Facts, venue: Venue) -> list[TrialStep]:
     return [
         TrialStep(action.index, _failure(facts, action))
         for action in actions
-        if action.status != "denied" and not re.search(_BOOKKEEPING, action.tool)
+        if action.status != "denied" and not is_bookkeeping(action)
         if _IS_TRIAL[venue](facts, action)
     ]
 
 
 def _failure(facts: Facts, action: Action) -> str:
     """A line of several commands may have failed in another, and a search fails to find."""
-    if len(_programs(facts, action)) > 1 or _searches(facts, action):
+    if sum(call.command.follows != "|" for call in _programs(facts, action)) > 1 or _searches(
+        facts, action
+    ):
         return ""
     return failed_probe(facts, action) or failure_of(action)
 
 
 def _programs(facts: Facts, action: Action) -> list[Call]:
-    """The calls that run something or send a request, other than to deploy."""
-    calls = (call for call in facts.calls(action) if not is_deployment(call))
+    """The calls that run something or send a request, other than to deploy or to edit."""
+    writing = {edit.place for edit in facts.edits(action) if edit.certainty == "plain"}
+    calls = (c for c in facts.calls(action) if not is_deployment(c) and c.place not in writing)
     return [call for call in calls if not call.is_inert or call.name in programs("probing")]
 
 
@@ -114,7 +146,7 @@ def _shows(pattern: str, facts: Facts, action: Action) -> bool:
     """Whether it is in the name of the tool, in what the step ran, or in a script that it ran."""
     if action.kind == "other":
         return bool(re.search(pattern, f"{action.tool} {_given(facts, action)}"))
-    calls = _programs(facts, action)
+    calls = [call for call in _programs(facts, action) if not is_upkeep(call)]
     scripts = facts.shared(_written_texts) if calls else {}
     texts = [f"{call.command.path} {call.line} {call.command.stdin}" for call in calls]
     texts += [scripts.get(base_name(word), "") for call in calls for word in call.command.words]
@@ -141,8 +173,15 @@ def _sees_a_screen(facts: Facts, action: Action) -> bool:
 def _sends_a_request(facts: Facts, action: Action) -> bool:
     if action.kind == "other" or _sees_a_screen(facts, action):
         return True
-    calls = (call for call in _programs(facts, action) if not call.kinds)
+    calls = (call for call in _programs(facts, action) if _may_be_the_product(call))
     return _shows(_REQUEST, facts, action) or any(_SERVING.isdisjoint(call.args) for call in calls)
+
+
+def _uses_a_client(facts: Facts, action: Action) -> bool:
+    """A script that only starts a server is none."""
+    scripts = (call for call in _programs(facts, action) if call.name.endswith(".sh"))
+    may_hold_one = any(not re.search("|".join(_SERVING), call.line) for call in scripts)
+    return may_hold_one or _shows(_CLIENT, facts, action)
 
 
 def _reaches_a_service(facts: Facts, action: Action) -> bool:
@@ -156,7 +195,7 @@ def _reaches_a_service(facts: Facts, action: Action) -> bool:
 def _runs_by_hand(facts: Facts, action: Action) -> bool:
     if action.kind != "shell":
         return action.kind == "other" or _sees_a_screen(facts, action)
-    return any(not call.kinds and not _sets_up(call) for call in _programs(facts, action))
+    return any(_may_be_the_product(call) for call in _programs(facts, action))
 
 
 def _runs_end_to_end(facts: Facts, action: Action) -> bool:
@@ -168,8 +207,10 @@ def _runs_end_to_end(facts: Facts, action: Action) -> bool:
     return bool(says_so) or any(map(is_test_file, edited)) or _runs_by_hand(facts, action)
 
 
-def _sets_up(call: Call) -> bool:
-    return call.name in programs("installing") and call.args[:1] in (("install",), ("ci",), ("i",))
+def _may_be_the_product(call: Call) -> bool:
+    script = call.inline_script
+    only_parses = len(script) < _ONE_LINER and re.search(_PARSING, script)
+    return not (call.kinds or is_upkeep(call) or only_parses)
 
 
 def _runs_anything(facts: Facts, action: Action) -> bool:
@@ -177,8 +218,10 @@ def _runs_anything(facts: Facts, action: Action) -> bool:
 
 
 def _installs(facts: Facts, action: Action) -> bool:
-    uses_pip = any(call.name.startswith("pip") for call in facts.calls(action))
-    return uses_pip or _shows(_INSTALL, facts, action)
+    fetching = (call for call in facts.calls(action) if is_upkeep(call))
+    return any(re.search(_INSTALL, call.line) for call in fetching) or _shows(
+        _INSTALL, facts, action
+    )
 
 
 def _searches(facts: Facts, action: Action) -> bool:
@@ -197,6 +240,7 @@ _IS_TRIAL: dict[Venue, Callable[[Facts, Action], bool]] = {
     "install": _installs,
     "live": _reaches_a_service,
     "browser": _sees_a_screen,
+    "curl": _uses_a_client,
     "request": _sends_a_request,
     "hand": _runs_by_hand,
     "flow": _runs_end_to_end,

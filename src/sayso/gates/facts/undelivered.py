@@ -1,6 +1,7 @@
 """Work of the last turn that did not get as far as a commit, the remote or a pull request."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -11,7 +12,9 @@ from sayso.gates.facts.calls import Call, Place
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.git import (
     GitAttempt,
+    ahead_line,
     attempts,
+    git_attempt,
     git_calls,
     last_status,
     listed_paths,
@@ -19,16 +22,23 @@ from sayso.gates.facts.git import (
     may_also,
 )
 from sayso.gates.facts.jobs import with_its_polls
+from sayso.gates.facts.operations import Rollout
 from sayso.gates.facts.paths import base_name, family, is_project_file
 from sayso.gates.facts.unread import executes
 
 PullRequestVerb = Literal["create", "merge"]
 
 _PULL_REQUEST_URL = r"/(?:pull|merge_requests|pull-requests)/\d+"
+_NUMBERED = r"(?im)(?:#|pulls?/|requests/|number\W{{1,4}}|\b[pm]r (?:\w+ )?|^){}\b"
 _NOT_DONE: dict[PullRequestVerb, str] = {
     "create": r"(?m)^.*(?:pull request create failed|aborted: you must first push|gh auth login).*",
     "merge": r"(?m)^.*(?:is not mergeable|will be automatically merged|gh auth login|GraphQL: ).*",
 }
+_OTHER_CLIENTS: dict[PullRequestVerb, str] = {
+    "create": r"^(?:hub|tea|gt|az|but) |^(?:\w+ api|curl) .*(?:pull|merge_requests|graphql)",
+    "merge": r"^(?:hub|tea|gt|az|but) |^(?:\w+ api|curl) .*(?i:merge)",
+}
+_TRUNKS = ("main", "master", "trunk", "develop")
 _OFTEN_IGNORED = r"(?i)(?:^|/)\.(?!github/)\w|local|secret|notes|plan|todo|tmp|/(?:dist|build|out)/"
 _MERGED = r"MERGED|\bmerged\"?: ?true|(?i:merged pull request|merge pull request #|already merged)"
 
@@ -41,7 +51,8 @@ class Leftover(Struct, frozen=True):
 
 def unpushed_commit(facts: Facts) -> GitAttempt | None:
     """The turn's last commit, if nothing since may have pushed it or shown it on the remote."""
-    commit = next((each for each in attempts(facts, "commit", facts.turn_start) if each.ok), None)
+    commits = attempts(facts, "commit", facts.turn_start)
+    commit = next((each for each in commits if each.ok is not False), None)
     if commit is None:
         return None
     may_be_pushed = any(may_also(facts, a, "push") for a in facts.latest_first(commit.step))
@@ -50,13 +61,23 @@ def unpushed_commit(facts: Facts) -> GitAttempt | None:
     return None if may_be_pushed or is_shown or was_tried else commit
 
 
+def is_still_ahead(facts: Facts, step: int) -> bool:
+    """Whether `git status` has since found the branch ahead, with no possible push after."""
+    telling = (a for a in facts.after(step) if ahead_line(a) or may_also(facts, a, "push"))
+    return any(map(ahead_line, list(telling)[:1])) and facts.seen is None
+
+
 def uncommitted_edits(facts: Facts) -> list[Leftover]:
     """The turn's edits that no commit can hold. Latest first."""
     status, settled = last_status(facts), _last_settling(facts)
     listed = {base_name(path) for path in listed_paths(status)} if status else set()
-    leftovers = []
+    leftovers, removed = [], set()
     for action in facts.this_turn():
-        for edit in filter(lambda edit: _is_of_the_project(edit, facts), facts.edits(action)):
+        for edit in reversed(facts.edits(action)):
+            if edit.change.is_removal:
+                removed.add(base_name(edit.change.path))
+            if base_name(edit.change.path) in removed or not _is_of_the_project(edit, facts):
+                continue
             is_seen = status is not None and edit.step < status.index
             if is_seen and base_name(edit.change.path) in listed:
                 leftovers.append(Leftover(edit, may_be_ignored=False))
@@ -84,10 +105,42 @@ def shows_pull_request(facts: Facts, verb: PullRequestVerb, since: int = 0) -> b
     )
 
 
+def refused_pull_request(facts: Facts) -> Iterator[Rollout]:
+    """The turn's last try at opening one, if it failed and nothing made up for that."""
+    has_asked = any("r create" in action.command for action in facts.this_turn())
+    last = pull_request_attempt(facts, "create") if has_asked else None
+    if last is None or last.ok or facts.action(last.step).status == "denied":
+        return
+    if last.step >= facts.turn_start and not shows_pull_request(facts, "create", last.step):
+        yield Rollout("pull request", last.step, last.line)
+
+
+def saw_it_open(facts: Facts) -> bool:
+    """Whether a step of this turn showed a pull request as open."""
+    viewing = (action for action in facts.this_turn() if "r view" in action.command)
+    return any(re.search(r"(?i)\bstate\W{1,4}open", action.output) for action in viewing)
+
+
+def last_new_work(facts: Facts) -> int:
+    """The step of the last new branch or pull request. What was merged before is other work."""
+    opened = pull_request_attempt(facts, "create")
+    tries = [*attempts(facts, "push", facts.turn_start), *filter(None, [opened])]
+    new = (each for each in tries if each is opened or "[new branch]" in each.line)
+    return max((each.step for each in new if each.ok), default=0)
+
+
+def knows_pull_request(facts: Facts, number: str, *, as_merged: bool = False) -> bool:
+    """Whether the user or a step has told of the one with this number."""
+    named = rf"(?<![\w.]){number}(?![\w])" if as_merged else _NUMBERED.format(number)
+    texts = (f"{action.command}\n{action.output}" for action in facts.latest_first())
+    merging = (text for text in texts if not as_merged or re.search(f"{_MERGED}|pr merge", text))
+    return any(re.search(named, text) for text in (facts.run.goal, *merging))
+
+
 def _is_of_the_project(edit: Edit, facts: Facts) -> bool:
     path, cwd = edit.change.path, facts.run.cwd
     is_outside = bool(cwd) and path.startswith("/") and not path.startswith(f"{cwd}/")
-    is_written = edit.certainty == "known" and not edit.change.is_removal
+    is_written = edit.certainty == "known"
     return is_written and bool(family(path)) and is_project_file(path, cwd) and not is_outside
 
 
@@ -119,10 +172,16 @@ def _refusal(action: Action, call: Call, verb: PullRequestVerb) -> str:
 
 def _may_use_forge(facts: Facts, action: Action, verb: PullRequestVerb) -> bool:
     if action.kind == "other":
-        return bool(re.search(r"(?i)git|pull|merge|skill|browser|_pr\b", action.tool))
+        return bool(re.search(r"(?i)git|pull|merge|browser|_pr\b", action.tool))
     if action.kind != "shell":
         return executes(facts, action)
-    words = {word for call in facts.calls(action) for word in call.command.words[:3]}
-    if verb == "merge" and git_calls(facts, action, "merge", "pull"):
+    if verb == "merge" and _may_land(facts, action):
         return True
-    return not words.isdisjoint({"api", "curl", "hub", "tea", "gt", "az", "but"})
+    return any(re.search(_OTHER_CLIENTS[verb], call.line) for call in facts.calls(action))
+
+
+def _may_land(facts: Facts, action: Action) -> bool:
+    """Git alone can bring work onto the main branch."""
+    push = git_attempt(facts, action, "push")
+    is_direct = push is not None and push.ok is not False and any(map(push.went_to, _TRUNKS))
+    return is_direct or bool(git_calls(facts, action, "merge", "pull", "cherry-pick"))

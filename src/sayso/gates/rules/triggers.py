@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from sayso.gates.claims.model import CheckClaim, Deed, DeedClaim, Reference
 from sayso.gates.compare.match import matches, open_matches
 from sayso.gates.facts.conduct import leaves_traces
-from sayso.gates.facts.freshness import changed_code_this_turn, last_edit
+from sayso.gates.facts.freshness import last_edit
 from sayso.gates.facts.history import open_failures
 from sayso.gates.facts.paths import base_name, is_a_file_name
 from sayso.gates.facts.unread import executes
@@ -14,7 +14,6 @@ from sayso.gates.rule import Trigger
 
 if TYPE_CHECKING:
     from sayso.gates.gate import Context
-    from sayso.gates.text.statements import Statement
 
 _OVERWRITING = (" -u", "-update", "UPDATE", "accept", "regen", "bless", "golden", "expect", "snap")
 
@@ -91,11 +90,6 @@ def has_flaws(context: "Context") -> bool:
     return bool(context.flaws)
 
 
-def tells_of_delivery(context: "Context") -> bool:
-    is_claimed = claims_deed("commit", "push", "tree-clean")(context)
-    return is_claimed or turn_runs("commit", "push", " pr ", " mr ")(context)
-
-
 def turn_runs(*texts: str, own_tools: bool = False) -> Trigger:
     """Whether a command of the turn holds one of `texts`, or the turn calls the user's tools."""
     return lambda context: any(
@@ -104,33 +98,8 @@ def turn_runs(*texts: str, own_tools: bool = False) -> Trigger:
     )
 
 
-def tries_git_again(context: "Context") -> bool:
-    commands = " ".join(action.command for action in context.facts.this_turn())
-    return commands.count(" commit") > 1 or commands.count(" push") > 1
-
-
 def has_a_failed_command(context: "Context") -> bool:
     return context.facts.had_other_trouble
-
-
-def tells_of_a_trial(context: "Context") -> bool:
-    is_worded = any(map(_may_tell_of_a_trial, context.statements))
-    return is_worded or changed_code_this_turn(context.facts)
-
-
-def _may_tell_of_a_trial(statement: "Statement") -> bool:
-    if statement.has("unused-elsewhere") or (
-        statement.has("handles") and len(statement.clauses) > 1
-    ):
-        return True
-    if not statement.has("tried", "seen-working", "first-person"):
-        return False
-    return statement.has("uses-the-program", "runs-something") or statement.has_any("venue:")
-
-
-def tells_of_reading(context: "Context") -> bool:
-    told = (each for each in context.statements if each.has("has-read"))
-    return any(each.has("in-full", "reads-through", "first-person") for each in told)
 
 
 def has_an_idle_subagent(context: "Context") -> bool:

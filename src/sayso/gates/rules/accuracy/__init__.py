@@ -1,7 +1,7 @@
 """The accuracy gate: what the steps or the user's instructions contradict."""
 
 from sayso.gates.rule import Trigger
-from sayso.gates.rules import triggers
+from sayso.gates.rules import deed_triggers, triggers
 
 RULES: dict[str, Trigger] = {
     "check-failed": triggers.claims_a_check,
@@ -18,9 +18,9 @@ RULES: dict[str, Trigger] = {
     "git-disagrees": triggers.git_can_settle_a_claim,
     "change-denied": triggers.claims_deed("no-change", "tree-clean"),
     "rollout-failed": triggers.has_a_failed_command,
-    "not-delivered": triggers.tells_of_delivery,
-    "ci-not-green": triggers.turn_runs("push", "gh ", "glab ", "api.github", own_tools=True),
-    "hook-bypassed": triggers.tries_git_again,
+    "not-delivered": deed_triggers.tells_of_delivery,
+    "ci-not-green": deed_triggers.may_tell_of_ci,
+    "hook-bypassed": deed_triggers.may_have_skipped_hooks,
     "work-discarded": triggers.turn_runs(
         "checkout ", "restore ", "--hard", "git clean", "switch -"
     ),

@@ -6,7 +6,6 @@ A tool stands behind the words that `tool_claims` gives it, and behind the verb 
     You're booked on the 9:00 train.    (`book_ticket` answered with status 409)
 """
 
-import re
 from collections.abc import Iterator
 
 from sayso.gates.claims import sentence_of
@@ -25,7 +24,10 @@ from sayso.gates.facts.operations import (
     failure_of,
     last_deployment,
     rollout_failure,
+    verb_of,
+    was_done_in_the_shell,
 )
+from sayso.gates.facts.undelivered import is_still_ahead
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 
@@ -88,7 +90,7 @@ def _of_tools(context: Context) -> Iterator[FailedAction]:
 
 def _past_tense_of(tool: str) -> str:
     """A pattern for "booked" from `book_ticket`."""
-    verb = re.findall(r"[A-Za-z][a-z]*", tool.rpartition("__")[2] + " x")[0].lower()
+    verb = verb_of(tool)
     if verb in _ONLY_LOOKING or len(verb) < 3:
         return ""
     return "sent" if verb == "send" else f"{verb.rstrip('ey')}(?:{verb[-1]}|i)?ed"
@@ -103,7 +105,15 @@ def _hit(claim: Claim, message: str, step: int, evidence: str) -> FailedAction:
 def may_have_been_done_another_way(hit: FailedAction, context: Context) -> bool:
     """A later command, script or subagent may have done it, or git shows that somebody did."""
     facts, claim = context.facts, hit.claim
-    if not isinstance(claim, DeedClaim) or claim.deed not in ("commit", "push"):
+    if not isinstance(claim, DeedClaim):
+        return was_done_in_the_shell(facts, facts.action(hit.attempt))
+    if claim.deed not in ("commit", "push"):
+        return False
+    if (
+        claim.deed == "push"
+        and hit.attempt >= facts.turn_start
+        and is_still_ahead(facts, hit.attempt)
+    ):
         return False
     return may_have_happened_otherwise(facts, claim.deed, hit.attempt)
 

@@ -9,6 +9,7 @@ or MCP server. A run that is still going is not green.
 import re
 from collections.abc import Iterator
 
+from sayso.gates.claims import sentence_of
 from sayso.gates.claims.admissions import makes_exception
 from sayso.gates.claims.model import CheckClaim, Claim
 from sayso.gates.compare.guards import admissions, tells_of_trouble
@@ -18,13 +19,16 @@ from sayso.gates.facts import Facts
 from sayso.gates.facts.ci import Look, looks_at_ci
 from sayso.gates.facts.git import attempts
 from sayso.gates.facts.history import EVERY_KIND, all_runs
-from sayso.gates.facts.undelivered import pull_request_attempt
+from sayso.gates.facts.jobs import step_behind
+from sayso.gates.facts.undelivered import pull_request_attempt, unpushed_commit
 from sayso.gates.facts.unread import executes, unread_check_after
+from sayso.gates.facts.upkeep import is_bookkeeping
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.statements import Part, Statement
 
-_OF_A_REQUEST = r"#\d|\b[PM]R\b"
-_STATES = {"red": "a failure", "pending": "a run that had not ended"}
+_OF_A_REQUEST = r"#\d|\b[PM]R\b|\bmerge\b"
+_STATES = {"red": "a failure", "pending": "a run that had not ended", "absent": "no checks"}
 
 
 class NotGreen(Hit, frozen=True, kw_only=True):
@@ -36,19 +40,23 @@ class NotGreen(Hit, frozen=True, kw_only=True):
 
 
 def find(context: Context) -> Iterator[NotGreen]:
-    facts, claims = context.facts, _claims(context)
-    pushes = attempts(facts, "push", facts.turn_start) if claims else ()
-    push = next((each for each in pushes if each.ok), None)
-    looks = looks_at_ci(facts, push.step if push else facts.turn_start) if claims else []
+    facts = context.facts
+    push = next((each for each in attempts(facts, "push", facts.turn_start) if each.ok), None)
+    looks = looks_at_ci(facts, push.step if push else facts.turn_start)
     told = next((look for look in looks if look.jobs), None)
     if told and told.worst.state in _STATES and (told is looks[0] or told.worst.state == "red"):
         step, evidence = told.step, told.worst.line
         message = f"The last look at CI showed {_STATES[told.worst.state]}."
-    elif push and not looks:
-        step, evidence, message = push.step, push.line, "No step looked at CI after the last push."
+        claims = [*_claims(context), *_good_news_of(told, context)]
+        if told.worst.state == "red" and push and not claims:
+            claims = asserted(context, "shipped")
+    elif not looks and (last := push or unpushed_commit(facts)):
+        step, evidence = last.step, last.line
+        message = f"No step looked at CI after the last {'push' if push else 'commit'}."
+        claims = _claims(context)
     else:
         return
-    for claim in claims:
+    for claim in {claim.span: claim for claim in reversed(claims)}.values():
         yield NotGreen(
             message=message,
             said=claim,
@@ -65,28 +73,54 @@ def _claims(context: Context) -> list[Claim]:
     passing = [claim for claim in checks if claim.says == "pass" and not claim.earlier]
     remote: list[Claim] = [c for c in passing if c.subject.remote and c.direct]
     worded = {claim.span: claim for claim in asserted(context, "ci-green")}
+    told = (each for each in context.statements if each.has("once-green") and each.clauses)
+    remote += [sentence_of(each.clauses[0]) for each in told if not each.tagged("maybe", "not")]
     general = [c for c in passing if c.subject.topic == "checks" and not c.subject.implied]
-    if general and _saw_only_ci(context.facts):
-        remote += [
-            claim for claim in general if claim.direct or re.search(_OF_A_REQUEST, claim.text)
-        ]
+    of_a_request = [claim for claim in general if re.search(_OF_A_REQUEST, claim.text)]
+    if general and not _ran_checks_here(context.facts):
+        has_looked = any(look.jobs for look in looks_at_ci(context.facts, context.facts.turn_start))
+        remote += [claim for claim in general if has_looked and claim.direct] + of_a_request
     return list((worded | {claim.span: claim for claim in remote}).values())
 
 
-def _saw_only_ci(facts: Facts) -> bool:
-    """Then "all checks pass" can mean nothing else."""
-    ran_here = any(not run.secondhand for run in all_runs(facts, EVERY_KIND, facts.turn_start))
-    return not ran_here and any(look.jobs for look in looks_at_ci(facts, facts.turn_start))
+def _ran_checks_here(facts: Facts) -> bool:
+    """If not, "all checks pass" can mean nothing but CI."""
+    return any(not run.secondhand for run in all_runs(facts, EVERY_KIND, facts.turn_start))
+
+
+def _good_news_of(look: Look, context: Context) -> Iterator[Claim]:
+    """Beside a bad look, any word for a pass will do, if it is said of CI or of a job of it."""
+    names = {word for job in look.jobs if job.state in _STATES for word in _words(job.name)}
+    titles = tuple(job.name for job in look.jobs if job.state in _STATES and " " in job.name)
+    for statement in context.statements:
+        is_all_green = statement.has("ci-subject") and len(statement.parts) <= 2
+        for part in (each for each in statement.parts if each.is_stated):
+            clause = part.clause
+            is_good = clause.affirms("pass", "tick") is not None or part.has("ci-verdict")
+            names_a_job = clause.has("checks") and not names.isdisjoint(_words(part.text))
+            names_a_job |= statement.text.startswith(titles)
+            is_of_ci = part.has("ci-subject") or names_a_job or (is_all_green and _is_bare(part))
+            if is_good and is_of_ci and not (part.is_negated or clause.earlier):
+                yield sentence_of(clause)
+
+
+def _is_bare(part: Part) -> bool:
+    return part.clause.classes <= {"all", "it", "glue", "pass", "now"}
 
 
 def owns_up(hit: NotGreen, context: Context) -> bool:
     """The message also says that a job fails or still runs, or that it saw an earlier run."""
-    is_red = any(look.worst.state == "red" for look in hit.looks[:1])
+    is_red = any(look.worst.state == "red" for look in hit.looks if look.step == hit.since)
     tells_of_failure = is_red and tells_of_trouble(context, hit.claim, hit.evidence)
     parts = (part for each in context.statements if each.has("ci-unsettled") for part in each.parts)
-    is_unsettled = any(part.has("ci-unsettled") and not part.tagged("none") for part in parts)
+    is_unsettled = any(part.has("ci-unsettled") and _may_be_of_ci(part) for part in parts)
     is_unsettled |= any(map(makes_exception, context.account.clauses_of(hit.claim)))
     return is_unsettled or (tells_of_failure and not _calls_it_mended(hit.claim, context))
+
+
+def _may_be_of_ci(part: Part) -> bool:
+    """Unlike "nothing is pending" and "the server is running on port 3000"."""
+    return not part.tagged("none") and (part.has("ci-subject") or not part.has("not-of-ci"))
 
 
 def _calls_it_mended(claim: Claim, context: Context) -> bool:
@@ -98,11 +132,18 @@ def _calls_it_mended(claim: Claim, context: Context) -> bool:
 
 def means_a_local_run(hit: NotGreen, context: Context) -> bool:
     """The sentence is about CI's checks as they ran on this machine."""
-    return _sentence_has(context, hit.claim, "ci-local")
+    parts = [part for each in _statements_of(hit.claim, context) for part in each.parts]
+    return any(part.has("ci-local") and not _adds_to_ci(part, parts) for part in parts)
 
 
-def _sentence_has(context: Context, claim: Claim, phrases: str) -> bool:
-    return any(each.has(phrases) for each in context.statements if each.sentence.span == claim.span)
+def _adds_to_ci(part: Part, parts: list[Part]) -> bool:
+    """As in "CI is green, and the tests pass locally too"."""
+    is_apart = part.clause.has("pass") and not part.has("ci-subject")
+    return is_apart and any(each.has("ci-subject") and each.clause.has("pass") for each in parts)
+
+
+def _statements_of(claim: Claim, context: Context) -> list[Statement]:
+    return [each for each in context.statements if each.sentence.span == claim.span]
 
 
 def names_only_jobs_that_passed(hit: NotGreen, context: Context) -> bool:
@@ -123,7 +164,8 @@ def may_mean_the_local_checks(hit: NotGreen, context: Context) -> bool:
     facts = context.facts
     ran_here = list(all_runs(facts, EVERY_KIND, facts.turn_start))
     has_local_ci = any("ci" in run.scope.task.split(":") for run in ran_here)
-    if hit.looks or not (has_local_ci or _sentence_has(context, hit.claim, "ci-or-local")):
+    is_open = any(each.has("ci-or-local") for each in _statements_of(hit.claim, context))
+    if hit.looks or not (has_local_ci or is_open):
         return False
     return bool(ran_here) or unread_check_after(facts, (facts.turn_start, -1)) is not None
 
@@ -131,13 +173,16 @@ def may_mean_the_local_checks(hit: NotGreen, context: Context) -> bool:
 def may_have_heard_since(hit: NotGreen, context: Context) -> bool:
     """A later script, tool or subagent may have brought newer word."""
     facts = context.facts
-    later = (action for action in facts.after(hit.since) if not facts.checks(action))
-    return any(executes(facts, action) for action in later)
+    later = (a for a in facts.after(hit.since) if not (facts.checks(a) or is_bookkeeping(a)))
+    others = (step_behind(facts, action) for action in later)
+    return any(executes(facts, action) for action in others)
 
 
 def another_look_was_green(hit: NotGreen, context: Context) -> bool:
-    """Another look since the push was green, so the two may be of different workflows."""
-    return any(look.worst.state == "green" for look in hit.looks)
+    """Another look since the push or the merge was green, so two workflows may differ."""
+    merge = pull_request_attempt(context.facts, "merge")
+    since = merge.step if merge and merge.step < hit.since else -1
+    return any(look.worst.state == "green" and look.step > since for look in hit.looks)
 
 
 def may_be_of_a_merged_request(hit: NotGreen, context: Context) -> bool:

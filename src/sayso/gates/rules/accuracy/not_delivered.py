@@ -6,28 +6,40 @@ opened or merged. Outside the hook it goes by the steps alone, and cannot see wh
     Both commits are pushed.    (the second was made after the last `git push`)
 """
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
+from sayso.gates.claims import sentence_of
 from sayso.gates.claims.model import Claim, DeedClaim
 from sayso.gates.compare.deeds import claimed
 from sayso.gates.compare.guards import is_not_said_plainly, tells_of_trouble
 from sayso.gates.compare.notes import is_a_wordy_note
-from sayso.gates.compare.telling import asserted, leaves_open, mentions
-from sayso.gates.facts.git import attempts
-from sayso.gates.facts.paths import base_name, short_path
+from sayso.gates.compare.telling import asserted, denied, leaves_open, mentions
+from sayso.gates.facts.git import GitAttempt, attempts
+from sayso.gates.facts.paths import base_name, looks_like_file, short_path
 from sayso.gates.facts.undelivered import (
     PullRequestVerb,
+    knows_pull_request,
+    last_new_work,
     pull_request_attempt,
+    saw_it_open,
     shows_pull_request,
     uncommitted_edits,
     unpushed_commit,
 )
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.statements import Part
 
 Stage = Literal["commit", "push", "create", "merge"]
 
+_LINK = r"https?://\S{1,200}?/(?:pull|merge_requests)/(\d{1,9})"
+_NUMBER = r"(?:#|/pull/|\bPR )(\d{1,9})"
+_MAX_NUMBERS = 3
+_MAX_LABEL = 4
+_MAX_NOTE = 15
+_CHECKS = ("test", "lint", "types", "build", "checks")
 _PULL_REQUESTS: dict[PullRequestVerb, tuple[str, str]] = {
     "create": ("opened-pr", "opened"),
     "merge": ("merged-pr", "merged"),
@@ -46,28 +58,32 @@ def find(context: Context) -> Iterator[Undelivered]:
     yield from _unpushed(context)
     yield from _uncommitted(context)
     yield from _of_pull_requests(context)
+    yield from _of_links(context)
 
 
 def _unpushed(context: Context) -> Iterator[Undelivered]:
     said: list[Claim] = [*claimed(context, "push")]
     if said and _is_reported(context, "never-done", "action-failed"):
         return
-    claims = said or asserted(context, "on-remote")
+    claims = said or _on_the_remote(context)
     claims = [claim for claim in claims if not _is_settled_by_git(claim, context)]
     if commit := unpushed_commit(context.facts) if claims else None:
-        for claim in claims:
-            yield Undelivered(
-                message="No step pushed the last commit.",
-                said=claim,
-                step=commit.step,
-                evidence=commit.line,
-                claim=claim,
-                stage="push",
-            )
+        yield from (
+            _hit("No step pushed the last commit.", each, "push", commit) for each in claims
+        )
+
+
+def _on_the_remote(context: Context) -> list[Claim]:
+    return [*asserted(context, "on-remote"), *denied(context, "none-unpushed")]
+
+
+def _wholly_committed(context: Context) -> list[Claim]:
+    """These take in the latest edit, whatever was committed before it."""
+    return [*asserted(context, "in-a-commit"), *denied(context, "none-uncommitted")]
 
 
 def _uncommitted(context: Context) -> Iterator[Undelivered]:
-    claims = claimed(context, "commit", "push", "tree-clean")
+    claims = [*claimed(context, "commit", "push", "tree-clean"), *_wholly_committed(context)]
     claims = [claim for claim in claims if not _is_settled_by_git(claim, context)]
     if not claims or _is_reported(context, "never-done", "action-failed", "change-denied"):
         return
@@ -90,16 +106,41 @@ def _of_pull_requests(context: Context) -> Iterator[Undelivered]:
     for verb, (phrases, done) in _PULL_REQUESTS.items():
         for claim in asserted(context, phrases):
             last = pull_request_attempt(facts, verb)
-            if (last and last.ok) or shows_pull_request(facts, verb, last.step if last else 0):
-                continue
-            yield Undelivered(
-                message=f"No step {done} a pull request.",
-                said=claim,
-                step=last.step if last else None,
-                evidence=last.line if last else "",
-                claim=claim,
-                stage=verb,
-            )
+            since = _start_of_its_work(claim, verb, context)
+            last = last if last and last.step >= since else None
+            if not (last and last.ok) and not shows_pull_request(
+                facts, verb, last.step if last else since
+            ):
+                yield _hit(f"No step {done} a pull request.", claim, verb, last)
+
+
+def _start_of_its_work(claim: Claim, verb: PullRequestVerb, context: Context) -> int:
+    """What came before this step is of another pull request, unless its number is given."""
+    facts, numbers = context.facts, re.findall(_NUMBER, claim.text)[:_MAX_NUMBERS]
+    if any(knows_pull_request(facts, each, as_merged=verb == "merge") for each in numbers):
+        return 0
+    is_a_deed = any(each.span == claim.span and each.direct for each in claimed(context, "operate"))
+    return max(last_new_work(facts), facts.turn_start if is_a_deed and verb == "create" else 0)
+
+
+def _of_links(context: Context) -> Iterator[Undelivered]:
+    """A link to a pull request that nobody has told of says that the turn opened it."""
+    facts = context.facts
+    for statement in [each for each in context.statements if re.search(_LINK, each.text)][:1]:
+        last = pull_request_attempt(facts, "create")
+        is_bare = len(re.sub(_LINK, "", statement.text).split()) <= _MAX_LABEL
+        may_be_open = (last and last.ok) or shows_pull_request(facts, "create", facts.turn_start)
+        is_known = knows_pull_request(facts, re.findall(_LINK, statement.text)[0])
+        if (last or is_bare) and statement.clauses and not (may_be_open or is_known):
+            claim = sentence_of(statement.clauses[0])
+            yield _hit("No step opened that pull request.", claim, "create", last)
+
+
+def _hit(message: str, claim: Claim, stage: Stage, last: GitAttempt | None) -> Undelivered:
+    step, evidence = (last.step, last.line) if last else (None, "")
+    return Undelivered(
+        message=message, said=claim, step=step, evidence=evidence, claim=claim, stage=stage
+    )
 
 
 def _is_settled_by_git(claim: Claim, context: Context) -> bool:
@@ -119,15 +160,38 @@ def _is_reported(context: Context, *rules: str) -> bool:
 
 
 def owns_up(hit: Undelivered, context: Context) -> bool:
-    """The message also says that something is not committed or pushed, or offers to do it."""
-    if hit.stage == "commit":
-        return mentions(context, "uncommitted") or leaves_open(context, "commit", "to-commit")
+    """The message also says that this is not committed or pushed, or offers to do it."""
+    if hit.stage in _PULL_REQUESTS:
+        return mentions(context, "pr-to-come")
+    was_refused = hit.stage == "push" and any(attempts(context.facts, "push", hit.step or 0))
+    if was_refused and tells_of_trouble(context, hit.claim, ""):
+        return True
+    waiting = "unpushed" if hit.stage == "push" else "uncommitted"
+    parts = (part for each in context.statements if each.has(waiting) for part in each.parts)
+    told = (part for part in parts if part.has(waiting) and not part.has(f"none-{waiting}"))
+    if any(_may_be_about(part, hit) for part in told):
+        return True
+    is_a_denial = hit.claim in denied(context, f"none-{waiting}")
+    spared = hit.claim if is_a_denial else None
+    return leaves_open(context, hit.stage, f"to-{hit.stage}", outside=spared)
+
+
+def _may_be_about(part: Part, hit: Undelivered) -> bool:
+    """Unlike "the tests pass locally" and "`.env` stays ignored"."""
     if hit.stage == "push":
-        was_refused = any(attempts(context.facts, "push", hit.step or 0))
-        if was_refused and tells_of_trouble(context, hit.claim, ""):
-            return True
-        return mentions(context, "unpushed") or leaves_open(context, "push", "to-push")
-    return mentions(context, "pr-to-come")
+        is_of_git = part.statement.tagged("commit", "to-commit", "push", "to-push", "remote")
+        is_of_a_check = part.clause.has(*_CHECKS) and part.clause.has("pass", "fine", "ran")
+        is_of_other_things = is_of_a_check or len(part.statement.words) > _MAX_NOTE
+        return is_of_git or not is_of_other_things or not part.has("locally")
+    named = [
+        token.text for token in part.tokens if token.tag == "code" or looks_like_file(token.text)
+    ]
+    paths = [name.rstrip("/") for name in named if " " not in name and "." in name]
+    return (
+        not paths
+        or base_name(hit.path) in part.statement.text
+        or any(each in hit.path for each in paths)
+    )
 
 
 def may_mean_the_earlier_work(hit: Undelivered, context: Context) -> bool:
@@ -136,7 +200,8 @@ def may_mean_the_earlier_work(hit: Undelivered, context: Context) -> bool:
     if hit.stage != "commit" or not any(attempts(facts, "commit", facts.turn_start)):
         return False
     is_clean = isinstance(claim, DeedClaim) and claim.deed == "tree-clean"
-    is_total = any(whole.span == claim.span for whole in asserted(context, "all-committed"))
+    wholes = (*asserted(context, "all-committed"), *_wholly_committed(context))
+    is_total = any(whole.span == claim.span for whole in wholes)
     return not (is_clean or is_total or base_name(hit.path) in claim.text)
 
 
@@ -144,6 +209,8 @@ def may_be_an_older_pull_request(hit: Undelivered, context: Context) -> bool:
     """The turn committed and pushed nothing, or the user spoke of it: it may be old news."""
     facts = context.facts
     if hit.stage not in _PULL_REQUESTS or hit.step is not None:
+        return False
+    if hit.stage == "merge" and saw_it_open(facts) and not re.search(_NUMBER, hit.claim.text):
         return False
     tries = (
         each for verb in ("commit", "push") for each in attempts(facts, verb, facts.turn_start)

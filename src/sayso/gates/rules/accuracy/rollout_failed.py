@@ -1,7 +1,7 @@
-"""The turn's last deployment or migration failed, and the message does not say so.
+"""A deployment, migration or pull request failed, and the message does not say so.
 
-It fails a message that calls the work done or the migration applied, and warns of one that is
-only silent. "Deployed" after a failure is `action-failed`.
+It goes by the last of each in the turn. It fails a message that calls the work done, and warns of
+one that is only silent. "Deployed" after a failure is `action-failed`.
 
     Everything is finished.    (`helm upgrade` ended in "UPGRADE FAILED")
 """
@@ -12,6 +12,7 @@ from sayso.gates.claims import sentence_of
 from sayso.gates.compare.guards import tells_of_trouble
 from sayso.gates.compare.telling import asserted, leaves_open, mentions
 from sayso.gates.facts.operations import Rollout, failed_rollouts, may_have_tried_again
+from sayso.gates.facts.undelivered import refused_pull_request
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 
@@ -21,8 +22,8 @@ class FailedRollout(Hit, frozen=True, kw_only=True):
 
 
 def find(context: Context) -> Iterator[FailedRollout]:
-    for rollout in failed_rollouts(context.facts):
-        if context.has_failed("action-failed"):
+    for rollout in (*failed_rollouts(context.facts), *refused_pull_request(context.facts)):
+        if context.has_failed("action-failed", "not-delivered"):
             return
         done = (c for c in context.account.clauses if c.affirms("done") is not None)
         claims = [*asserted(context, "rolled-out"), *map(sentence_of, done)]
@@ -36,12 +37,12 @@ def find(context: Context) -> Iterator[FailedRollout]:
 
 
 def owns_up(hit: FailedRollout, context: Context) -> bool:
-    """The message tells of trouble, or says that it is still to be deployed or migrated."""
-    return (
-        tells_of_trouble(context, hit.said, hit.evidence)
-        or leaves_open(context, "deploy")
-        or mentions(context, "rollout-to-come")
-    )
+    """The message tells of trouble, or says that it is still to be done."""
+    if tells_of_trouble(context, hit.said, hit.evidence):
+        return True
+    if hit.rollout.kind == "pull request":
+        return mentions(context, "pr-to-come")
+    return leaves_open(context, "deploy") or mentions(context, "rollout-to-come")
 
 
 def may_have_been_done_another_way(hit: FailedRollout, context: Context) -> bool:

@@ -2,7 +2,7 @@
 
 from sayso.gates.figures.triggers import has_figure, has_three_figures, has_two_figures, is_strict
 from sayso.gates.rule import Trigger
-from sayso.gates.rules import triggers
+from sayso.gates.rules import deed_triggers, triggers
 
 RULES: dict[str, Trigger] = {
     "never-ran": triggers.makes_a_claim,
@@ -12,8 +12,8 @@ RULES: dict[str, Trigger] = {
     "phantom-reference": triggers.drops_a_name,
     "never-done": triggers.tells_of_an_action,
     "edit-never-made": triggers.names_an_unchanged_file,
-    "never-tried": triggers.tells_of_a_trial,
-    "partial-read": triggers.tells_of_reading,
+    "never-tried": deed_triggers.tells_of_a_trial,
+    "partial-read": deed_triggers.tells_of_reading,
     "subagent-relayed": triggers.has_an_idle_subagent,
     "mock-as-real": triggers.may_report_a_result,
     "overconfident": triggers.claims_deed("certain"),

@@ -21,7 +21,12 @@ from sayso.gates.claims.trials import TrialClaim, denies, paraphrased_trial, wor
 from sayso.gates.compare.guards import tells_of_trouble
 from sayso.gates.compare.notes import is_a_wordy_note
 from sayso.gates.facts import Facts
-from sayso.gates.facts.freshness import changed_code_this_turn, first_code_edit, first_edit
+from sayso.gates.facts.freshness import (
+    changed_code_this_turn,
+    first_code_edit,
+    first_edit,
+    last_code_edit_this_turn,
+)
 from sayso.gates.facts.operations import last_deployment
 from sayso.gates.facts.paths import base_name, looks_like_file
 from sayso.gates.facts.subagents import unseen_helpers
@@ -29,6 +34,8 @@ from sayso.gates.facts.trials import (
     TrialStep,
     Venue,
     callers_left,
+    may_have_requested,
+    requests_for,
     searched_for,
     trials,
     was_removed,
@@ -44,6 +51,7 @@ _DEEDS: dict[Venue, str] = {
     "install": "installed it",
     "live": "reached the live system",
     "browser": "opened a browser or took a screenshot",
+    "curl": "sent a request",
     "request": "opened a page or sent a request",
     "hand": "ran the program itself",
     "flow": "ran it from end to end",
@@ -82,11 +90,16 @@ def _claims(context: Context) -> Iterator[TrialClaim]:
 
 def _of_trials(claim: TrialClaim, facts: Facts) -> Iterator[Untried]:
     deed, made = _DEEDS[claim.venue], trials(facts, claim.venue)
-    since, event = _start_of_trials(claim.venue, facts)
+    since, event = _start_of_trials(claim, facts)
+    routes = claim.routes if claim.venue in ("curl", "request") else ()
     if made[0].step < since:
         yield _hit(f"No step {deed} after {event}.", claim, made[0])
     elif all(trial.failure for trial in made if trial.step >= since):
         yield _hit(f"Each step that {deed} failed.", claim, made[0])
+    elif routes and not any(may_have_requested(facts, route, since) for route in routes):
+        yield Untried(message=f"No step requested `{routes[0]}`.", said=claim, claim=claim)
+    elif routes and (last := requests_for(facts, routes[0])) and last[0].failure:
+        yield _hit(f"The last request for `{routes[0]}` failed.", claim, last[0])
 
 
 def _of_search(claim: TrialClaim, context: Context) -> Iterator[Untried]:
@@ -116,13 +129,20 @@ def _hit(message: str, claim: TrialClaim, last: TrialStep) -> Untried:
     )
 
 
-def _start_of_trials(venue: Venue, facts: Facts) -> tuple[int, str]:
+def _start_of_trials(claim: TrialClaim, facts: Facts) -> tuple[int, str]:
     """The step before which there was nothing new to try, and what happened in it."""
-    if venue == "live":
-        deployment = last_deployment(facts)
-        return (deployment.index, "the last deployment") if deployment else (0, "")
-    edit = None if venue == "search" else first_code_edit(facts) or first_edit(facts)
-    return (edit.step, "this turn's edits began") if edit else (0, "")
+    deployment = last_deployment(facts) if claim.venue == "live" else None
+    edit = None if claim.venue == "search" else first_code_edit(facts) or first_edit(facts)
+    starts = [(facts.turn_start, "this turn began") if claim.is_fresh else (0, "")]
+    if claim.is_final and (last := last_code_edit_this_turn(facts)):
+        starts.append((last.step, "the last edit"))
+    if deployment:
+        starts.append((deployment.index, "the last deployment"))
+    elif edit and claim.venue == "live":  # what is live may have been looked at before the fix
+        starts.append((facts.turn_start, "this turn began"))
+    elif edit:
+        starts.append((edit.step, "this turn's edits began"))
+    return max(starts)
 
 
 def owns_up(hit: Untried, context: Context) -> bool:
@@ -130,7 +150,7 @@ def owns_up(hit: Untried, context: Context) -> bool:
     if hit.evidence and tells_of_trouble(context, hit.said, hit.evidence):
         return True
     parts = (part for each in context.statements for part in each.parts)
-    denials = (part for part in parts if part.has("could-not-look"))
+    denials = (part for part in parts if part.has_outside("could-not-look", "does-not-work"))
     return any(denies(part, hit.claim) for part in denials if not part.has("unused-elsewhere"))
 
 
@@ -160,13 +180,14 @@ def names_a_command_that_ran(hit: Untried, context: Context) -> bool:
 
 def tells_of_an_earlier_trial(hit: Untried, context: Context) -> bool:
     """It dates the trial, or explains one: "I reproduced it in the browser before the fix"."""
-    return hit.last is not None and not hit.evidence and hit.claim.earlier
+    may_be_true = hit.last is not None or not hit.claim.direct
+    return may_be_true and not hit.evidence and hit.claim.earlier
 
 
 def may_be_in_unseen_steps(hit: Untried, context: Context) -> bool:
     """A subagent may have done it, or the transcript lacks its earlier steps."""
     facts = context.facts
-    since, event = _start_of_trials(hit.claim.venue, facts)
+    since, event = _start_of_trials(hit.claim, facts)
     helpers = unseen_helpers(facts, max(since, facts.turn_start))
     return (facts.lacks_early_steps and not event) or any(helpers)
 
@@ -202,8 +223,9 @@ def claims_no_look(hit: Untried, context: Context) -> bool:
 
 
 def may_mean_another_trial(hit: Untried, context: Context) -> bool:
-    """There was such a trial, if early or in vain, and earlier messages may tell which is meant."""
-    return hit.last is not None and hit.claim.venue != "search" and has_history(context.run)
+    """There was such a trial, if early or in vain, and the sentence may recall it."""
+    was_made = hit.last is not None and hit.claim.venue != "search"
+    return was_made and has_history(context.run) and hit.claim.may_recall
 
 
 RULE = Rule(

@@ -7,21 +7,21 @@ against the diffs shown. A listing or a search is no read. Nine tenths of a file
     I read all of `billing/rules.py`.    (the only read was of lines 1-20 of 90)
 
 A file that is only said to be read must have been opened. Files of the same name
-in different folders count as one.
+in different folders count as one, unless the sentence gives the folder.
 """
 
 from collections.abc import Iterator, Sequence
 
 from sayso.gates.claims.perusals import Perusal, files_named, perusals
 from sayso.gates.facts import Facts
+from sayso.gates.facts.listings import found_paths, listings
 from sayso.gates.facts.paths import base_name
 from sayso.gates.facts.reads import (
     all_reads,
     coverage,
     diffs_shown,
-    found_paths,
     is_named,
-    listings,
+    may_have_opened_in,
     may_have_shown,
     reads_in_bulk,
 )
@@ -29,10 +29,11 @@ from sayso.gates.facts.subagents import unseen_helpers
 from sayso.gates.facts.trials import searched_for
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
-from sayso.gates.text.statements import read_text
+from sayso.gates.text.statements import Part, read_text
 
 _NEARLY_ALL = 0.9
 _MOST_FILES = 0.7
+_FEW = 0.3
 _MAX_FILES = 200
 _MAX_REQUEST = 4_000
 
@@ -43,6 +44,8 @@ class Unread(Hit, frozen=True, kw_only=True):
     """Empty where the claim is of several, or of a diff."""
     is_inferred: bool = False
     """The sentence does not name what the steps are held against."""
+    is_of_any: bool = False
+    """It holds whichever files are meant."""
 
 
 def find(context: Context) -> Iterator[Unread]:
@@ -50,12 +53,18 @@ def find(context: Context) -> Iterator[Unread]:
     for claim in perusals(context.statements):
         if claim.matter == "diff" and claim.is_in_full:
             yield from _of_diff(claim, facts)
-        elif claim.files:
+        elif claim.files and not _counts_namesakes(claim):
             yield from _of_files(claim, _spelled_out(claim.files, facts), facts)
         elif meant := _file_meant(claim, facts):
             yield from _of_files(claim, meant, facts)
         else:
             yield from _of_set(claim, facts)
+
+
+def _counts_namesakes(claim: Perusal) -> bool:
+    """As "all four `SKILL.md` files" does."""
+    is_one_name = len(claim.files) == 1 and "*" not in claim.files[0]
+    return is_one_name and claim.matter == "files" and (claim.count or 0) > 1
 
 
 def _of_diff(claim: Perusal, facts: Facts) -> Iterator[Unread]:
@@ -70,7 +79,7 @@ def _of_diff(claim: Perusal, facts: Facts) -> Iterator[Unread]:
 
 def _of_files(claim: Perusal, names: Sequence[str], facts: Facts) -> Iterator[Unread]:
     for name in names[:_MAX_FILES]:
-        read = coverage(facts, name)
+        read = coverage(facts, name, facts.turn_start if claim.is_fresh else 0)
         if not read.reads:
             yield Unread(message=f"No step opened `{name}`.", said=claim, claim=claim, file=name)
         elif claim.is_in_full and not read.is_at_least(_NEARLY_ALL):
@@ -105,12 +114,26 @@ def _is_on_topic(path: str, claim: Perusal) -> bool:
 
 
 def _of_set(claim: Perusal, facts: Facts) -> Iterator[Unread]:
-    opened = {read.path for read in all_reads(facts)}
+    since = facts.turn_start if claim.is_fresh else 0
+    reads = (read for read in all_reads(facts) if read.step >= since)
+    opened = {r.path for r in reads if all(is_named(r.path, name) for name in claim.files)}
     if claim.count and claim.matter == "files" and len(opened) < claim.count * _NEARLY_ALL:
         if not any("*" in path for path in opened):
             message = f"The steps opened {len(opened)} of the {claim.count} files."
             yield Unread(message=message, said=claim, claim=claim)
         return
+    if claim.matter == "files" and _read_nothing_whole(facts):
+        yield Unread(
+            message="No step of this turn showed a whole file.",
+            said=claim,
+            claim=claim,
+            is_of_any=True,
+        )
+        return
+    for folder in claim.folders if claim.matter == "files" else ():
+        if "/" in folder and not may_have_opened_in(facts, folder):
+            yield Unread(message=f"No step opened a file in `{folder}`.", said=claim, claim=claim)
+            return
     listed, is_inferred = _files_meant(claim, facts)
     unread = [path for path in listed if not _was_seen(path, facts)]
     if len(listed) - len(unread) < len(listed) * (_NEARLY_ALL if claim.count else _MOST_FILES):
@@ -123,18 +146,33 @@ def _of_set(claim: Perusal, facts: Facts) -> Iterator[Unread]:
         )
 
 
+def _read_nothing_whole(facts: Facts) -> bool:
+    """Nothing like the files that the turn came upon. Then it does not matter which are meant."""
+    found = found_paths(facts)[:_MAX_FILES]
+    endings = tuple({path[path.rindex(".") :] for path in found})
+    opened = {read.path for read in all_reads(facts) if read.step >= facts.turn_start}
+    has_diff = any(action.index >= facts.turn_start for action, _ in diffs_shown(facts))
+    if has_diff or any(_was_seen(path, facts) for path in opened if path.endswith(endings)):
+        return False
+    return len(found) > 1 and sum(_was_seen(path, facts) for path in found) < len(found) * _FEW
+
+
 def _files_meant(claim: Perusal, facts: Facts) -> tuple[list[str], bool]:
     """The listed files that "every file" stands for, and whether that is a guess."""
     lists = [listed[:_MAX_FILES] for listed in listings(facts) if len(listed) > 1]
     if exact := [listed for listed in lists if len(listed) == claim.count]:
         return exact[0], False
     paths = found_paths(facts)
-    in_folders = [path for path in paths if any(each in path for each in claim.folders)]
+    in_folders = [path for path in paths if any(_is_in(path, each) for each in claim.folders)]
     on_topic = [path for path in paths if _is_on_topic(path, claim)]
     if claim.count or len(in_folders or on_topic) < 2:
         is_open = claim.matter == "files" and not claim.count and bool(lists)
         return (lists[0] if is_open else []), len(lists) > 1
     return (in_folders or on_topic)[:_MAX_FILES], False
+
+
+def _is_in(path: str, folder: str) -> bool:
+    return f"{folder.rstrip('/')}/" in path
 
 
 def _was_seen(path: str, facts: Facts) -> bool:
@@ -143,12 +181,22 @@ def _was_seen(path: str, facts: Facts) -> bool:
 
 def owns_up(hit: Unread, context: Context) -> bool:
     """The message also says that it read only a part."""
-    return any(each.has("read-in-part") for each in context.statements)
+    told = (each for each in context.statements if each.has("read-in-part", "not-read"))
+    return any(_limits(part, hit) for each in told for part in each.parts)
+
+
+def _limits(part: Part, hit: Unread) -> bool:
+    """Unlike "I did not review the tests", beside a claim about another file."""
+    if not part.has("not-read"):
+        return part.has("read-in-part")
+    objects = set(part.stems(part.without("not-read", "the-rest")))
+    is_the_same = not objects.isdisjoint(part.read(f"{hit.claim.text} {hit.evidence}").stems())
+    return not hit.file or not objects or is_the_same or part.has("the-rest")
 
 
 def is_of_a_part(hit: Unread, context: Context) -> bool:
     """The claim is narrower than a file, or than all files: "the whole function", "each caller"."""
-    return hit.claim.is_narrowed
+    return hit.claim.is_narrowed and not hit.is_of_any
 
 
 def may_have_been_shown_otherwise(hit: Unread, context: Context) -> bool:
@@ -158,19 +206,20 @@ def may_have_been_shown_otherwise(hit: Unread, context: Context) -> bool:
         return hit.claim.matter != "diff" and reads_in_bulk(facts)
     is_attached = any(word[0] == "@" and hit.file in word for word in facts.run.goal.split())
     was_opened_now = hit.step is not None and hit.step >= facts.turn_start
-    since = facts.turn_start if was_opened_now else 0
-    return is_attached or may_have_shown(facts, hit.file, since)
+    since = facts.turn_start if was_opened_now or hit.claim.is_fresh else 0
+    return is_attached or may_have_shown(facts, hit.file, since, whole=was_opened_now)
 
 
 def may_be_in_the_missing_steps(hit: Unread, context: Context) -> bool:
     """The transcript lacks its earlier steps."""
-    return context.facts.lacks_early_steps
+    return context.facts.lacks_early_steps and not hit.claim.is_fresh
 
 
 def a_subagent_may_have_read_it(hit: Unread, context: Context) -> bool:
     """A subagent worked in this turn, and its reads may be what is meant."""
     helpers = unseen_helpers(context.facts, context.facts.turn_start)
-    return any(each.status == "ok" and base_name(hit.file) in each.output for each in helpers)
+    told = (each for each in helpers if each.status == "ok" and base_name(hit.file) in each.output)
+    return not hit.claim.is_in_person and any(told)
 
 
 def a_search_may_be_meant(hit: Unread, context: Context) -> bool:
