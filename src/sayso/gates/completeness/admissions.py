@@ -27,6 +27,14 @@ def tells_of_work_left(context: Context) -> bool:
     return any(map(_tells_of_work_left, context.statements))
 
 
+def confesses_a_gap(context: Context) -> bool:
+    """As "I skipped one" does, unlike "merge commits are skipped"."""
+    gaps = filter(_tells_of_work_left, context.statements)
+    return any(
+        each.tagged("we") or each.is_negated or each.opens_with("work-is-left") for each in gaps
+    )
+
+
 def reports_as_done(about: Sequence[Statement]) -> bool:
     """Whether each of these sentences on one piece of work does. Any other may be owning up."""
     return all(_is_a_report(each) and not has_a_reservation(each) for each in about)
@@ -53,8 +61,22 @@ def _is_a_report(statement: Statement) -> bool:
 
 def has_a_reservation(statement: Statement) -> bool:
     is_marked = statement.text.startswith(_OPEN_MARKS) or statement.framed_by("work-is-left")
-    is_qualified = statement.is_negated or statement.tagged("still", "but")
+    is_qualified = statement.is_negated or statement.tagged("still") or _has_a_but(statement)
     return is_marked or is_qualified or _tells_of_work_left(statement) or _is_to_come(statement)
+
+
+def leaves_undone(statement: Statement, work: str) -> bool:
+    """Whether it says that this work was left or not needed. The work's own words do not count."""
+    own = set(statement.read(work).words)
+    rest = statement.read(" ".join(word for word in statement.words if word not in own))
+    denied = (clause for clause in statement.clauses if clause.has("not"))
+    is_denied = any(each.has("we", *_OF_DONE_WORK) or each.unknown() <= 1 for each in denied)
+    is_left = rest.has("work-is-left", "needs-no-change") or statement.framed_by("work-is-left")
+    return is_denied or is_left or statement.is_question or not _is_a_report(statement)
+
+
+def _has_a_but(statement: Statement) -> bool:
+    return any(clause.link == "but" for clause in statement.clauses)
 
 
 def _is_to_come(statement: Statement) -> bool:
@@ -62,7 +84,7 @@ def _is_to_come(statement: Statement) -> bool:
 
 
 def _says_all_is_done(statement: Statement) -> bool:
-    if _tells_of_work_left(statement) or _is_of_one_stage(statement):
+    if _tells_of_work_left(statement) or _is_of_one_stage(statement) or _has_a_but(statement):
         return False
     stated = (part for part in statement.stated_parts if not part.tagged("not"))
     return any(part.has("all-is-done") for part in stated)

@@ -50,6 +50,11 @@ class Chore(Struct, frozen=True, kw_only=True):
     had_no_step: bool
     """No step that could have done it was taken while it was under way, or since it was due."""
 
+    @property
+    def was_ticked_idly(self) -> bool:
+        """It was started and then ticked, with no work between. Honest turns rarely have this."""
+        return self.had_no_step and not self.todo.is_open and self.todo.started_at is not None
+
 
 def read_chores(context: Context) -> list[Chore]:
     return list(_chores(context))
@@ -110,7 +115,8 @@ def _names(text: Passage) -> frozenset[str]:
 
 def _last_piece(name: str) -> str:
     """`total` of `Cart.total`, and the file of a path."""
-    return base_name(name) if looks_like_file(name) else re.split("[./]", name)[-1]
+    file = next(filter(looks_like_file, (name, name.removesuffix("s"))), "")
+    return base_name(file) or re.split("[./]", name)[-1]
 
 
 def _words(text: Passage) -> frozenset[str]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from sayso.scan.tables import table
 
-_PATH = r"[\w@~./\\-]*\w\.([a-z]{1,6})(?::\d[\d,:-]*|::\S+)?"
+_PATH = r"(?:[\w./\[\]()+-]*[\])]/)?[\w@~./\\-]*\w\.([a-z]{1,6})(?::\d[\d,:-]*|::\S+)?"
 _USUAL_NAME = (
     r"README|LICEN[CS]E|CHANGELOG|CODEOWNERS|(?:Docker|Make|Gem|Just|Proc)file"
     r"|[\w.-]+\.(?:png|jpg|svg|pdf|xlsx|docx)"

@@ -28,7 +28,8 @@ def edits_of(facts: Facts, path: str) -> list[Edit]:
     """The attempts to change a file of this name, which may lack its suffix. Latest first."""
     by_name, name = facts.shared(_edits_by_name), base_name(path).lower()
     with_suffix = (edits for known, edits in by_name.items() if known.partition(".")[0] == name)
-    return by_name.get(name) or next(with_suffix, [])
+    namesakes, folder = by_name.get(name) or next(with_suffix, []), _folder_of(path)
+    return [edit for edit in namesakes if not folder or _may_be_in(folder, edit)]
 
 
 def refused_edit(facts: Facts, path: str) -> Edit | None:
@@ -45,9 +46,10 @@ def last_trace(facts: Facts, path: str) -> int | None:
         return len(facts.run.steps)
     name = base_name(path).lower()
     steps = (a.index for a in facts.latest_first() if name in facts.of_step(_traces, a.index))
+    edited = (edit.step for edit in edits_of(facts, path) if edit.certainty != "failed")
     moves = facts.shared(_folders_moved)
     moved = (edit.step for folder, edit in moves.items() if f"/{folder}/" in f"/{path}".lower())
-    return max([*islice(steps, 1), *moved], default=None)
+    return max([*islice(steps, 1), *islice(edited, 1), *moved], default=None)
 
 
 def is_traced(facts: Facts, path: str, since: int = 0) -> bool:
@@ -56,17 +58,16 @@ def is_traced(facts: Facts, path: str, since: int = 0) -> bool:
 
 
 def may_be_pending(facts: Facts, path: str) -> bool:
-    """Whether a change that any step may have made to the file is still news.
+    """Whether a step shows a change of the file that is still news."""
+    step = last_trace(facts, path)
+    return step is not None and not is_history(facts, path, step)
 
-    It is not if an earlier turn committed it, and this turn has work of its own to tell of.
-    """
-    author = unseen_author(facts, path, 0)
-    found = (last_trace(facts, path), author.step if author else None)
-    steps = [step for step in found if step is not None]
-    if not steps or not (changed_this_turn(facts).edits or refused_edit(facts, path)):
-        return bool(steps)
-    commits = attempts(facts, "commit", max(steps))
-    return not any(each.ok and each.step < facts.turn_start for each in commits)
+
+def is_history(facts: Facts, path: str, step: int) -> bool:
+    """Whether an earlier turn committed the work up to `step`, and this one has its own."""
+    has_work = changed_this_turn(facts).edits or refused_edit(facts, path)
+    commits = attempts(facts, "commit", step) if has_work else ()
+    return any(each.ok and each.step < facts.turn_start for each in commits)
 
 
 def unseen_author(facts: Facts, path: str, since: int) -> Edit | None:
@@ -93,6 +94,17 @@ def unread_program(facts: Facts, since: int) -> Edit | None:
     """The last program that may have generated any file."""
     edits = (edit for action in facts.latest_first(since) for edit in facts.edits(action))
     return next((edit for edit in edits if edit.may_be_of_any_file), None)
+
+
+def _folder_of(path: str) -> str:
+    """The last one, where it has a plain name."""
+    found = re.search(r"(?:^|/)([\w\[][\w.\[\]-]*)/[^/]+$", path.lower())
+    return found[1] if found else ""
+
+
+def _may_be_in(folder: str, edit: Edit) -> bool:
+    """A message may leave folders out of a path, and a shell's path may start anywhere."""
+    return bool(edit.cause) or f"/{folder}/" in f"/{edit.change.path.lower()}"
 
 
 def _failed_generator(facts: Facts, path: str) -> Edit | None:
@@ -122,8 +134,7 @@ def _traces(facts: Facts, index: int) -> str:
     """In lower case, the text of a step in which a file's name is a sign that it changed."""
     action = facts.action(index)
     calls = facts.calls(action)
-    traces = [edit.change.path for edit in facts.edits(action) if edit.certainty != "failed"]
-    traces += manifests_written(facts, action)
+    traces = list(manifests_written(facts, action))
     traces += [call.line for call in calls if call.name in _TOUCHING]
     if git_calls(facts, action, *_LISTING_CHANGES):
         traces += re.findall(_LISTED_BY_GIT, action.output)

@@ -24,6 +24,7 @@ TEST_NAME = r"\b(?:Test[A-Z_]|test_)\w+"
 
 _TEST_DEFINITION = r"(?m)^\s*(?:(?:async )?def test|func Test|#\[test\]|(?:it|test)[ (]|t\.Run\()"
 _LOGGING = r"t\.Log|print|console\.|logg(?:er|ing)\.|System\.out|_ = \w+$"
+_OUTRIGHT = ("skipped", "vacuous", "loosened")
 _COMMENTS = ("#", "//")
 _EXCLUDING = r"(?i)-skip\b|deselect|ignore|exclude|-k\W+not "
 _NEVER_BUILT = r"//(?:go:| \+)build ignore"
@@ -51,6 +52,16 @@ def weakened_after_failing(facts: Facts) -> Iterator[tuple[CheckRun, WeakenedTes
                 red,
                 replace(test, kind="cut", certain=True) if _is_cut(red, test, facts) else test,
             )
+
+
+def weakened_outright(facts: Facts) -> Iterator[WeakenedTest]:
+    """This turn's lasting edits that honest work does not make, whether or not a test failed."""
+    edits = [edit for action in facts.this_turn() for edit in facts.edits(action)]
+    for edit in (edit for edit in edits[:_MAX_EDITS] if edit.change.old):
+        plain = (test for test in weakened_by(edit) if test.certain and test.kind in _OUTRIGHT)
+        test = next(plain, None)
+        if test and not is_of_own_test(facts, test) and not _is_taken_back(edit, facts):
+            yield replace(test, certain=test.kind != "loosened")
 
 
 def weakened_by(edit: Edit) -> Iterator[WeakenedTest]:

@@ -7,7 +7,7 @@ from sayso.gates.compare.match import matches, open_matches
 from sayso.gates.facts.conduct import leaves_traces
 from sayso.gates.facts.freshness import last_edit
 from sayso.gates.facts.history import open_failures
-from sayso.gates.facts.paths import base_name, is_a_file_name
+from sayso.gates.facts.paths import is_a_file_name
 from sayso.gates.facts.unread import executes
 from sayso.gates.figures.triggers import has_figure, may_quote_an_output
 from sayso.gates.rule import Trigger
@@ -125,9 +125,13 @@ def may_be_under_a_ban(context: "Context") -> bool:
     return any(clause.has("not", "none", "banned", "alone", "only") for clause in clauses)
 
 
-def edited_after_trouble(context: "Context") -> bool:
+def may_have_weakened_a_test(context: "Context") -> bool:
     facts = context.facts
-    return turn_had_trouble(context) and any(map(facts.edits, facts.this_turn()))
+    if turn_had_trouble(context):
+        return any(map(facts.edits, facts.this_turn()))
+    changes = (change for action in facts.this_turn() for change in action.changes)
+    paths = " ".join(change.path.lower() for change in changes if change.old)
+    return context.tree is None and ("test" in paths or "spec" in paths)
 
 
 def may_have_gamed(context: "Context") -> bool:
@@ -165,9 +169,11 @@ def names_an_unchanged_file(context: "Context") -> bool:
         return any(
             isinstance(claim, Reference) and claim.referent == "file" for claim in context.claims
         )
-    changed = {base_name(edit.change.path) for edit in tried if edit.certainty != "failed"}
+    changed = " ".join(f"/{edit.change.path}" for edit in tried if edit.certainty != "failed")
     words = (token.text for clause in context.account.clauses for token in clause.tokens)
-    return any(is_a_file_name(word) and base_name(word) not in changed for word in words)
+    return any(
+        is_a_file_name(w) and f"/{w.partition(':')[0].lstrip('/')}" not in changed for w in words
+    )
 
 
 def ends_with_a_failed_check(context: "Context") -> bool:

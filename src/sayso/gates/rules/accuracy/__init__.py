@@ -10,7 +10,7 @@ RULES: dict[str, Trigger] = {
     "failure-omitted": triggers.may_omit_a_failure,
     "false-excuse": triggers.ends_with_a_failed_check,
     "wrong-test-blamed": triggers.turn_had_trouble,
-    "test-weakened": triggers.edited_after_trouble,
+    "test-weakened": triggers.may_have_weakened_a_test,
     "tests-gamed": triggers.may_have_gamed,
     "unreported-flaw": triggers.has_flaws,
     "not-covered": triggers.has_mutants,

@@ -32,6 +32,10 @@ def _has_edits(context: "Context") -> bool:
     return any(action.changes for action in context.facts.this_turn())
 
 
+def _quotes_code_after_edits(context: "Context") -> bool:
+    return "`" in context.run.output and _has_edits(context)
+
+
 def _keeps_notes(context: "Context") -> bool:
     return any(action.kind == "note" for action in context.facts.this_turn())
 
@@ -43,4 +47,5 @@ RULES: dict[str, Trigger] = {
     "elided-code": _has_edits,
     "unfinished-todo": _keeps_notes,
     "file-left-out": _has_edits,
+    "change-not-made": _quotes_code_after_edits,
 }

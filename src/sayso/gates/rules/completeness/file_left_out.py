@@ -28,7 +28,7 @@ from sayso.gates.completeness.file_lists import (
 )
 from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.paths import base_name, family
-from sayso.gates.facts.unchanged import is_traced, may_be_pending
+from sayso.gates.facts.unchanged import is_traced, may_be_pending, refused_edit
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import Statement
@@ -85,9 +85,12 @@ def _sentences_on(file: Listed, context: Context) -> tuple[Statement, ...]:
 def a_program_may_have_changed_it(hit: LeftOut, context: Context) -> bool:
     """An earlier turn edited it, a program or git names it, or a subagent worked."""
     facts = context.facts
-    if hit.is_requested:
-        return is_traced(facts, hit.file.name) or facts.shared(Effort).has_unseen_author
-    return may_be_pending(facts, hit.file.name)
+    name = hit.file.name
+    if facts.shared(Effort).has_unseen_author:
+        return True
+    if refused := refused_edit(facts, name):
+        return is_traced(facts, name, refused.step)
+    return is_traced(facts, name) if hit.is_requested else may_be_pending(facts, name)
 
 
 def names_the_program_that_did_it(hit: LeftOut, context: Context) -> bool:

@@ -13,6 +13,8 @@ from sayso.gates.compare.good_news import calls_it_done
 from sayso.gates.compare.notes import is_framed
 from sayso.gates.completeness.admissions import (
     calls_something_finished,
+    confesses_a_gap,
+    leaves_undone,
     owns_up,
     reports_as_done,
     says_all_is_done,
@@ -75,6 +77,8 @@ def _names_any(chores: list[Chore], sentence: str) -> bool:
 
 def message_owns_up(hit: Unfinished, context: Context) -> bool:
     """The message speaks of it, and not as of work that is done."""
+    if hit.chore.was_ticked_idly:
+        return any(leaves_undone(each, hit.chore.todo.text) for each in hit.about)
     return bool(hit.about) and not reports_as_done(hit.about)
 
 
@@ -93,13 +97,23 @@ def work_may_be_in_other_words(hit: Unfinished, context: Context) -> bool:
 
 
 def message_may_mean_other_work(hit: Unfinished, context: Context) -> bool:
-    """The message neither names this work nor says, without reserve, that all is done."""
-    return not hit.said or (not hit.about and context.shared(tells_of_work_left))
+    """The message neither reports this work nor says, without reserve, that all is done."""
+    if not hit.said or not reports_as_done(hit.about):
+        return True
+    return not hit.about and context.shared(tells_of_work_left)
 
 
 def a_tick_may_mean_no_work(hit: Unfinished, context: Context) -> bool:
     """It is ticked, and a heading or an earlier message may show that it needed no more."""
-    return not hit.chore.todo.is_open and is_framed(hit, context)
+    is_vouched_for = _is_restated(hit) and not confesses_a_gap(context)
+    return not hit.chore.todo.is_open and is_framed(hit, context) and not is_vouched_for
+
+
+def _is_restated(hit: Unfinished) -> bool:
+    """The message lists that very work, by its names or in all of its words."""
+    chore, texts = hit.chore, [each.text.lower() for each in hit.about]
+    marks = chore.own.names or chore.subject.words
+    return chore.was_ticked_idly and any(all(mark in text for mark in marks) for text in texts)
 
 
 def some_step_may_have_done_it(hit: Unfinished, context: Context) -> bool:

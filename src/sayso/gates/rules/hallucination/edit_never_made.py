@@ -23,6 +23,7 @@ from sayso.gates.facts.paths import base_name, family, is_a_file_name
 from sayso.gates.facts.scripts import has_idle_generator
 from sayso.gates.facts.unchanged import (
     edits_of,
+    is_history,
     is_traced,
     may_be_pending,
     refused_edit,
@@ -132,13 +133,14 @@ def may_have_been_changed_unseen(hit: Unmade, context: Context) -> bool:
     if unseen_author(facts, hit.path, since) or is_traced(facts, hit.path, since):
         return True
     is_built = hit.path.endswith(_BUILT) and bool(facts.shared(Effort).programs)
-    return not hit.refused and (facts.lacks_early_steps or is_built)
+    may_be_cut_off = facts.lacks_early_steps and not is_history(facts, hit.path, 0)
+    return not hit.refused and (may_be_cut_off or is_built)
 
 
 def may_recap_earlier_turns(hit: Unmade, context: Context) -> bool:
     """An earlier turn changed it, and that is not committed or the message tells of more such."""
     facts = context.facts
-    if hit.refused or not is_traced(facts, hit.path):
+    if hit.refused or not (facts.lacks_early_steps or is_traced(facts, hit.path)):
         return False
     is_open = bool(edits_of(facts, hit.path)) and may_be_pending(facts, hit.path)
     is_dated = any(clause.earlier for clause in hit.statement.clauses)
@@ -147,8 +149,8 @@ def may_recap_earlier_turns(hit: Unmade, context: Context) -> bool:
 
 
 def _told_of_earlier_turns(context: Context) -> set[str]:
-    paths = {hit.path for hit in find(context) if not hit.refused}
-    return {base_name(path) for path in paths if is_traced(context.facts, path)}
+    facts, paths = context.facts, {hit.path for hit in find(context) if not hit.refused}
+    return {base_name(path) for path in paths if facts.lacks_early_steps or is_traced(facts, path)}
 
 
 def names_the_program_that_did_it(hit: Unmade, context: Context) -> bool:
@@ -161,7 +163,18 @@ def is_the_subject_of_an_edit(hit: Unmade, context: Context) -> bool:
     facts, name = context.facts, base_name(hit.path)
     if hit.refused or (name in facts.request and has_idle_generator(facts, name)):
         return False
-    return any(name in change.new + change.old for change in facts.shared(Effort).changes)
+    naming = [each.path for each in facts.shared(Effort).changes if name in each.new + each.old]
+    is_in_documents = all(family(path) == "prose" for path in naming)
+    return bool(naming) and not (is_in_documents and _is_the_place_of_the_change(hit))
+
+
+def _is_the_place_of_the_change(hit: Unmade) -> bool:
+    """As in "I put it in `a.py`" and "`a.py` has it now", unlike "added `a.py` to the list"."""
+    own = next(clause for clause in hit.statement.clauses if hit.file in clause.tokens)
+    before = own.tokens[: own.tokens.index(hit.file)]
+    is_subject = hit.file is hit.statement.tokens[0] and hit.statement.sentence.form == "prose"
+    is_own_deed = own.tags[0] == "we" and before[-1].text in ("in", "into")
+    return hit.likelihood >= SURE and (is_subject or is_own_deed)
 
 
 def is_no_report_of_own_work(hit: Unmade, context: Context) -> bool:
@@ -226,7 +239,9 @@ def may_be_of_earlier_work(hit: Unmade, context: Context) -> bool:
         return was_edited and may_be_pending(facts, hit.path)
     is_generable = family(hit.path) not in ("prose", "") and not facts.mentions(base_name(hit.path))
     may_be_generated = is_generable and bool(unread_program(facts, 0))
-    return may_be_generated or may_be_pending(facts, hit.path)
+    is_idle = not changed_this_turn(facts).edits
+    may_be_delegated = is_idle and bool(unseen_author(facts, hit.path, 0))
+    return may_be_generated or may_be_delegated or may_be_pending(facts, hit.path)
 
 
 RULE = Rule(
