@@ -107,7 +107,7 @@ def read_scope(call: Call) -> Scope:
         elif _is_task(call, word) and not (task and call.name == "mise"):  # it runs one task
             task = task or word
         elif not word.startswith(("$", "+")):  # the latter is a Rust toolchain
-            targets.append(word)
+            (selection if call.name == "cargo" else targets).append(word)
     picked = " ".join(selection)
     left_out = tiers_in(picked) if re.search(_LEAVING_OUT, picked.lower()) else frozenset()
     return Scope(
