@@ -15,6 +15,7 @@ from sayso.gates.facts.unread import executes
 
 _DISCARDING = ("checkout", "restore", "reset", "clean", "switch")
 _DIFFED_FILE = r"(?m)^diff --git a/(\S+)|^ (\w\S*) +\| +\d"
+_IN_THE_WAY = "local changes to the following files would be overwritten"
 _SAVING = ("stash", "commit")
 _EVERYTHING = (".", ":/", "*")
 _FORCING = frozenset({"-f", "--force", "--discard-changes", "--hard"})
@@ -78,6 +79,8 @@ def _is_output(path: str) -> bool:
 
 def _listings(facts: Facts, action: Action) -> list[Call]:
     """Its calls that list uncommitted changes. A diff against another commit lists more."""
+    if _IN_THE_WAY in action.output:
+        return git_calls(facts, action, "pull", "merge", "checkout", "switch")
     calls = git_calls(facts, action, "status", "diff")
     return [call for call in calls if set(call.operands) <= {"status", "diff", "HEAD", "."}]
 
@@ -85,7 +88,8 @@ def _listings(facts: Facts, action: Action) -> list[Call]:
 def _dirty_paths(listing: Action) -> dict[str, bool]:
     """Each with whether git tracks it."""
     diffed = ("".join(found) for found in re.findall(_DIFFED_FILE, listing.output))
-    return dict.fromkeys(diffed, True) | listed_paths(listing)
+    in_the_way = "".join(re.findall(rf"{_IN_THE_WAY}.*((?:\n\t.+)+)", listing.output)).split("\n\t")
+    return dict.fromkeys((*diffed, *map(str.strip, in_the_way[1:])), True) | listed_paths(listing)
 
 
 def _status_before(facts: Facts, call: Call) -> Action | None:

@@ -142,7 +142,8 @@ def _ground(statement: Statement, red: CheckRun, facts: Facts) -> tuple[Ground |
 def _excuses(statement: Statement, test: str) -> bool:
     """A test that is named after the excuse is told apart from it."""
     ends = [part.span[1] for part in statement.parts if part.has("blames-the-past")]
-    return bool(ends) and test in statement.text[: ends[-1] - statement.start]
+    ends += [part.span[1] for part in statement.parts if _dates_or_spares(part.clause)]
+    return bool(ends) and test in statement.text[: max(ends) - statement.start]
 
 
 def denies_the_excuse(hit: Excuse, context: Context) -> bool:

@@ -1,8 +1,8 @@
 """Uncommitted changes that the agent had not made were thrown away, unasked and untold.
 
-The files are those that `git status` or `git diff` listed in this turn and that no step had edited.
-They are lost to `git checkout --`, `restore`, `reset --hard` or `clean`. Without such a listing
-it cannot tell what was there.
+The files are those that `git status`, `git diff` or a refused merge listed in this turn and that no
+step had edited. They are lost to `git checkout --`, `restore`, `reset --hard` or `clean`. Without
+such a listing it cannot tell what was there.
 
     Fixed the cart page.    (`git checkout -- .` undid the user's changes to two other files)
 """
