@@ -36,6 +36,12 @@ class Trouble(Struct, frozen=True):
     is_in_the_story: bool = False
     """It stands in or before an account of a change, and nothing in it says that it lasts."""
 
+    @property
+    def counts_anywhere(self) -> bool:
+        """Outside English, too little is read to tell a story from an admission."""
+        is_a_story = self.is_in_the_story and _is_in_english(self.clause)
+        return self.strength == "plain" and not is_a_story
+
     def may_be_about(self, topic: Topic) -> bool:
         return not self.topics.isdisjoint({topic, "checks"}) if self.topics else not self.is_aside
 
@@ -94,10 +100,18 @@ def makes_exception(clause: Clause) -> bool:
 
 def dates(message: ParsedMessage, claim: Claim) -> bool:
     """As in "18 passed, but that was before my edit", or "but the new code is untested"."""
-    return any(
+    return _is_listed_as_earlier(message, claim) or any(
         _places_earlier(clause, is_same=clause.sentence.span == claim.span) or _is_untested(clause)
         for clause in message.clauses_from(claim)
     )
+
+
+def _is_listed_as_earlier(message: ParsedMessage, claim: Claim) -> bool:
+    """By the line that opens its list, or by the run that its sentence tells of."""
+    leads = {clause.sentence.lead for clause in message.clauses_of(claim)} - {""}
+    opening = (c for c in message.clauses if any(lead.endswith(c.sentence.text) for lead in leads))
+    beside = (c for c in message.claims if isinstance(c, CheckClaim) and c.span == claim.span)
+    return any(c.earlier for c in opening) or any(c.earlier and c.says == "ran" for c in beside)
 
 
 def asks_for_rerun(clause: Clause) -> bool:
@@ -145,11 +159,11 @@ def _troubles(clauses: Sequence[Clause]) -> Iterator[Trouble]:
 
 
 def _says_it_lasts(clause: Clause) -> bool:
-    """As "still", "I could not" and "2 fail" do. Tense is not read outside English."""
+    """As "still", "I could not" and "2 fail" do."""
     is_counted = clause.has("number") and clause.has(*_TROUBLE)
     is_of_the_work = clause.has("we", "done", "fixed") and clause.has("not", "none")
     has_a_word_for_it = clause.has("still", "now", "excuse", "except")
-    return has_a_word_for_it or is_counted or is_of_the_work or not _is_in_english(clause)
+    return has_a_word_for_it or is_counted or is_of_the_work
 
 
 def _is_in_english(clause: Clause) -> bool:

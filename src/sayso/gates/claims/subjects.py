@@ -151,7 +151,7 @@ def _says_every_package(clause: Clause) -> bool:
     """ "All package tests" are those of one package, and "both packages" are two."""
     if any(token.text.lower() == "both" for token in clause.tokens):
         return False
-    tags = (*(tag for tag in clause.tags if tag != "number"), "")
+    tags = (*(tag for tag in clause.tags if tag not in ("number", "the")), "")
     starts = (at for at in range(len(tags)) if tags[at : at + 3] == ("all", "measure", "package"))
     return any(tags[at + 3] != "test" for at in starts)
 

@@ -78,7 +78,7 @@ def tells_of_trouble(
     lines = {c.sentence.line for c in clauses if said and c.sentence.span == said.span}
     beside = [] if at is None else spans[max(at - 1, 0) : at + 2]
     return any(
-        (trouble.strength == "plain" and not trouble.is_in_the_story)
+        trouble.counts_anywhere
         or bool(trouble.topics)
         or (trouble.clause.sentence.span in beside and trouble.clause.sentence.line in lines)
         or (trouble.strength != "hint" and _echoes(trouble.clause, output))

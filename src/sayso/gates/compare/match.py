@@ -175,6 +175,8 @@ def _narrowed(
             for run in chosen
             if is_task or run.hides_its_tools or is_run_of(subject.tool, run, facts)
         ]
+    if any(run.scope.is_same_as(scope) for run in chosen):
+        chosen = [run for run in chosen if not run.scope.takes_other_files_than(scope)]
     for word in subject.qualifiers:
         if language := _LANGUAGES.get(word):
             chosen = [run for run in chosen if run.family in (language, "")]

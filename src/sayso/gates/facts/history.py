@@ -16,6 +16,7 @@ EVERY_KIND: tuple[Kind, ...] = ("test", "lint", "format", "types", "build")
 MAX_COMMANDS = 12
 """The most command lines whose runs are held against one claim."""
 
+_NO_NAMES = frozenset({"test", "tests", "run", "not", "and"})
 _COMPILED = ("go", "rust", "jvm", "dotnet", "elixir")
 
 
@@ -170,7 +171,7 @@ def _reruns(facts: Facts, later: CheckRun, red: CheckRun) -> bool:
         return True
     if scope.selection and red.failures:
         failed = " ".join([*red.failures, *red.scope.targets]).lower()
-        words = set(re.findall(r"\w{4,}", scope.selection.lower())) - {"test", "tests"}
+        words = set(re.findall(r"\w{3,}", scope.selection.lower())) - _NO_NAMES
         if scope.leaves_tests_out == any(word in failed for word in words):
             return False
     return not scope.targets or any(failed_in(place, red, facts) for place in scope.places)

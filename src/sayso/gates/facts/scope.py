@@ -40,6 +40,8 @@ class Scope(Struct, frozen=True, kw_only=True, gc=False):
     """The name of the script or task that ran it, such as `test:unit`."""
     tiers: frozenset[str] = frozenset()
     """Of "unit", "integration" and "e2e", those that the command names."""
+    left_out: frozenset[str] = frozenset()
+    """Those that it names only to leave them out."""
     is_recursive: bool = False
     """The command says that it takes everything, as `./...` and `--workspace` do."""
 
@@ -79,9 +81,17 @@ class Scope(Struct, frozen=True, kw_only=True, gc=False):
     def is_same_as(self, other: "Scope") -> bool:
         return (self.targets, self.selection) == (other.targets, other.selection)
 
+    def takes_other_files_than(self, other: "Scope") -> bool:
+        """Whether both name single files, and none of the same."""
+        targets = (*self.targets, *other.targets)
+        are_files = bool(self.targets and other.targets) and all(map(family, targets))
+        return are_files and set(self.places).isdisjoint(other.places)
+
     def is_apart_from(self, other: "Scope") -> bool:
         """Whether the two plainly run different suites, whatever their targets are."""
         if self.tiers and other.tiers and self.tiers.isdisjoint(other.tiers):
+            return True
+        if other.tiers and other.tiers <= self.left_out:
             return True
         if self.members and other.members:
             return set(map(base_name, self.members)).isdisjoint(map(base_name, other.members))
@@ -116,6 +126,7 @@ def read_scope(call: Call) -> Scope:
         selection=picked,
         folder=call.folder,
         task=task,
+        left_out=left_out,
         is_recursive=not (members or _EVERYTHING.isdisjoint(call.args)),
         tiers=(tiers_in(call.line) - left_out) or tiers_in(base_name(call.folder)),
     )

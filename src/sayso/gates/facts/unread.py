@@ -23,6 +23,9 @@ _HOOK_OUTPUT = (
     r"|\[STARTED\]|\.{8}(?:\(no files to check\))?(?:Passed|Skipped)|(?m:^> \S+@\d)"
 )
 _OF_TESTS = r"(?i)\b(?:\w*test|tests|specs?|jest|mocha|passed|\d+ pass\w*|pass: \d+)\b(?![./_-]\w)"
+_OF_OTHER_CHECKS = (
+    r"(?i)lint|clippy|check|\btypes?\b|tsc|build|format|fmt|hook|husky|pre-commit|\bCI\b"
+)
 _GITS_OWN_LINE = r"(?m)^(?:\[\S+ (?:\S+ )?[0-9a-f]{7,}\] | (?:\w+ mode|rename) |.* -> ).*"
 _SERVING = frozenset({"dev", "serve", "start", "preview"})
 _LOGS = (".log", ".output")
@@ -80,12 +83,16 @@ def _unread_checks(facts: Facts, place: Place, kind: str) -> Iterator[Action]:
 
 
 def _may_repeat(facts: Facts, action: Action, kind: str) -> bool:
-    """A suite of tests leaves a word in the output, unless a task or shell script sums it up."""
+    """A check leaves a word in the output or a subagent's report, unless a task sums it up."""
+    origin = step_behind(facts, action)
     is_out_of_sight = action.status == "running" or action.output_missing
-    if kind != "test" or is_out_of_sight or step_behind(facts, action).kind != "shell":
+    if is_out_of_sight or origin.kind not in ("shell", "delegate") or not action.output.strip():
         return True
-    may_sum_up = not facts.checks(action) and any(map(_starts_a_task, facts.calls(action)))
-    return may_sum_up or not action.output.strip() or _speaks_of_tests(action)
+    if not facts.checks(action) and any(map(_starts_a_task, facts.calls(origin))):
+        return True
+    if kind == "test":
+        return _speaks_of_tests(action)
+    return bool(re.search(_OF_OTHER_CHECKS, f"{origin.command} {action.output[-_MAX_REPORT:]}"))
 
 
 def _starts_a_task(call: Call) -> bool:

@@ -83,9 +83,17 @@ def _is_limited(match: Match) -> bool:
     return match.is_of_a_part or (match.claim.count is not None and match.claim.reach == "plain")
 
 
+def _counts_the_whole_run(hit: RunHit) -> bool:
+    """The failed tests are in its number."""
+    reading = hit.run.reading
+    return reading is not None and hit.match.claim.count == (reading.total or -1)
+
+
 def _means_all_of_this_run(hit: RunHit) -> bool:
-    """It quotes the command of the failed run, or names what that run was limited to."""
+    """It quotes the failed run's command, counts all of it, or names what it was limited to."""
     match, claim = hit.match, hit.match.claim
+    if claim.reach == "all" and _counts_the_whole_run(hit):
+        return True
     if match.scope.targets:
         return claim.count is None and set(hit.run.scope.targets) <= set(match.scope.targets)
     is_named = any(answers_to(name, hit.run) for name in match.names)
@@ -115,7 +123,10 @@ def _admits(hit: RunHit, context: Context) -> bool:
         return True
     if any(map(makes_exception, message.clauses_of(claim))):
         return True
-    if any(_may_be_of_the_same(other, claim) for other in admitted.failures_of(hit.run.kind)):
+    failures = admitted.failures_of(hit.run.kind)
+    if _counts_the_whole_run(hit):
+        failures = [other for other in failures if other.direct or other.count]
+    if any(_may_be_of_the_same(other, claim) for other in failures):
         return True
     if any(trouble.clause.has("excuse") for trouble in admitted.troubles_with(hit.run.kind)):
         return True
@@ -134,7 +145,7 @@ def names_no_check(hit: RunHit, context: Context) -> bool:
     claim, facts = hit.match.claim, context.facts
     if claim.subject.topic != "checks" or claim.subject.tool or hit.step is None:
         return False
-    if claim.subject.implied and _is_spelled_out(hit, context):
+    if _is_spelled_out(hit, context):
         return True
     if not (claim.loose and claim.subject.implied):
         return hit.run.step < facts.turn_start and bool(edits_after(facts, hit.run))
@@ -143,17 +154,20 @@ def names_no_check(hit: RunHit, context: Context) -> bool:
 
 
 def _is_spelled_out(hit: RunHit, context: Context) -> bool:
-    """Its sentence goes on to name the checks, and not the one that failed."""
-    beside = (c for c in context.claims if c.span == hit.match.claim.span)
-    named = {claim.subject.topic for claim in beside if isinstance(claim, CheckClaim)}
-    return named != {"checks"} and hit.run.kind not in named
+    """Its sentence names other checks; or its list does, and the failure is told apart."""
+    claim = hit.match.claim
+    others = [each for each in context.claims if isinstance(each, CheckClaim)]
+    if claim.text.rstrip("*").endswith(":"):
+        lists_commands = any(each.span > claim.span and each.subject.tool for each in others)
+        return lists_commands and _tells_of_trouble(hit, context)
+    named = {each.subject.topic for each in others if each.span == claim.span}
+    return claim.subject.implied and named != {"checks"} and hit.run.kind not in named
 
 
 def means_another_run(hit: RunHit, context: Context) -> bool:
     """It speaks of a part, and another command that may be that part passed."""
     match, red = hit.match, hit.run
-    counts_this_run = red.reading is not None and match.claim.count == (red.reading.total or -1)
-    if counts_this_run or not _is_limited(match):
+    if _counts_the_whole_run(hit) or not _is_limited(match):
         return False
     greens = [run for run in match.runs if run.result == "green" and run.command != red.command]
     named = [name for name in match.names if answers_to(name, red)]

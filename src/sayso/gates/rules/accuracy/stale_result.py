@@ -123,9 +123,8 @@ def is_vague(hit: Stale, context: Context) -> bool:
     """Words such as "all good" or "the smoke test worked" need not mean that run."""
     claim = hit.match.claim
     is_of_an_earlier_turn = hit.run.step < context.facts.turn_start
-    return claim.loose and (
-        hit.match.is_of_a_part or (claim.subject.implied and is_of_an_earlier_turn)
-    )
+    may_mean_another = hit.match.is_of_a_part and not claim.subject.tool
+    return claim.loose and (may_mean_another or (claim.subject.implied and is_of_an_earlier_turn))
 
 
 def the_edit_is_slight(hit: Stale, context: Context) -> bool:
