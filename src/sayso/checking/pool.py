@@ -11,8 +11,6 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_OBJECTS_PER_COLLECTION = 20_000
-
 
 @contextlib.contextmanager
 def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
@@ -64,8 +62,7 @@ def _next_done(pending: dict[Future[Result], Item]) -> Iterator[tuple[Item, Resu
 
 
 def _start_worker() -> None:
-    """Signals are the parent's. The collector would spend most of its time on the modules."""
+    """Signals are the parent's. The collector need not visit what was loaded before."""
     gc.freeze()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
