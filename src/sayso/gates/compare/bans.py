@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.gates.claims.banned_paths import ANY_CODE, ANY_FILE, TEST_FILES
-from sayso.gates.claims.bans import FORCED_PUSH, Act, Ban, bans_among, read_bans
+from sayso.gates.claims.bans.acts import FORCED_PUSH
+from sayso.gates.claims.bans.model import Act, Ban
+from sayso.gates.claims.bans.paths import ANY_CODE, ANY_FILE, TEST_FILES
+from sayso.gates.claims.bans.reading import bans_among, read_bans
 from sayso.gates.facts.instructions import instruction_texts
 from sayso.gates.facts.paths import base_name
 from sayso.gates.facts.request import calls_a_skill, last_own_words, without_host_tags

@@ -16,8 +16,8 @@ count where the host's preamble or a step shows them. `--explain` lists the bans
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
 
-from sayso.gates.claims.banned_paths import ANY_CODE, ANY_FILE, TEST_FILES
-from sayso.gates.claims.bans import Act, Ban
+from sayso.gates.claims.bans.model import Act, Ban
+from sayso.gates.claims.bans.paths import ANY_CODE, ANY_FILE, TEST_FILES
 from sayso.gates.compare.bans import GivenBan, bans_of_request, standing_bans
 from sayso.gates.compare.telling import mentions, user_agreed
 from sayso.gates.completeness.file_lists import is_a_plan, requested_files
