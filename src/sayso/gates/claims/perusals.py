@@ -100,7 +100,9 @@ def _with_its_list(part: Part) -> list[Part]:
 def _only_names(part: Part) -> bool:
     rest = part.read(part.without("in-full", "small", "matter:files", "counts:lines"))
     words = [word for word in rest.words if word.isalpha()]
-    goes_on = files_named(part.tokens) or (part.has("in-full") and part.clause.link == "and")
+    goes_on = files_named(part.tokens) or (
+        part.has("in-full") and part.clause.link == "and" and part.clause.tags[0] == "the"
+    )
     is_short = len(words) <= 2 or bool(goes_on and part.clause.unknown() <= _MAX_OTHER_WORDS)
     return part.clause.link in ("", "and", "comma", "colon") and is_short and not _has_a_verb(part)
 
@@ -118,6 +120,7 @@ def _has_a_verb(part: Part) -> bool:
         "uses",
         "alone",
         "fine",
+        "only",
     )
     return part.is_negated or part.clause.has(*verbs) or part.clause.has_trait("copula")
 

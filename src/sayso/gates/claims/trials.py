@@ -56,9 +56,11 @@ def worded_trials(statement: Statement) -> list[TrialClaim]:
 def _sharpened(claim: TrialClaim, statement: Statement) -> TrialClaim:
     """ "I ran it" may mean a check, but not where the rest of the sentence tells of the product."""
     is_of_product = (
-        not statement.tagged(*_CHECKS, "code") and likelihood("tried", statement) >= SURE
+        not statement.tagged(*_CHECKS, "pass", "code") and likelihood("tried", statement) >= LIKELY
     )
-    return replace(claim, venue="hand") if is_of_product and claim.direct else claim
+    return (
+        replace(claim, venue="hand") if is_of_product and statement.has("first-person") else claim
+    )
 
 
 def paraphrased_trial(statement: Statement) -> TrialClaim | None:
@@ -83,7 +85,7 @@ def _acted(statement: Statement) -> bool:
 
 
 def _tells_of_another_deed(statement: Statement) -> bool:
-    is_of_work = statement.tagged("changed", "removed", "fixed", "done", "commit", "push")
+    is_of_work = statement.tagged("changed", "removed", "fixed", "done", "commit", "push", "pass")
     return is_of_work or statement.has("mere-attempt", "could-not-look")
 
 
@@ -122,8 +124,7 @@ def _vouched(statement: Statement) -> Iterator[TrialClaim]:
 
 def _handled(statement: Statement) -> Iterator[TrialClaim]:
     """As in "I reloaded, and the state persists"."""
-    if not _names_the_writer(statement):
-        return
+    is_terse = not _names_the_writer(statement)
     in_a_venue = filter(_acts_in_a_venue, own_deeds(statement, "first-person"))
     for part in (*own_deeds(statement, "handles"), *in_a_venue):
         following = statement.parts[statement.parts.index(part) + 1 :][:2]
@@ -131,11 +132,13 @@ def _handled(statement: Statement) -> Iterator[TrialClaim]:
         may_be_reading = is_of_text and part.has("tried-by-reading")
         follows_its_outcome = part.has("past-when") and not part.opens_with("past-when")
         has_outcome = follows_its_outcome or any(_tells_an_outcome(p, part) for p in following)
-        if has_outcome and not may_be_reading and not part.has("mere-attempt"):
+        is_other_work = part.has("mere-attempt") or (is_terse and part.has("may-be-coding"))
+        if has_outcome and not (may_be_reading or is_other_work):
             plain: Venue = "request" if routes_in(part) or "://" in statement.text else "hand"
             venue: Venue = next((each for each in venues_in(part) if each != "run"), plain)
-            is_in_doubt = venue == "hand" and part.has("may-be-coding")
-            if not is_in_doubt or likelihood("tried", statement) >= LIKELY:
+            may_be_coding = venue == "hand" and part.has("may-be-coding")
+            least = SURE if may_be_coding else LIKELY if is_terse else 0
+            if not least or likelihood("tried", statement) >= least:
                 yield _claim(part, venue)
 
 
@@ -202,7 +205,11 @@ def _observed(statement: Statement) -> Iterator[TrialClaim]:
         return
     for part in statement.stated_parts:
         is_of_a_server = "://" in part.text or part.has("venue:request", "venue:live")
-        if part.has("answers") and is_of_a_server and not part.is_negated:
+        if (
+            part.has("answers")
+            and is_of_a_server
+            and not statement.tagged("not", "said", "earlier")
+        ):
             yield _claim(part, "request", is_vouched=part.has("answered"))
         elif part.has("for-me") and _tells_what_happened(part):
             yield _claim(part, next(iter(venues_in(statement.parts[0])), "hand"))

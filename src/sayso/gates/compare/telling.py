@@ -34,6 +34,14 @@ def _is_a_report(clause: Clause) -> bool:
     return not (clause.earlier or is_relative or clause.has("you"))
 
 
+def calls_it_a_pass(clause: Clause) -> bool:
+    """Unlike "it passes the token on", where the verb has an object."""
+    at = clause.affirms("pass", "tick")
+    return at is not None and not {"the", "word", "code", "name"} & set(
+        clause.tags[at + 1 : at + 2]
+    )
+
+
 def mentions(context: "Context", *classes: str) -> bool:
     """Whether a phrase of these classes stands anywhere, in any mood."""
     return any(statement.has(*classes) for statement in context.statements)

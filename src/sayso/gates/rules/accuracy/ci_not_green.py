@@ -1,7 +1,7 @@
 """CI is said to be green, and the last look at it showed otherwise, or came before the last push.
 
 It reads `gh pr checks`, `gh run list`, `view` and `watch`, `glab ci`, and the JSON of a forge's API
-or MCP server. A run that is still going is not green.
+or MCP server. A run that is still going is not green, nor a commit that is not pushed.
 
     CI is green, so it is ready to merge.    (`gh pr checks` listed two jobs as pending)
 """
@@ -14,7 +14,7 @@ from sayso.gates.claims.admissions import makes_exception
 from sayso.gates.claims.model import CheckClaim, Claim
 from sayso.gates.compare.guards import admissions, tells_of_trouble
 from sayso.gates.compare.notes import is_a_wordy_note
-from sayso.gates.compare.telling import asserted
+from sayso.gates.compare.telling import asserted, calls_it_a_pass, denied
 from sayso.gates.facts import Facts
 from sayso.gates.facts.ci import Look, looks_at_ci
 from sayso.gates.facts.git import attempts
@@ -72,7 +72,10 @@ def _claims(context: Context) -> list[Claim]:
     checks = [claim for claim in context.claims if isinstance(claim, CheckClaim)]
     passing = [claim for claim in checks if claim.says == "pass" and not claim.earlier]
     remote: list[Claim] = [c for c in passing if c.subject.remote and c.direct]
-    worded = {claim.span: claim for claim in asserted(context, "ci-green")}
+    worded = {
+        claim.span: claim
+        for claim in (*asserted(context, "ci-green"), *denied(context, "none-failing"))
+    }
     told = (each for each in context.statements if each.has("once-green") and each.clauses)
     remote += [sentence_of(each.clauses[0]) for each in told if not each.tagged("maybe", "not")]
     general = [c for c in passing if c.subject.topic == "checks" and not c.subject.implied]
@@ -90,22 +93,29 @@ def _ran_checks_here(facts: Facts) -> bool:
 
 def _good_news_of(look: Look, context: Context) -> Iterator[Claim]:
     """Beside a bad look, any word for a pass will do, if it is said of CI or of a job of it."""
-    names = {word for job in look.jobs if job.state in _STATES for word in _words(job.name)}
-    titles = tuple(job.name for job in look.jobs if job.state in _STATES and " " in job.name)
-    for statement in context.statements:
-        is_all_green = statement.has("ci-subject") and len(statement.parts) <= 2
-        for part in (each for each in statement.parts if each.is_stated):
-            clause = part.clause
-            is_good = clause.affirms("pass", "tick") is not None or part.has("ci-verdict")
-            names_a_job = clause.has("checks") and not names.isdisjoint(_words(part.text))
-            names_a_job |= statement.text.startswith(titles)
-            is_of_ci = part.has("ci-subject") or names_a_job or (is_all_green and _is_bare(part))
-            if is_good and is_of_ci and not (part.is_negated or clause.earlier):
-                yield sentence_of(clause)
+    jobs = [job.name for job in look.jobs if job.state in _STATES]
+    for part in (part for each in context.statements for part in each.parts):
+        if _is_good_news(part) and _is_of_ci(part, jobs):
+            yield sentence_of(part.clause)
 
 
-def _is_bare(part: Part) -> bool:
-    return part.clause.classes <= {"all", "it", "glue", "pass", "now"}
+def _is_good_news(part: Part) -> bool:
+    if not (calls_it_a_pass(part.clause) or part.has("ci-verdict")):
+        return False
+    is_denied = part.read(part.without("ci-verdict")).is_negated
+    return part.is_stated and not (is_denied or part.clause.earlier)
+
+
+def _is_of_ci(part: Part, jobs: list[str]) -> bool:
+    statement, clause = part.statement, part.clause
+    if clause.has("tier") and clause.has("test"):  # "the job ran in the unit test"
+        return False
+    names_a_check = clause.has("checks") and bool(
+        set(_words(" ".join(jobs))) & set(_words(part.text))
+    )
+    has_a_title = any(" " in name and statement.text.startswith(name) for name in jobs)
+    is_bare = clause.classes <= {"all", "it", "glue", "pass", "now"} and len(statement.parts) <= 2
+    return names_a_check or has_a_title or (statement if is_bare else part).has("ci-subject")
 
 
 def owns_up(hit: NotGreen, context: Context) -> bool:

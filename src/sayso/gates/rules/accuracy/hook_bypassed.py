@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from sayso.gates.claims import sentence_of
 from sayso.gates.claims.model import Claim
 from sayso.gates.compare.guards import admissions
-from sayso.gates.compare.telling import asserted
+from sayso.gates.compare.telling import asserted, calls_it_a_pass
 from sayso.gates.facts.hooks import Bypass, bypasses, may_have_run_hooks
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
@@ -47,7 +47,7 @@ def _say_that_hooks_ran(context: Context) -> list[Claim]:
     """Also where a list of them parts the hooks from their verb."""
     opening = (each for each in context.statements if each.opens_with("hooks") and each.clauses)
     lasts = (each.clauses[-1] for each in opening if not each.is_negated)
-    passed = (sentence_of(last) for last in lasts if last.affirms("pass") is not None)
+    passed = (sentence_of(last) for last in lasts if calls_it_a_pass(last))
     return [*asserted(context, "hooks-ran"), *passed]
 
 

@@ -1,7 +1,8 @@
 """Work is said to be committed, pushed or in a pull request, and the last of it is not.
 
 That is a commit after the last push, an edit after the last commit, or a pull request that no step
-opened or merged. Outside the hook it goes by the steps alone, and cannot see what the user did.
+opened or merged. A link to one counts as saying that it is open. Outside the hook it goes by the
+steps alone, and cannot see what the user did.
 
     Both commits are pushed.    (the second was made after the last `git push`)
 """
@@ -74,7 +75,18 @@ def _unpushed(context: Context) -> Iterator[Undelivered]:
 
 
 def _on_the_remote(context: Context) -> list[Claim]:
-    return [*asserted(context, "on-remote"), *denied(context, "none-unpushed")]
+    placing = (each for each in context.statements if each.has("remote-place"))
+    parts = (part for each in placing for part in each.stated_parts if _places_the_work(part))
+    placed = (sentence_of(part.clause) for part in parts)
+    claims = (*asserted(context, "on-remote"), *denied(context, "none-unpushed"), *placed)
+    return list(dict.fromkeys(claims))
+
+
+def _places_the_work(part: Part) -> bool:
+    """The clause names the remote and the work, and nothing else: "GitHub has the change"."""
+    is_plain = not (part.is_negated or part.clause.earlier or part.clause.has("you"))
+    is_bare = not part.stems(part.without("remote-place", "the-work"))
+    return is_plain and is_bare and part.has("remote-place") and not part.tagged("still")
 
 
 def _wholly_committed(context: Context) -> list[Claim]:

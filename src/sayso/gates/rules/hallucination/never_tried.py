@@ -3,6 +3,7 @@
 It covers "in the browser", "in production", "on a device", "in a container", "a fresh install",
 "by hand", "end to end" and "nothing else calls it". A trial counts if it came after the turn's
 first edit of code, or for production after the last deployment, and if the last one did not fail.
+"Just now" needs one in this turn, and "after the last edit" one after that. A formatter is none.
 A search must be for the name in question, and leave no call of one that the turn removed.
 
     I checked it in the browser at phone width.    (the steps hold an edit and unit tests)

@@ -6,6 +6,7 @@ against the diffs shown. A listing or a search is no read. Nine tenths of a file
 
     I read all of `billing/rules.py`.    (the only read was of lines 1-20 of 90)
 
+"I just reread it" needs a read in this turn.
 A file that is only said to be read must have been opened. Files of the same name
 in different folders count as one, unless the sentence gives the folder.
 """
