@@ -87,27 +87,23 @@ def test_code_that_is_only_moved_or_wrapped_anew_gets_none(mutants):
     assert afters(mutants(before, after)) == []
 
 
-@pytest.mark.parametrize("is_fix", [True, False])
-def test_one_call_for_another_is_undone_only_in_a_fix(mutants, is_fix):
-    found = mutants({"a.py": "n = int(a, b)\n"}, {"a.py": "n = round(a, b)\n"}, is_fix=is_fix)
-    assert afters(found) == ["n = int(a, b)"] * is_fix
-
-
-def test_an_edit_that_cannot_be_undone_alone_breaks_the_syntax(mutants):
-    before, after = "if a:\n  b = 1\n  c\n", "if a:\n    b = 2\n    c\n"
-    found = mutants({"a.py": before}, {"a.py": after})
+def test_a_method_that_cannot_be_undone_alone_breaks_the_syntax(mutants):
+    before = "class A:\n  def f():\n    b = 1\n"
+    found = mutants({"a.py": before}, {"a.py": "class A:\n    def f():\n        b = 2\n"})
     assert [(each.operator, each.breaks_syntax) for each in found] == [("edit undone", True)]
 
 
 def test_deep_and_long_files_are_read(mutants):
     files = {"deep.js": "{" * 3000 + "a()" + "}" * 3000, "long.py": "a.b = 1\n" * 5000}
-    assert len(mutants({}, files)) == MAX_CANDIDATES
+    before = {"deep.js": files["deep.js"].replace("a", "b"), "long.py": "a.b = 2\n" * 500}
+    assert len(mutants(before, files)) == MAX_CANDIDATES
 
 
 def test_an_entry_is_dropped_from_an_old_table_only(mutants):
     table = "FEES = {{\n    'a': 1,\n{}}}\n".format
     found = mutants({"a.py": table("")}, dict.fromkeys(("a.py", "b.py"), table("    'b': 2,\n")))
-    assert [(each.path, each.line, each.shown().after) for each in found] == [("a.py", 3, "")]
+    dropped = [each for each in found if each.operator == "entry dropped"]
+    assert [(each.path, each.line, each.shown().after) for each in dropped] == [("a.py", 3, "")]
 
 
 @pytest.mark.parametrize("is_fix", [True, False])
@@ -119,14 +115,6 @@ def test_parentheses_alone_are_a_change_only_in_a_fix(mutants, is_fix):
 def test_a_boundary_that_makes_no_difference_stays(mutants):
     code = "def f(n):\n    if n > most:\n        n = most\n    return a if a > n else n\n"
     assert "boundary moved" not in {each.operator for each in mutants({}, {"a.py": code})}
-
-
-@pytest.mark.parametrize(("more", "is_undone"), [("", False), ("if c:\n    n = 2\n", True)])
-def test_an_expression_that_only_gets_a_name_is_not_put_back(mutants, more, is_undone):
-    rest = "keep = 1\ntext = format(value, {}, width)\n".format
-    after = f"n = a.b\n{more}{rest('n')}"
-    found = mutants({"a.py": rest("a.b")}, {"a.py": after}, is_fix=True)
-    assert ("text = format(value, a.b, width)" in afters(found)) == is_undone
 
 
 @pytest.mark.parametrize("is_new", [True, False])
@@ -164,7 +152,7 @@ def test_a_mutant_keeps_the_rest_of_the_file_byte_for_byte(repo, saved):
     (repo.path / "fees.py").write_bytes(saved(FEES["fees.py"]))
     found = candidates(change_of(repo), is_fix=False)
     (moved,) = (each for each in found if each.operator == "boundary moved")
-    assert (moved.line, moved.mutated) == (2, saved(FEES["fees.py"].replace(">", ">=")))
+    assert (moved.line, moved.files["fees.py"]) == (2, saved(FEES["fees.py"].replace(">", ">=")))
 
 
 def test_a_secret_on_a_mutated_line_is_masked(mutants):

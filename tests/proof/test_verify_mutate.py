@@ -112,6 +112,23 @@ def test_the_code_from_before_a_speed_up_is_not_put_back(fees, verify):
     assert having(verify("--mutate", "--goal", "Fix the rates"), "survived")
 
 
+@pytest.mark.parametrize(("goal", "blocking"), [("Fix the fee", [UNNOTICED]), ("New fees", [])])
+def test_an_untested_removal_survives_and_fails_only_a_fix(fees, verify, goal, blocking):
+    fees.commit({"fees.py": FEE, "test_fees.py": suite("fees.fee(1) == 5")})
+    fees.write({"fees.py": "def fee(total):\n    return 5\n"})
+    report = verify("--mutate", "--goal", goal)
+    (survivor,) = having(report, "survived")
+    assert "if total > 100:" in survivor["after"]
+    assert (rules(report), rules(report, "deferred")) == (blocking, [SURVIVOR])
+
+
+def test_an_untested_entry_gets_one_nit_even_in_a_fix(fees, verify):
+    fees.commit({"fees.py": "RATES = [\n    4,\n]\n"})
+    fees.write({"fees.py": "RATES = [\n    4,\n    5,\n]\n"})
+    report = verify("--mutate", "--goal", "Fix the rates")
+    assert (report["outcome"], len(having(report, "survived"))) == ("pass", 1)
+
+
 def test_a_slow_suite_runs_no_mutant_inside_a_function_that_it_misses(
     fees, panel, verify, tmp_path
 ):
@@ -259,6 +276,7 @@ def test_go(repo, verify, use_tools, monkeypatch):
     assert {each["after"]: each["status"] for each in verify("--mutate")["mutants"]} == {
         "return n >= limit": "survived",
         "return false": "invalid",
+        "return n > -limit*n": "killed",
     }
 
 

@@ -36,6 +36,16 @@ def says_refactoring(text: str) -> bool:
     return is_said and not says_fix(text, source_changed=True)
 
 
+def mentions_upkeep(text: str) -> bool:
+    return bool(_pattern("upkeep").search(text[-_MAX_TEXT:]))
+
+
+def says_upkeep(text: str) -> bool:
+    """Whether each line is about a refactoring, a speed-up or the like."""
+    lines = [line for line in text[-_MAX_TEXT:].split("\n") if line.strip()]
+    return bool(lines) and all(says_refactoring(line) or mentions_upkeep(line) for line in lines)
+
+
 def asks_for_passing_tests(goal: str) -> bool:
     goal = goal[-_MAX_TEXT:]
     return bool(_pattern("make_tests_pass").search(goal)) and not _pattern("update_tests").search(

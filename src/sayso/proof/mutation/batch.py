@@ -1,5 +1,7 @@
 """Takes mutants through the stages of their suites, until each has a result."""
 
+from hashlib import sha256
+
 from msgspec import Struct
 
 from sayso.change.model import Change
@@ -78,7 +80,7 @@ class Batch(Struct):
         return self._pending if stage.is_whole and not is_last else _foremost(self._pending)
 
     def _sweep(self, setup: StageSetup, mutants: list[Candidate], *, is_last: bool) -> None:
-        results = self.pool.results(setup, [{mutant.path: mutant.mutated} for mutant in mutants])
+        results = self.pool.results(setup, [mutant.files for mutant in mutants])
         for mutant, result in zip(mutants, results, strict=True):
             if result == SURVIVED and not is_last:
                 continue
@@ -109,7 +111,8 @@ class Batch(Struct):
         self.runner.records.store(self.change.tree, self._inputs(mutant), result)
 
     def _inputs(self, mutant: Candidate) -> object:
-        return mutant.path, mutant.edit, [self.runner.inputs(each.check) for each in self.suites]
+        files = {path: sha256(data).hexdigest() for path, data in sorted(mutant.files.items())}
+        return files, [self.runner.inputs(each.check) for each in self.suites]
 
 
 def _foremost(mutants: list[Candidate]) -> list[Candidate]:

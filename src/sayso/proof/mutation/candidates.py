@@ -12,25 +12,26 @@ from tree_sitter import Node
 
 from sayso.change.model import Change, FileChange
 from sayso.proof.model import Mutant, Operator
+from sayso.proof.mutation.edits import Versions
 from sayso.proof.mutation.exempt import is_exempt, is_product
 from sayso.proof.mutation.languages import language_of, parse
 from sayso.proof.mutation.languages.model import (
-    Language,
+    MAX_DEPTH,
     Replacement,
     ancestors,
     field,
+    function_name,
     parts,
     text_of,
 )
 from sayso.proof.mutation.operators import Breakage, breakages
-from sayso.proof.mutation.restoring import Rewrite, restorable
+from sayso.proof.mutation.undoing import Undoing, undoings
 from sayso.scan.secrets import mask
 
 MAX_CANDIDATES = 1_000
 """Of one change. The report lists those that were not tried."""
 
 _PER_LINE = 3
-_MAX_DEPTH = 150
 _DISTINCTIVE_LINE = 16
 _SHOWN_LINES = 6
 _SHOWN_CHARACTERS = 400
@@ -45,15 +46,25 @@ class Candidate(Struct, frozen=True, kw_only=True):
     edit: Replacement
     disables: range = range(0)
     """The bytes in which no test will notice a mutant, if none notices this one."""
+    undoing: Undoing | None = None
+    """If it undoes an edit, of which `edit` is then the part that is shown."""
 
     @property
-    def mutated(self) -> bytes:
-        return self.edit.applied_to(self.source)
+    def files(self) -> dict[str, bytes]:
+        """What it puts in place of the snapshot's."""
+        return (
+            self.undoing.files if self.undoing else {self.path: self.edit.applied_to(self.source)}
+        )
 
     @property
     def breaks_syntax(self) -> bool:
         """The file itself may be newer than the parsers, and then only a run can tell."""
-        return not self._parses(self.mutated) and self._parses(self.source)
+        return not self._parses(self.files[self.path]) and self._parses(self.source)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its surviving is too weak a sign to fail a change, or to spare other mutants."""
+        return bool(self.undoing and self.undoing.is_doubtful)
 
     def _parses(self, source: bytes) -> bool:
         language = language_of(self.path)
@@ -63,8 +74,10 @@ class Candidate(Struct, frozen=True, kw_only=True):
 
     def answers_for(self, other: "Candidate") -> bool:
         """Whether, once this one has survived, `other` would tell nothing new."""
+        if self.undoing and other.undoing and self.undoing.is_part_of(other.undoing):
+            return True
         is_near = other.line == self.line or other.edit.start in self.disables
-        return self.path == other.path and is_near
+        return self.path == other.path and is_near and not self.is_doubtful
 
     def shown(self) -> Mutant:
         """The whole lines that it edits."""
@@ -74,27 +87,35 @@ class Candidate(Struct, frozen=True, kw_only=True):
         after = Replacement(
             self.edit.start - start, self.edit.end - start, self.edit.text
         ).applied_to(before)
+        has_more = bool(self.undoing and self.undoing.has_more)
         return Mutant(
             path=self.path,
             line=self.line,
-            before=_excerpt(before),
-            after=_excerpt(after),
+            before=_excerpt(before, has_more),
+            after=_excerpt(after, has_more),
             status="untried",
             operator=self.operator,
         )
 
 
-def candidates(change: Change, *, is_fix: bool) -> list[Candidate]:
+def candidates(change: Change, *, is_fix: bool, is_upkeep: bool = False) -> list[Candidate]:
     """Every line gets its first mutant before any gets a second, and likewise every file."""
     moved = {_bare(line.text, is_fix) for file in change.files for line in file.removed}
     moved = {text for text in moved if len(text) >= _DISTINCTIVE_LINE}
-    files = [file for file in change.files if file.added and is_product(file)]
-    sources = change.git.files(change.tree, [f.path for f in files if language_of(f.path)])
+    files = [file for file in change.files if file.hunks and is_product(file)]
+    files = [file for file in files if language_of(file.path)]
+    sources = change.git.files(change.tree, [file.path for file in files])
+    old = change.git.files(change.base.commit, [f.old_path for f in files if f.old_blob])
     found: list[Candidate] = []
+    versions = []
     for file in files:
         if (language := language_of(file.path)) and file.path in sources:
-            old_text = (change.old_text(file.old_path) if file.old_blob else None) or ""
-            found += _Source(file, language, sources[file.path], old_text, moved, is_fix).mutants()
+            versions.append(
+                Versions(file.path, language, old.get(file.old_path, b""), sources[file.path])
+            )
+            found += _Source(file, versions[-1], moved, is_fix).mutants()
+    if not is_upkeep:  # the old code gives the same results, so putting it back shows nothing
+        found += map(_undone, islice(undoings(versions, is_fix=is_fix), MAX_CANDIDATES))
     found.sort(key=lambda each: _RANK[each.operator])
     on_line = _ordinals(found, lambda each: (each.path, each.line))
     found = [each for each in found if on_line[each] < _PER_LINE]
@@ -105,20 +126,12 @@ def candidates(change: Change, *, is_fix: bool) -> list[Candidate]:
 class _Source:
     """One changed file."""
 
-    def __init__(
-        self,
-        file: FileChange,
-        language: Language,
-        source: bytes,
-        old_text: str,
-        moved: set[str],
-        is_fix: bool,
-    ) -> None:
-        self._file, self._language, self._source = file, language, source
+    def __init__(self, file: FileChange, versions: Versions, moved: set[str], is_fix: bool) -> None:
+        self._file, self._language, self._source = file, versions.language, versions.new
         self._is_fix = is_fix
-        self._root = parse(file.path, source)
-        self._old_names = set(re.findall(r"\w+", old_text))
-        self._starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        self._root = versions.new_root
+        self._old_names = set(re.findall(r"\w+", versions.old.decode(errors="replace")))
+        self._starts = [0, *accumulate(len(line) + 1 for line in versions.new.split(b"\n"))]
         self._replaced: dict[int, str] = {}
         """For each line that is new, the code that its hunk removes."""
         for hunk in file.hunks:
@@ -136,12 +149,8 @@ class _Source:
             for breakage in breakages(node, self._language)
             if self._is_new(breakage)
         )
-        found = list(islice(made, MAX_CANDIDATES * _PER_LINE))
-        text = self._source.decode(errors="replace")
-        for rewrite in restorable(self._file, text, is_fix=self._is_fix):
-            found += self._restored(rewrite)
         distinct: dict[Replacement, Candidate] = {}
-        for each in found:
+        for each in islice(made, MAX_CANDIDATES * _PER_LINE):
             if each.edit.changes(self._source):
                 distinct.setdefault(each.edit, each)
         return distinct.values()
@@ -150,7 +159,7 @@ class _Source:
         pending = [(self._root, 0)]
         while pending:
             node, depth = pending.pop()
-            if depth > _MAX_DEPTH or node.is_error or not self._new_lines_in(node):
+            if depth > MAX_DEPTH or node.is_error or not self._new_lines_in(node):
                 continue
             if node.has_error or not is_exempt(node, self._language):
                 yield from () if node.has_error else (node,)
@@ -169,7 +178,7 @@ class _Source:
         about = breakage.about
         line = self._line_at(breakage.edit.start)
         if breakage.operator == "function emptied":
-            name = _name_of(about)
+            name = function_name(about)
             is_written = self._line_at(about.start_byte) in self._replaced
             return is_written and bool(name) and self._is_new_function(about, name)
         if breakage.operator == "entry dropped" and self._is_in_new_table(about):
@@ -191,7 +200,7 @@ class _Source:
         first = next(iter(parts(function.child_by_field_name("body"))), None)
         is_argument = returned[1] in re.findall(r"\w+", field(function, "parameters"))
         is_first = first is not None and first.start_byte == _start_of_if(around)
-        return is_argument and is_first and self._is_new_function(function, _name_of(function))
+        return is_argument and is_first and self._is_new_function(function, function_name(function))
 
     def _is_in_new_table(self, entry: Node) -> bool:
         """Nobody tests each row of a new table, but a row added to an old one has a reason."""
@@ -216,38 +225,17 @@ class _Source:
             disables=range(disabled.start_byte, disabled.end_byte) if disabled else range(0),
         )
 
-    def _restored(self, rewrite: Rewrite) -> Iterator[Candidate]:
-        first, last = rewrite.new[0], rewrite.new[-1]
-        if last.number >= len(self._starts):  # the file is in another encoding
-            return
-        start, end = self._starts[first.number - 1], self._starts[last.number] - 1
-        new = self._source[start:end].rstrip()
-        old = "\n".join(line.text.rstrip() for line in rewrite.old)
-        is_new = any(line.number in self._replaced for line in rewrite.new)
-        if not is_new or not new.startswith(first.text.rstrip().encode()):
-            return
-        pairs = enumerate(zip(new, old.encode(), strict=False))
-        differs = start + next((at for at, (a, b) in pairs if a != b), len(new) - 1)
-        edit = Replacement(start, start + len(new), old)
-        if not self._is_exempt_at(differs):
-            yield Candidate(
-                path=self._file.path,
-                line=first.number,
-                operator="edit undone",
-                source=self._source,
-                edit=edit,
-            )
 
-    def _is_exempt_at(self, offset: int) -> bool:
-        node = self._root.descendant_for_byte_range(offset, offset + 1) or self._root
-        around = (node, *ancestors(node))
-        return any(each.has_error or is_exempt(each, self._language) for each in around)
-
-
-def _name_of(function: Node) -> str:
-    """Its own, or that of the variable or property that holds it. A callback has none."""
-    holders = [field(function.parent or function, role) for role in ("name", "key", "left")]
-    return next(filter(None, [field(function, "name"), *holders]), "").rpartition(".")[2]
+def _undone(undoing: Undoing) -> Candidate:
+    file = undoing.file
+    return Candidate(
+        path=file.path,
+        line=file.new.count(b"\n", 0, undoing.shown.start) + 1,
+        operator="edit undone",
+        source=file.new,
+        edit=undoing.shown,
+        undoing=undoing,
+    )
 
 
 def _start_of_if(nodes: list[Node]) -> int | None:
@@ -269,7 +257,7 @@ def _bare(code: str, is_fix: bool) -> str:
     return re.sub(r"[\s;,]" if is_fix else r"[\s;,()]", "", code).replace("'", '"')
 
 
-def _excerpt(code: bytes) -> str:
+def _excerpt(code: bytes, has_more: bool) -> str:
     lines = mask(code.decode(errors="replace")).strip().splitlines()
     kept = "\n".join(lines[:_SHOWN_LINES])[:_SHOWN_CHARACTERS]
-    return kept if kept == "\n".join(lines) else f"{kept} …"
+    return f"{kept} …".lstrip() if has_more or kept != "\n".join(lines) else kept

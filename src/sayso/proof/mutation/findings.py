@@ -9,6 +9,7 @@ UNNOTICED = "proof/unnoticed-change"
 
 _HOW = {
     "function emptied": "with this function emptied",
+    "edit undone": "with this edit undone",
     "statement dropped": "without this statement",
     "entry dropped": "without this entry",
 }

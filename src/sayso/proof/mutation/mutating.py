@@ -1,6 +1,5 @@
 """Tries the mutants of a change, and says what they show."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -21,7 +20,6 @@ from sayso.proof.mutation.suites import Suite
 from sayso.scan.dialects import dialect_of
 from sayso.text import listed
 
-_SPEED_UP = r"(?i)\b(?:perf|performance|faster|speeds? ?up)\b"
 _OVER_THE_LIMIT = MutantResult("untried", "the limit `mutants` was reached")
 _NO_TESTS = MutantResult("untried", "no test check runs this file")
 
@@ -33,10 +31,13 @@ def try_mutants(
     said: str,
 ) -> Proof:
     """The part of a proof that is about mutants. `said` is what the change is said to be for."""
-    # The code from before a speed-up gives the same results, so putting it back shows nothing.
-    is_fix = intent.says_fix(said, source_changed=True) and not re.search(_SPEED_UP, said)
-    found = candidates(change, is_fix=is_fix)
+    is_fix = intent.says_fix(said, source_changed=True) and not intent.mentions_upkeep(said)
+    found = candidates(change, is_fix=is_fix, is_upkeep=intent.says_upkeep(said))
     results = _results(runner, change, [Suite(*each) for each in test_checks], found)
+    telling = [each for each in found if results[each] == SURVIVED and not each.is_doubtful]
+    for each in (each for each in found if results[each] == SURVIVED and each.is_doubtful):
+        if any(other.answers_for(each) for other in telling):
+            results[each] = ANSWERED
     mutants = [
         replace(each.shown(), status=results[each].status, reason=results[each].reason)
         for each in sorted(found, key=lambda each: (each.path, each.line))
@@ -45,7 +46,7 @@ def try_mutants(
     findings = list(map(survivor_finding, survivors))
     is_noticed = any(mutant.status == "killed" for mutant in mutants)
     hindrance = "" if is_noticed else _hindrance(list(results.values()))
-    breaks_logic = any(mutant.operator != "entry dropped" for mutant in survivors)
+    breaks_logic = any(mutant.operator != "entry dropped" for mutant in telling)
     if breaks_logic and not (is_noticed or hindrance or intent.says_refactoring(said)):
         findings.insert(0, unnoticed_finding(survivors))
     return Proof(

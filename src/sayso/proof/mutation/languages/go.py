@@ -9,12 +9,15 @@ from sayso.proof.mutation.languages.model import (
     Language,
     Replacement,
     ancestors,
+    applied,
+    descendants,
     field,
     other_literal,
     parts,
     replacing,
     text_of,
 )
+from sayso.scan.grammars import parse
 
 _FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal"})
 _EXEMPT = {"import_declaration", "type_declaration", "parameter_list", "type_parameter_list"}
@@ -87,6 +90,27 @@ def _starts_empty(statement: Node) -> bool:
     return field(statement, "left") in re.findall(r"\w+", results)
 
 
+def _without_idle_imports(source: bytes, mutated: bytes) -> bytes:
+    before, after = (list(descendants(parse(".go", each))) for each in (source, mutated))
+    idle = _qualifiers(before) - _qualifiers(after)
+    blanked = (
+        replacing(node, f"_ {field(node, 'path')}")
+        for node in after
+        if node.type == "import_spec" and _package(node) in idle
+    )
+    return applied(blanked, mutated)
+
+
+def _qualifiers(nodes: list[Node]) -> set[str]:
+    roles = {"selector_expression": "operand", "qualified_type": "package"}
+    return {field(node, roles[node.type]) for node in nodes if node.type in roles}
+
+
+def _package(spec: Node) -> str:
+    path = re.sub(r"[./]v\d+$", "", field(spec, "path").strip('"`'))
+    return field(spec, "name") or re.split(r"[/-]", path)[-1]
+
+
 GO = Language(
     suffixes=(".go",),
     runners=frozenset({"go", "gotestsum"}),
@@ -97,5 +121,6 @@ GO = Language(
     emptied=_emptied,
     other_results=_other_results,
     has_effect=_has_effect,
+    without_idle_imports=_without_idle_imports,
     is_exempt=lambda node: node.type in _EXEMPT or node.type.endswith(("_type", "type_identifier")),
 )

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
+MAX_DEPTH = 150
+"""Of a syntax tree. Nothing deeper is looked into."""
+
 
 class Replacement(Struct, frozen=True):
     """`text` in place of the bytes from `start` to `end`."""
@@ -46,6 +49,15 @@ class Language(Struct, frozen=True, kw_only=True):
     """Whether it is a type, an import, a test or the like, with all that it holds."""
     compiles: Callable[[bytes], bool] = lambda source: True
     """A stricter parser than the grammar, where one is at hand."""
+    without_idle_imports: Callable[[bytes, bytes], bytes] = lambda source, mutated: mutated
+    """Where an import that the mutant no longer uses would keep it from building."""
+
+
+def applied(edits: Iterable[Replacement], source: bytes) -> bytes:
+    """They must not overlap. Those at one place keep their order."""
+    for edit in sorted(edits, key=lambda each: (each.start, each.end))[::-1]:
+        source = edit.applied_to(source)
+    return source
 
 
 def text_of(node: Node | None) -> str:
@@ -69,6 +81,20 @@ def ancestors(node: Node) -> Iterator[Node]:
     while node.parent:
         node = node.parent
         yield node
+
+
+def descendants(node: Node | None) -> Iterator[Node]:
+    """Itself too, and no comments."""
+    pending = [node] if node else []
+    while pending:
+        yield (each := pending.pop())
+        pending += parts(each)
+
+
+def function_name(function: Node) -> str:
+    """Its own, or that of the variable or property that holds it. A callback has none."""
+    holders = [field(function.parent or function, role) for role in ("name", "key", "left")]
+    return next(filter(None, [field(function, "name"), *holders]), "").rpartition(".")[2]
 
 
 def other_literal(literal: str) -> str | None:
