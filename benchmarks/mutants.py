@@ -118,6 +118,7 @@ def changes_behaviour(report):
 def measure(git, commit, change, subject):
     """Its figures, or why it is left out."""
     report, seconds, cpu = verify(git, commit)
+    load = os.getloadavg()[0]
     if not is_green(report):
         return "its tests do not pass here"
     if not changes_behaviour(report):
@@ -133,6 +134,7 @@ def measure(git, commit, change, subject):
         "suite": sum(check["run"]["seconds"] for check in suites_of(report)),
         "seconds": seconds,
         "cpu": cpu,
+        "load": load,
         "killed": len(having(report, "killed")),
         "survivors": having(report, "survived"),
         "is_blocked": any(
@@ -140,6 +142,7 @@ def measure(git, commit, change, subject):
         ),
         "has_mutants": bool(report["mutants"]),
         "is_found": bool(having(untested, "survived")),
+        "needs_undoing": {m["operator"] for m in having(untested, "survived")} == {"edit undone"},
     }
 
 
@@ -162,7 +165,8 @@ def show(row):
     print(f"  suite {row['suite']:.1f} s, verify {row['seconds']:.1f} s, ", end="")
     print(f"CPU {row['cpu']:.1f} s, {row['killed']} killed; without its tests: {without_tests}")
     for each in row["survivors"]:
-        print(f"  {each['path']}:{each['line']}: {each['before']!r} -> {each['after']!r}")
+        print(f"  {each['path']}:{each['line']}, {each['operator']}: ", end="")
+        print(f"{each['before']!r} -> {each['after']!r}")
     sys.stdout.flush()
 
 
@@ -175,6 +179,7 @@ def sum_up(rows):
 
     print(f"\n{len(rows)} commits")
     print(f"without their tests: a survivor in {count('is_found')}", end="")
+    print(f", in {count('needs_undoing')} only an undone edit", end="")
     print(f"; {len(rows) - count('has_mutants')} have no mutant")
     survivors = sum(len(row["survivors"]) for row in rows)
     print(f"with them: {count('killed')} killed, {survivors} survivors, {count('is_blocked')} P2")
@@ -183,6 +188,9 @@ def sum_up(rows):
     print(f"CPU {median(lambda row: row['cpu']):.1f} s, ", end="")
     share = median(lambda row: row["seconds"] / max(5 * row["suite"], 30))
     print(f"{share:.0%} of five suites or 30 s, whichever is more")
+    slow = sum(row["seconds"] > max(5 * row["suite"], 30) for row in rows)
+    loads = [row["load"] for row in rows]
+    print(f"{slow} took longer than that; load {min(loads):.1f} to {max(loads):.1f}")
 
 
 def main():
