@@ -1,4 +1,9 @@
-"""Whose fault a failure is. Pure functions of the runs."""
+"""Whose fault a failure is. Pure functions of the runs.
+
+A check passes if it exits with 0 and its last test summary is not red. Failures are compared by
+test name, across renames; else by count, or line by line. An old failure may hide a new one where
+no test ran to the end, the runner stopped early, or an unknown tool prints something new.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""The steps of a check that stops at its first failure: `a && b`, and npm's `pre` and `post`."""
+"""The steps of a check that stops at its first failure: `a && b`, and npm's `pre` and `post`.
+
+A test step behind one that fails runs by itself.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""A copy of a tree in which the user's own checks can run."""
+"""A copy of a tree in which the user's own checks can run.
+
+It is a temporary git repository, with `CI=true` unless the user sets it. Cargo builds into
+`~/.cache/sayso/cargo`.
+"""
 
 import contextlib
 import os

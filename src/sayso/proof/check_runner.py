@@ -1,4 +1,8 @@
-"""Runs the user's own checks, unsandboxed, in a copy of any tree."""
+"""Runs the user's own checks, unsandboxed, in a copy of any tree.
+
+Results are stored by tree, command and installed packages. A check that builds, installs or
+generates runs before the later ones on every tree.
+"""
 
 import contextlib
 import os

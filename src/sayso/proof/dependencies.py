@@ -1,4 +1,10 @@
-"""Lends a copy what is installed in the checkout, but none of the checkout's own code."""
+"""Lends a copy what is installed in the checkout, but none of the checkout's own code.
+
+A virtual environment comes first on `PATH`, and the project's own modules come from the copy, even
+if installed editable. `node_modules` is linked, and a workspace's own packages lead into the copy.
+Ignored build products, such as `.so` and `_version.py`, are copied. Submodules and the paths in
+`link` are linked. A worktree with nothing installed borrows from the main one.
+"""
 
 import os
 import shutil

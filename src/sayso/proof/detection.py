@@ -1,4 +1,12 @@
-"""The checks that a Python, Node, Rust or Go project declares or implies."""
+"""The checks that a Python, Node, Rust or Go project declares or implies.
+
+They are looked for at the root, or up to two folders down.
+
+    Python  pytest, else `unittest discover`; `ruff check` where it is configured
+    Node    the scripts `test`, `typecheck`, `type-check` and `lint`
+    Rust    `cargo test`
+    Go      `go test ./...`, `go vet ./...`
+"""
 
 import json
 import shutil

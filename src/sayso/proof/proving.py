@@ -1,4 +1,8 @@
-"""Runs a change's checks and trials, and says what they show."""
+"""Runs a change's checks and trials, and says what they show.
+
+A finding that this proves stays open in later runs, in `status` and before a push, until a proof
+sees it gone. Undoing that fix reopens it.
+"""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Runs the reproducer that a reviewer attached to a finding, in the sandbox or not at all."""
+"""Runs the reproducer that a reviewer attached to a finding, in the sandbox or not at all.
+
+The sandbox's walls are tried before each one. A judge sees both runs, on the change and the base.
+"""
 
 import os
 import shlex

@@ -1,4 +1,7 @@
-"""Finds tests that would fail, and that the change's settings keep from running."""
+"""Finds tests that would fail, and that the change's settings keep from running.
+
+It runs the base's choice of tests, if the change touches what picks them.
+"""
 
 import re
 

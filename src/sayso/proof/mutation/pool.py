@@ -1,4 +1,8 @@
-"""Runs tests on mutants, on several workers at once and within one time limit."""
+"""Runs tests on mutants, on several workers at once and within one time limit.
+
+They run one at a time with Cargo, and where the tests are seen to collide. A run hangs if it takes
+5 s more than three times as long as with no mutant.
+"""
 
 import contextlib
 import queue

@@ -1,4 +1,7 @@
-"""The commands that a mutant has to get past, the quickest first."""
+"""The commands that a mutant has to get past, the quickest first.
+
+The tests that reach the file run first, then all, without linters and up to the first failure.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,10 @@
-"""Starts a command under bubblewrap."""
+"""Starts a command under bubblewrap.
+
+It gets a loopback of its own and a cleared environment. It reads `/usr`, six entries of `/etc`,
+toolchains and installed dependencies. It runs as the user; for root as `nobody`, since the kernel
+exempts root from the process limit. The memory limit also bounds a file's size, but not the number
+of files. Go and Rust compile from nothing in each run.
+"""
 
 import os
 import shutil

@@ -1,6 +1,8 @@
 """Adds up a sandbox's memory and processes from outside, and ends it past a limit.
 
 The kernel's limits are for one process, and only make a call fail. These are for all of them.
+
+They are summed every 50 ms.
 """
 
 import contextlib
