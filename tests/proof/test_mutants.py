@@ -65,10 +65,12 @@ def test_logging_types_tests_and_generated_code_get_none(mutants):
     assert afters(mutants({}, NOTHING_TO_BREAK)) == []
 
 
-def test_a_message_is_left_as_it_is(mutants):
-    before = "def f(n):\n    raise ValueError('too small')\n"
+@pytest.mark.parametrize(("was", "expected"), [("ValueError", []), ("KeyError", ["pass"])])
+def test_a_message_is_left_as_it_is_and_makes_no_line_new(mutants, was, expected):
+    before = f"def f(n):\n    raise {was}('too small')\n"
     after = "def f(n):\n    raise ValueError(f'{n + 1} is small')\n"
-    assert afters(mutants({"a.py": before}, {"a.py": after}, is_fix=True)) == ["pass"]
+    found = mutants({"a.py": before}, {"a.py": after}, is_fix=True)
+    assert afters(each for each in found if not each.undoing) == expected
 
 
 def test_only_changed_lines_are_mutated(mutants):

@@ -140,6 +140,8 @@ class _Source:
             self._replaced |= {
                 new.number: removed for new in added if _bare(new.text, is_fix) not in moved
             }
+        for kept in (line for edit in versions.edits for line in edit.kept_lines):
+            self._replaced.pop(self._line_at(kept.start), None)
         self._new_lines = sorted(self._replaced)
 
     def mutants(self) -> Iterable[Candidate]:

@@ -1,7 +1,7 @@
 """What a change does to one definition, token by token and line by line."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -25,9 +25,10 @@ class Versions:
         """Those that the change takes out of the file, or brings into it."""
         return names_in(self.old_root) ^ names_in(self.new_root)
 
-    def edits(self) -> Iterator["Edit"]:
+    @cached_property
+    def edits(self) -> list["Edit"]:
         found = changed_definitions(self.old_root, self.new_root, self.language)
-        return (Edit(self, definition) for definition in found)
+        return [Edit(self, definition) for definition in found]
 
 
 class CodeLine(Struct, frozen=True):
@@ -94,6 +95,12 @@ class Edit:
             elif how != "equal":
                 found.append(Passage(old[old_start:old_end], new[start:end]))
         return found or ([Passage(old, new)] if self.changes_code else [])
+
+    @property
+    def kept_lines(self) -> set[CodeLine]:
+        """Those whose code is as it was, though a message or a type in them may be new."""
+        edited = {line for passage in self.passages for line in passage.new}
+        return set(_lines(self.file.new, self.after)) - edited
 
 
 def _lines(source: bytes, found: list[Token]) -> list[CodeLine]:

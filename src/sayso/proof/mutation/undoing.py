@@ -41,7 +41,7 @@ class Undoing(Struct, frozen=True, kw_only=True):
 
 
 def undoings(files: list[Versions], *, is_fix: bool) -> Iterator[Undoing]:
-    edits = [edit for file in files for edit in file.edits()]
+    edits = [edit for file in files for edit in file.edits]
     added = {name_of(edit.new): edit for edit in edits if edit.new and not edit.old}
     groups = [
         group
