@@ -202,7 +202,8 @@ def test_what_a_run_leaves_behind_and_runs_side_by_side_kill_nothing(fees, panel
     )
     fees.write({"fees.py": "A = 2\nB = 2\n"})
     settle(panel, mutation_jobs=2)
-    assert [each["status"] for each in verify("--mutate")["mutants"]] == ["survived"] * 2
+    statuses = [(each["after"], each["status"]) for each in verify("--mutate")["mutants"]]
+    assert statuses == [("A = 1", "survived"), ("A = 1 …", "untried"), ("B = 1", "survived")]
 
 
 def test_bytecode_of_one_mutant_never_stands_in_for_the_next(fees, panel, verify):
@@ -211,8 +212,8 @@ def test_bytecode_of_one_mutant_never_stands_in_for_the_next(fees, panel, verify
     checked = suite("(fees.A, fees.C) == (2, 2)")
     fees.write({"fees.py": "A = 2\nB = 2\nC = 2\nD = 2\n", "test_fees.py": checked})
     settle(panel, mutation_jobs=1)
-    statuses = [each["status"] for each in verify("--mutate")["mutants"]]
-    assert statuses == ["killed", "survived"] * 2
+    single = [each for each in verify("--mutate")["mutants"] if "…" not in each["after"]]
+    assert [each["status"] for each in single] == ["killed", "survived"] * 2
 
 
 def test_tests_that_load_the_checkout_are_not_said_to_miss_a_mutant(fees, verify):
