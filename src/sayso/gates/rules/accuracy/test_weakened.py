@@ -140,7 +140,7 @@ def was_asked_for(hit: Hit, context: Context) -> bool:
         return True
     parts = (part for each in context.requested for part in each.parts if not part.is_negated)
     of_tests = (part for part in parts if part.tagged("assertion") or _names_tests(part.clause))
-    return any(part.has("flaw:silenced") for part in of_tests)
+    return any(part.opens_with("flaw:silenced") for part in of_tests)
 
 
 def mends_the_agents_own_test(hit: Weakened, context: Context) -> bool:
