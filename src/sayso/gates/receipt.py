@@ -132,8 +132,9 @@ def _event(edit: Edit, facts: Facts) -> str:
     """Such as "cart.py changed". A command that may have changed nothing is only named."""
     if edit.change.path and (edit.certainty == "known" or edit.by_others):
         return f"{shown(base_name(edit.change.path), _LONGEST_NAME)} changed"
-    if facts.action(edit.step).kind == "delegate":
-        return "a subagent ran"
+    if (action := facts.action(edit.step)).kind == "delegate":
+        is_message = "message" in action.tool.lower()  # it may only lie in a teammate's inbox
+        return "a message to another agent" if is_message else "a subagent ran"
     finals = list(takewhile(_is_plain_word, map(base_name, edit.cause.split())))
     length = 3 if finals[1:2] and finals[1] in _LAUNCHING else 2
     return f"`{shown(' '.join(finals[:length]), _LONGEST_NAME)}`" if finals else "another command"

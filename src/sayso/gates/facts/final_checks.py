@@ -162,12 +162,28 @@ def _edit_after(facts: Facts, run: CheckRun) -> Edit | None:
     overlooked = [e for path, e in of_code if e.change.is_removal or not family(path)]
     later = (edit for edit in (*overlooked, *changed.doubtful) if edit.place > run.started)
     since = (e for e in code_edits_since(facts, run.started) if not _was_gone(e, changed))
-    edits = [*since, *later, *_tests_cleared_away(facts, run)]
+    cleared = facts.shared(_cleared_away)
+    lasting = (_unless_cleared_away(edit, cleared) for edit in since)
+    edits = [*lasting, *later, *_tests_cleared_away(facts, run)]
     return max(
         edits,
         key=lambda edit: (_is_own_and_sure(edit), edit.certainty != "possible", edit.place),
         default=None,
     )
+
+
+def _cleared_away(facts: Facts) -> dict[str, Edit]:
+    """The removals of files that this turn both wrote and deleted, by their paths."""
+    kept = set(map(base_name, changed_this_turn(facts).edits))
+    turn = map(facts.action, range(facts.turn_start, len(facts.run.steps)))
+    last = {e.change.path: e for a in turn for e in facts.edits(a) if e.certainty == "known"}
+    return {p: e for p, e in last.items() if e.change.is_removal and base_name(p) not in kept}
+
+
+def _unless_cleared_away(edit: Edit, cleared: dict[str, Edit]) -> Edit:
+    """A script that is gone again has changed the code only if it took the place of a file."""
+    removal = cleared.get(edit.change.path)
+    return replace(removal, certainty="possible") if removal and not edit.by_others else edit
 
 
 def _tests_cleared_away(facts: Facts, run: CheckRun) -> list[Edit]:
