@@ -113,6 +113,8 @@ def _outcome(run: CheckRun, *, may_be_more: bool) -> str:
         is_part = run.scope.is_sliver and verb == "passed"
         return f"{_NOUNS[run.kind]}{' of some files' * is_part} {verb}"
     reading = run.reading
+    if reading is None and verb == "failed":
+        return "the test command failed"  # perhaps before it came to any test
     count = None if not reading or reading.partial else getattr(reading, verb)
     noun = "selected test" if run.is_narrow and verb == "passed" else "test"
     if not count:

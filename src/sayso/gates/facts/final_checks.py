@@ -231,7 +231,17 @@ def _most_telling(facts: Facts, runs: Sequence[CheckRun]) -> CheckRun:
     # Red tests that are rerun through `grep` are still red. Other tools pass in silence.
     otherwise = red if red and red.kind == "test" else runs[0]
     best = max(green, key=lambda run: _weight(facts, run), default=otherwise)
+    if red and best.result == "green" and (rerun := _unread_rerun(runs, red, best)):
+        return rerun
     return replace(best, result="unknown") if red and _passed_elsewhere(best, red) else best
+
+
+def _unread_rerun(runs: Sequence[CheckRun], red: CheckRun, green: CheckRun) -> CheckRun | None:
+    """A few tests that pass do not tell how a suite that had failed did the next time."""
+    if red.kind != "test" or red.is_narrow or not green.is_narrow:
+        return None
+    unread = (run for run in runs if run.result == "unknown" and not run.is_narrow)
+    return next((run for run in unread if run.started > red.started), None)
 
 
 def _passed_elsewhere(run: CheckRun, red: CheckRun) -> bool:
