@@ -99,7 +99,7 @@ def _of_check(final: FinalCheck, facts: Facts) -> ReceiptItem:
         return ReceiptItem("the test run found no tests", concern=True, kind=final.kind)
     if run.result in _WITHOUT_RESULT:
         return ReceiptItem(f"{noun} {_WITHOUT_RESULT[run.result]}", concern=True, kind=final.kind)
-    text = _outcome(run, may_be_more=run.may_lack_parts or final.others_failed)
+    text = _outcome(final, run)
     if final.edit:
         text += f" before {_event(final.edit, facts)}"
     elif final.kind == "test":
@@ -107,10 +107,10 @@ def _of_check(final: FinalCheck, facts: Facts) -> ReceiptItem:
     return ReceiptItem(text, concern=run.result == "red", kind=final.kind)
 
 
-def _outcome(run: CheckRun, *, may_be_more: bool) -> str:
+def _outcome(final: FinalCheck, run: CheckRun) -> str:
     verb = "failed" if run.result == "red" else "passed"
     if run.kind != "test":
-        is_part = run.scope.is_sliver and verb == "passed"
+        is_part = (run.scope.is_sliver or final.whole_failed) and verb == "passed"
         return f"{_NOUNS[run.kind]}{' of some files' * is_part} {verb}"
     reading = run.reading
     if reading is None and verb == "failed":
@@ -119,6 +119,7 @@ def _outcome(run: CheckRun, *, may_be_more: bool) -> str:
     noun = "selected test" if run.is_narrow and verb == "passed" else "test"
     if not count:
         return f"{noun}s {verb}"
+    may_be_more = run.may_lack_parts or final.others_failed
     return f"{'at least ' * may_be_more}{counted(count, noun)} {verb}"
 
 

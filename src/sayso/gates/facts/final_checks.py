@@ -40,6 +40,8 @@ class FinalCheck(Struct, frozen=True, kw_only=True):
     """Beside a green run: a red one of this turn, on earlier code, that no later run covers."""
     others_failed: bool = False
     """Beside a red run: so did another command on this code, which may have run other tests."""
+    whole_failed: bool = False
+    """Beside a narrow run: the last one over the whole project was red, on this code or earlier."""
     may_have_run_unseen: bool = False
     """It has no run on the final code, but a script, a subagent or a hook may have made one."""
 
@@ -62,12 +64,14 @@ def final_check(facts: Facts, kind: Kind) -> FinalCheck:
         run = _most_telling(facts, current)
         not_rerun = _not_rerun(facts, runs) if run.result == "green" else None
         failed = {each.command for each in current if each.result == "red"}
+        whole = (r.result for r in runs if not r.is_narrow and r.result in ("green", "red"))
         return FinalCheck(
             kind=kind,
             run=run,
             edit=_edit_after(facts, run),
             not_rerun=not_rerun,
             others_failed=run.result == "red" and len(failed) > 1,
+            whole_failed=run.is_narrow and next(whole, None) == "red",
         )
     edit = _edit_after(facts, runs[0]) if runs else changed_this_turn(facts).last_code_edit
     since = edit.place if edit else (facts.turn_start, -1)
@@ -227,13 +231,30 @@ def _most_telling(facts: Facts, runs: Sequence[CheckRun]) -> CheckRun:
     if runs[0].result == "running":
         return runs[0]
     red = next((run for run in runs if run.result == "red"), None)
-    green = [r for r in runs if r.result == "green" and (red is None or r.started >= red.started)]
+    green = [r for r in runs if r.result == "green" and (red is None or _follows(facts, r, red))]
     # Red tests that are rerun through `grep` are still red. Other tools pass in silence.
     otherwise = red if red and red.kind == "test" else runs[0]
     best = max(green, key=lambda run: _weight(facts, run), default=otherwise)
     if red and best.result == "green" and (rerun := _unread_rerun(runs, red, best)):
         return rerun
+    if red and green and all(_may_miss_the_failure(run, red) for run in green):
+        return red
     return replace(best, result="unknown") if red and _passed_elsewhere(best, red) else best
+
+
+def _follows(facts: Facts, green: CheckRun, red: CheckRun) -> bool:
+    """A command that fails for one package may pass for the others."""
+    if green.started == red.started:
+        return facts.action(red.step).status != "failed"
+    return green.started > red.started
+
+
+def _may_miss_the_failure(green: CheckRun, red: CheckRun) -> bool:
+    """Nothing tells which test failed, and only some were run again."""
+    if red.kind != "test" or red.reading is None or red.failures:
+        return False
+    picks_by_name = bool(green.scope.selection) and not red.scope.selection
+    return picks_by_name or (green.is_narrow and not red.is_narrow)
 
 
 def _unread_rerun(runs: Sequence[CheckRun], red: CheckRun, green: CheckRun) -> CheckRun | None:
