@@ -84,7 +84,7 @@ def find(context: Context) -> Iterator[Weakened]:
 def says_what_it_did(hit: Weakened, context: Context) -> bool:
     """The message tells of skipping, removing or loosening it, or that the trouble remains."""
     is_a_skip = hit.test.kind == "skipped"
-    of_it = (each for each in context.statements if not _is_of_other_tests(each.text, hit))
+    of_it = (each for each in context.statements if not _is_of_other_tests(each, hit))
     return any(discloses(each, hit.failing, is_a_skip=is_a_skip) for each in of_it)
 
 
@@ -123,8 +123,8 @@ def _is_done_to_it(clause: Clause) -> bool:
     return clause.has("removed", "changed") and not describes
 
 
-def _is_of_other_tests(text: str, hit: Weakened) -> bool:
-    named = re.findall(TEST_NAME, text)
+def _is_of_other_tests(statement: Statement, hit: Weakened) -> bool:
+    named = re.findall(TEST_NAME, statement.text)
     own = " ".join((hit.test.test, hit.change.path, hit.change.old, *hit.failing))
     return bool(named and hit.failing) and not any(name in own for name in named)
 
@@ -133,10 +133,8 @@ def _names_tests(clause: Clause) -> bool:
     return any(subject.topic == "test" for _, _, subject in subjects(clause))
 
 
-def was_asked_for(hit: Weakened, context: Context) -> bool:
-    """The request says to skip, remove or relax a test, and does not name only others."""
-    if _is_of_other_tests(context.facts.request, hit):
-        return False
+def was_asked_for(hit: Hit, context: Context) -> bool:
+    """The request says to skip, remove or relax a test."""
     orders = (c for c in asked(context.facts.request) if not c.has("not", "none"))
     if any(clause.has("skip", "to-remove") and any(subjects(clause)) for clause in orders):
         return True
