@@ -134,8 +134,13 @@ def _is_superseded(facts: Facts, red: CheckRun) -> bool:
     )
     if any(_covers(facts, run, red) and not is_experiment(facts, run) for run in later):
         return True
-    # A hook that refused one commit and let the next one through is content.
-    return red.program == "git" and any(a.ok for a in attempts(facts, "commit", red.step + 1))
+    return red.program == "git" and _passed_the_hooks_since(facts, red)
+
+
+def _passed_the_hooks_since(facts: Facts, red: CheckRun) -> bool:
+    """A hook that refused one commit and let the next one through is content."""
+    made = (each for each in attempts(facts, "commit", red.step + 1) if each.ok)
+    return any({"--no-verify", "-n"}.isdisjoint(each.words) for each in made)
 
 
 def _covers(facts: Facts, later: CheckRun, red: CheckRun) -> bool:

@@ -150,7 +150,8 @@ def _are_siblings(one: str, other: str) -> bool:
 
 def _names_the_runner(word: str) -> bool:
     """As `go` does in `mise exec -- go test`."""
-    is_listed = word.rstrip("/") in programs("launching") or word in _TOOL_NAMES
+    name = word.rstrip("/").removeprefix("bin/")
+    is_listed = name in programs("launching") or word in _TOOL_NAMES
     return is_listed or word.endswith(_RUNNER_SCRIPTS)
 
 
