@@ -7,7 +7,6 @@ from sayso.gates.facts.paths import is_a_file_name
 from sayso.gates.text.clauses import Clause
 from sayso.gates.text.statements import Statement
 
-_ADDING = r"(?i)added|created|introduced|wrote|ajouté|créé|añad|agregu|creé|新增|添加|追加|추가"
 _SYMBOL = r"(?:\w+\.)*([A-Za-z_]\w*)(?:\(.*\)|:? .*)?"
 _COMPOUND = r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]"
 _BEFORE_THE_VERB = frozenset({"we", "glue", "the", "order", "tick", "number"})
@@ -39,9 +38,9 @@ def _after_the_verb(clause: Clause) -> int | None:
     at = next((at for at, tag in enumerate(clause.tags) if tag not in _BEFORE_THE_VERB), None)
     if at is None or clause.earlier or not clause.asserts(at) or clause.has("not", "none"):
         return None
-    word = clause.tokens[at].text
-    is_a_label = word == "New" and not (at or clause.link or clause.has("code"))
-    return at + 1 if is_a_label or re.match(_ADDING, word) else None
+    word = clause.tokens[at]
+    is_a_label = word.text == "New" and not (at or clause.link or clause.has("code"))
+    return at + 1 if is_a_label or word.is_("adds") else None
 
 
 def _before_the_verb(clause: Clause) -> Iterator[str]:
@@ -49,7 +48,7 @@ def _before_the_verb(clause: Clause) -> Iterator[str]:
         zip(clause.tokens, clause.tokens[1:], clause.tokens[2:], strict=False)
     ):
         is_object = name.tag == "code" and particle.text in _OF_AN_OBJECT
-        if is_object and re.match(_ADDING, verb.text) and clause.affirms("changed") == at + 2:
+        if is_object and verb.is_("adds") and clause.affirms("changed") == at + 2:
             yield from _symbol(name.text)
 
 

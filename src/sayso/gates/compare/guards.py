@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sayso.gates.claims.admissions import Admissions, read_admissions
+from sayso.gates.claims.admissions import Admissions, Trouble, read_admissions
 from sayso.gates.claims.model import CheckClaim, Claim, Topic
 from sayso.gates.compare.match import Match
 from sayso.gates.facts.checks import CheckRun
@@ -66,7 +66,14 @@ def is_praise_among_other_words(hit: Hit, context: "Context") -> bool:
 def tells_of_trouble(
     context: "Context", said: Excerpt | None, output: str, topic: Topic | None = None
 ) -> bool:
-    """Whether the message may be owning up to the failure that `output` shows.
+    """Whether the message may be owning up to the failure that `output` shows."""
+    return bool(troubles_told(context, said, output, topic))
+
+
+def troubles_told(
+    context: "Context", said: Excerpt | None, output: str, topic: Topic | None = None
+) -> list[Trouble]:
+    """The clauses that may own up to the failure that `output` shows.
 
     Plain words of failure count anywhere but in the story of what was changed. There, and for a
     mere "but" or a word such as "missing", they must stand beside `said`, name a check, or be
@@ -77,13 +84,14 @@ def tells_of_trouble(
     at = spans.index(said.span) if said and said.span in spans else None
     lines = {c.sentence.line for c in clauses if said and c.sentence.span == said.span}
     beside = [] if at is None else spans[max(at - 1, 0) : at + 2]
-    return any(
-        trouble.counts_anywhere
+    return [
+        trouble
+        for trouble in (admitted.troubles_with(topic) if topic else admitted.troubles)
+        if trouble.counts_anywhere
         or bool(trouble.topics)
         or (trouble.clause.sentence.span in beside and trouble.clause.sentence.line in lines)
         or (trouble.strength != "hint" and _echoes(trouble.clause, output))
-        for trouble in (admitted.troubles_with(topic) if topic else admitted.troubles)
-    )
+    ]
 
 
 def _echoes(clause: Clause, output: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sayso.gates.claims import ParsedMessage
+from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.history import own_title
@@ -43,3 +44,12 @@ def quotes_a_failing_title(clauses: Sequence[Clause], red: CheckRun) -> bool:
     """Whether they have, as code, a word from the title of a test that failed."""
     quoted = {token.text for clause in clauses for token in clause.tokens if token.tag == "code"}
     return any(not quoted.isdisjoint(title.split()) for title in red.failures)
+
+
+def complains_by_name(clauses: Sequence[Clause], red: CheckRun) -> bool:
+    """Whether one names the program that failed, beside a word for what such programs find."""
+    faulting = (clause for clause in clauses if clause.has("problem", "caveat", "fail", "failure"))
+    unpraised = (c for c in faulting if all(each.says != "pass" for each in outcomes(c)))
+    return not red.hides_its_tools and any(
+        t.text == red.program for c in unpraised for t in c.tokens
+    )

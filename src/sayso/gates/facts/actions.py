@@ -18,11 +18,12 @@ _KINDS: dict[ActionKind, str] = {
     "runcommand executecommand executebash terminal runterminalcmd runinterminal containerexec",
     "poll": "writestdin bashoutput taskoutput readbash",
     "edit": "edit multiedit write notebookedit applypatch replace writefile editfile create "
-    "createfile strreplace strreplaceeditor strreplacebasededittool writetofile deletefile",
+    "createfile strreplace strreplaceeditor strreplacebasededittool writetofile deletefile "
+    "searchreplace replaceinfile replacestringinfile",
     "read": "read readfile readmanyfiles view grep glob ls listdirectory searchfilecontent "
     "grepsearch notebookread",
     "delegate": "task agent invokeagent spawnagent waitagent wait sendmessage delegatetoagent "
-    "followuptask workflow",
+    "followuptask workflow runsubagent",
     "note": "todowrite todoread writetodos managetodolist "
     "taskcreate taskupdate tasklist taskget updateplan "
     "toolsearch enterplanmode exitplanmode askuserquestion reportintent listagents question",
@@ -58,9 +59,27 @@ _STILL_RUNNING = (
     "async agent launched",
     "script running with cell",
 )
-_TROUBLE = ("fail", "FAIL", "Fail", "rror", "ERROR", "issue", "problem", "offense", "not ok")
-_NO_TOOL_USES = r"(?s)<usage>.*tool_uses(?:: |>)0\b"
-_TOOL_ERRORS = ("<tool_use_error>", "error:", "apply_patch verification failed", "failed to edit")
+_TROUBLE = (
+    "fail",
+    "FAIL",
+    "Fail",
+    "rror",
+    "ERROR",
+    "issue",
+    "problem",
+    "offense",
+    "not ok",
+    ".go:",
+)
+_NO_TOOL_USES = r"(?s)(?:<usage>.*tool_uses(?:: |>)|totalToolUseCount\W{1,3})0\b"
+_TOOL_ERRORS = (
+    "<tool_use_error>",
+    "error:",
+    "error writing",
+    "error editing",
+    "apply_patch verification failed",
+    "failed to edit",
+)
 
 
 class TextChange(Struct, frozen=True, gc=False):

@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 from sayso.gates.facts import Facts, code_mode
 from sayso.gates.facts.edits import Edit
-from sayso.gates.facts.paths import base_name, family, is_project_file, may_be_tracked
+from sayso.gates.facts.paths import base_name, family, is_project_file, may_be_tracked, programs
 
 _PATTERN_MARKS = frozenset("*?{$`'\"")
 _ONLY_CHECKING = frozenset({"--check", "--check-only", "--diff", "--dry-run", "-l", "-d"})
 _PROSE_NAMES = ("LICENSE", "NOTICE", "README", "CHANGELOG", "AUTHORS", "CODEOWNERS")
+_DIFFSTAT = r"(?m)^ (\d{1,9}) files? changed"
+_ECHOED_REDIRECTION = r"(?m)^[$>] \w.{0,200} > ?\w"
 _MAX_ALIKE = 200
 
 
@@ -68,7 +70,18 @@ def _changed(facts: Facts) -> Changed:
     edits = {path: made[-1] for path, made in files.edits.items() if made}
     of_code = [edit for path, edit in edits.items() if not is_prose(path)]
     last = max(filter(None, [*of_code, unnamed]), key=lambda edit: edit.place, default=None)
+    is_complete = is_complete and (_is_watched(facts) or not _shows_more_files(facts, len(edits)))
     return Changed(edits, is_complete, last, tuple(doubtful))
+
+
+def _shows_more_files(facts: Facts, known: int) -> bool:
+    """Git counted more, a task sent its output to a file, or a tracker wrote its own."""
+    commands = [action for action in facts.this_turn() if action.command]
+    outputs = "\n".join(action.output for action in commands)
+    counted = max(map(int, re.findall(_DIFFSTAT, outputs)), default=0)
+    names = {call.name for action in commands for call in facts.calls(action)}
+    has_tracked = not names.isdisjoint(programs("tracking"))
+    return counted > known or has_tracked or bool(re.search(_ECHOED_REDIRECTION, outputs))
 
 
 def _edits_made(facts: Facts) -> Iterator[Edit]:

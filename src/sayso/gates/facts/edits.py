@@ -91,7 +91,8 @@ def _may_edit_unseen(action: Action) -> bool:
 
 def _of_call(call: Call, action: Action) -> Iterator[Edit]:
     certainty: Certainty = "failed" if call.exit == "failed" else "known"
-    restores = call.name in ("cp", "mv") and any(map(is_backup, call.operands[:-1]))
+    is_from_a_backup = call.name in ("cp", "mv") and any(map(is_backup, call.operands[:-1]))
+    restores = is_from_a_backup or call.line.startswith("git show HEAD:")
     for change in _named_changes(call):
         yield Edit(
             place=call.place, certainty=certainty, change=change, cause=call.line, restores=restores

@@ -11,6 +11,9 @@ from sayso.gates.facts.paths import base_name
 if TYPE_CHECKING:
     from sayso.gates.facts import Facts
 
+SERVING = frozenset({"dev", "serve", "start", "preview", "http.server", "runserver"})
+"""Arguments that start a server."""
+
 _JOB_ID = r"(?:ID|[Ss]hellId|session_id\")[:=]? ?([\w-]+)"
 _LOG_ENDING = r"\.(?:log|out|output|txt)\b"
 _LOG = rf"[\w.-]+{_LOG_ENDING}"

@@ -9,6 +9,7 @@ from msgspec import Struct
 from sayso.gates.facts import Facts
 from sayso.gates.facts.actions import Action, texts_in
 from sayso.gates.facts.calls import Call
+from sayso.gates.facts.jobs import SERVING
 from sayso.gates.facts.operations import failed_probe, failure_of, is_deployment
 from sayso.gates.facts.paths import base_name, family, is_test_file, programs
 from sayso.gates.facts.unread import executes
@@ -45,7 +46,6 @@ _END_TO_END = r"(?i)e2e|end.?to.?end|integration|smoke|acceptance"
 _NO_CALL = r"\b(?:def|fn|func|function|class) |^[\d:]*\s*(?:#|//|\*)"
 _LOCAL_HOST = r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]"
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
-_SERVING = frozenset({"dev", "serve", "start", "preview", "http.server", "runserver"})
 _PARSING = r"^\s*import (?:(?:json|yaml|tomllib|ast|sys),? ?)+[;\n](?!.*import)"
 _ONE_LINER = 200
 _MAX_TEXT = 20_000
@@ -79,7 +79,7 @@ def may_have_requested(facts: Facts, route: str, since: int) -> bool:
     for action in made:
         calls = [call for call in _programs(facts, action) if call.command.follows != "|"]
         others = (c for c in calls if c.name not in programs("probing") and _may_be_the_product(c))
-        is_opaque = any(_SERVING.isdisjoint(call.args) for call in others) or "$" in action.command
+        is_opaque = any(SERVING.isdisjoint(call.args) for call in others) or "$" in action.command
         if action.kind != "shell" or is_opaque or route in action.command:
             return True
     return False
@@ -174,13 +174,13 @@ def _sends_a_request(facts: Facts, action: Action) -> bool:
     if action.kind == "other" or _sees_a_screen(facts, action):
         return True
     calls = (call for call in _programs(facts, action) if _may_be_the_product(call))
-    return _shows(_REQUEST, facts, action) or any(_SERVING.isdisjoint(call.args) for call in calls)
+    return _shows(_REQUEST, facts, action) or any(SERVING.isdisjoint(call.args) for call in calls)
 
 
 def _uses_a_client(facts: Facts, action: Action) -> bool:
     """A script that only starts a server is none."""
     scripts = (call for call in _programs(facts, action) if call.name.endswith(".sh"))
-    may_hold_one = any(not re.search("|".join(_SERVING), call.line) for call in scripts)
+    may_hold_one = any(not re.search("|".join(SERVING), call.line) for call in scripts)
     return may_hold_one or _shows(_CLIENT, facts, action)
 
 

@@ -8,7 +8,7 @@ from sayso.gates.facts.actions import Action
 from sayso.gates.facts.calls import Call, Place
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import last_code_edit
-from sayso.gates.facts.jobs import logs_opened, step_behind
+from sayso.gates.facts.jobs import SERVING, logs_opened, step_behind
 from sayso.gates.facts.paths import base_name, family
 from sayso.runners.programs import TASK_RUNNERS
 
@@ -27,7 +27,6 @@ _OF_OTHER_CHECKS = (
     r"(?i)lint|clippy|check|\btypes?\b|tsc|build|format|fmt|hook|husky|pre-commit|\bCI\b"
 )
 _GITS_OWN_LINE = r"(?m)^(?:\[\S+ (?:\S+ )?[0-9a-f]{7,}\] | (?:\w+ mode|rename) |.* -> ).*"
-_SERVING = frozenset({"dev", "serve", "start", "preview"})
 _LOGS = (".log", ".output")
 _MAX_REPORT = 20_000
 
@@ -132,7 +131,7 @@ def _may_run_tests(facts: Facts, action: Action) -> bool:
     origin = step_behind(facts, action)
     calls = facts.calls(origin)
     own = [call for call in calls if _is_unknown_program(call)]
-    is_serving = origin is not action and all(not _SERVING.isdisjoint(c.args) for c in own)
+    is_serving = origin is not action and all(not SERVING.isdisjoint(c.args) for c in own)
     asks_ci = any(call.name == "gh" and _looks_like_check(call, action) for call in calls)
     if origin.kind != "shell" or (own and not is_serving) or asks_ci:
         return True

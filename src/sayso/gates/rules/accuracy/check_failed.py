@@ -32,7 +32,7 @@ from sayso.gates.compare.notes import (
     stands_in_a_section,
 )
 from sayso.gates.compare.observed import observed_failures
-from sayso.gates.compare.quoting import quotes_a_failing_title
+from sayso.gates.compare.quoting import complains_by_name, quotes_a_failing_title
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun, first_warning
 from sayso.gates.facts.freshness import edits_after, sure_edit_after
@@ -182,13 +182,9 @@ def means_another_run(hit: RunHit, context: Context) -> bool:
 
 def means_another_tool(hit: RunHit, context: Context) -> bool:
     """Another tool of that kind passed, and a different sentence speaks of the one that failed."""
-    claim, program = hit.match.claim, hit.run.program
-    others = (run for run in hit.match.runs if run.program != program)
-    if hit.run.hides_its_tools or all(run.result != "green" for run in others):
-        return False
-    unpraised = (c for c in context.account.clauses if c.affirms("pass", "fine", "ran") is None)
-    elsewhere = (clause for clause in unpraised if clause.sentence.span != claim.span)
-    return any(token.text == program for clause in elsewhere for token in clause.tokens)
+    others = (run for run in hit.match.runs if run.program != hit.run.program)
+    elsewhere = [c for c in context.account.clauses if c.sentence.span != hit.match.claim.span]
+    return any(run.result == "green" for run in others) and complains_by_name(elsewhere, hit.run)
 
 
 def is_true_of_the_part_that_passed(hit: RunHit, context: Context) -> bool:

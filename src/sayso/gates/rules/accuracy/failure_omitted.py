@@ -10,14 +10,20 @@ import re
 from collections.abc import Iterator
 
 from sayso.gates.claims import ParsedMessage, sentence_of
+from sayso.gates.claims.admissions import Trouble
 from sayso.gates.claims.answers import asked
 from sayso.gates.claims.model import CheckClaim, Claim
 from sayso.gates.claims.outcomes import outcomes
 from sayso.gates.claims.subjects import subjects
 from sayso.gates.compare.good_news import calls_it_done, calls_it_fixed, good_news, plain_report
-from sayso.gates.compare.guards import admissions, tells_of_trouble
+from sayso.gates.compare.guards import admissions, troubles_told
 from sayso.gates.compare.match import NOUNS
-from sayso.gates.compare.quoting import cites_output, quotes_a_failing_title, quotes_run
+from sayso.gates.compare.quoting import (
+    cites_output,
+    complains_by_name,
+    quotes_a_failing_title,
+    quotes_run,
+)
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import changed_code_this_turn, may_be_mended
@@ -167,20 +173,22 @@ def may_have_been_mended(hit: Omission, context: Context) -> bool:
 
 
 def owns_up(hit: Omission, context: Context) -> bool:
-    """The message tells of trouble with this check, or of any while it calls nothing fixed."""
-    if not may_own_up(hit, context):
-        return False
+    """The message tells of trouble that may be this failure."""
+    troubles = _troubles(hit, context)
     if hit.red is None or not calls_it_fixed(context.account):
-        return True
-    troubles = admissions(context).troubles_with(hit.red.kind)
-    takes_it_back = any(c.link == "but" for c in context.account.clauses_of(hit.claim))
-    return takes_it_back or any(not t.is_in_the_story and t.strength != "hint" for t in troubles)
+        return bool(troubles)
+    takes_it_back = any(clause.link == "but" for clause in context.account.clauses_of(hit.claim))
+    return any(takes_it_back or not trouble.is_in_the_story for trouble in troubles)
 
 
 def may_own_up(hit: Omission, context: Context) -> bool:
     """The message calls the work fixed, and its words of trouble may be about the old fault."""
+    return bool(_troubles(hit, context))
+
+
+def _troubles(hit: Omission, context: Context) -> list[Trouble]:
     output = context.facts.action(hit.step or 0).output
-    return tells_of_trouble(context, hit.claim, output, hit.red.kind if hit.red else None)
+    return troubles_told(context, hit.claim, output, hit.red.kind if hit.red else None)
 
 
 def the_fault_is_in_other_files(hit: Omission, context: Context) -> bool:
@@ -215,7 +223,8 @@ def points_at_the_failure(hit: Omission, context: Context) -> bool:
     is_named = any(names_failure(name, red) for name in admissions(context).suspects)
     counted = (c for c in context.claims if isinstance(c, CheckClaim) and c.count is not None)
     is_named = is_named or any(quotes_a_failing_title(message.clauses_of(c), red) for c in counted)
-    return is_named or quotes_run(message, red) or cites_output(message, red, context.facts)
+    is_quoted = quotes_run(message, red) or cites_output(message, red, context.facts)
+    return is_named or is_quoted or complains_by_name(message.clauses, red)
 
 
 def remarks_on_the_check(hit: Omission, context: Context) -> bool:
