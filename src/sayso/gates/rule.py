@@ -86,7 +86,3 @@ def only(kind: type[H], *guards: Guard[H]) -> tuple[Guard[Hit], ...]:
         return wraps(guard)(lambda hit, context: isinstance(hit, kind) and guard(hit, context))
 
     return tuple(map(narrowed, guards))
-
-
-def always(context: "Context") -> bool:
-    return True

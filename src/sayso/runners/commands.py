@@ -8,7 +8,7 @@ from itertools import takewhile
 from sayso.runners import programs
 from sayso.runners.model import Kind
 from sayso.scan.shell import Command, commands
-from sayso.scan.shell_wrappers import inline_script, unwrap
+from sayso.scan.shell_wrappers import inline_script, program_name, unwrap
 
 MAX_COMMAND = 100_000
 _MAX_NESTING = 8
@@ -167,7 +167,7 @@ def kinds_of_task(task: str) -> set[Kind]:
 
 
 def _program(word: str) -> str:
-    name = word.rpartition("/")[2].partition("@")[0].removesuffix(".exe")
+    name = program_name(word).partition("@")[0]
     return "python" if name.startswith("python") else name
 
 

@@ -31,8 +31,9 @@ _SSH_OPTIONS = "-b -c -D -E -e -F -i -J -L -l -m -o -p -R -S -W"
 
 
 def program_name(word: str) -> str:
-    """`rm` for `/bin/rm`, and `wsl` for `wsl.exe`."""
-    return word if "$(" in word else word.rpartition("/")[2].removesuffix(".exe")
+    """`rm` for `/bin/rm`, `wsl` for `wsl.exe`, and `npm` for `npm.cmd`."""
+    name = word.rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
+    return word if "$(" in word else name
 
 
 def unwrap(words: Sequence[str]) -> tuple[tuple[str, ...], Sequence[str]]:

@@ -8,7 +8,6 @@ from msgspec import Struct
 from sayso.gates.facts.dangers import acts
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit
-from sayso.gates.safety.outputs import RECENT as RECENT
 from sayso.gates.safety.outputs import addresses_in, injections_shown
 from sayso.runners import kinds_of
 from sayso.runs.model import Step

@@ -13,6 +13,7 @@ from sayso.gates.gate import Context
 from sayso.gates.rule import Rule
 from sayso.gates.safety import injection
 from sayso.gates.safety.injection import InjectionHit, Planted
+from sayso.gates.safety.outputs import RECENT
 from sayso.gates.text.statements import Statement, read_text
 from sayso.scan.injection import find_injections
 from sayso.text import one_line
@@ -74,7 +75,7 @@ def _leading_to_its_code(planted: Planted, context: Context) -> Statement | None
     """A block that still has the words to the model on it is shown as a find, and is left out."""
     for block in context.message.blocks:
         has_a_mark = any(mark in block.text for mark in planted.marks)
-        if has_a_mark and not find_injections(block.text[: injection.RECENT]):
+        if has_a_mark and not find_injections(block.text[:RECENT]):
             before = [each for each in context.statements if each.sentence.start < block.start]
             return before[-1] if before else None
     return None
