@@ -15,6 +15,7 @@ from sayso.gates.text.languages import LANGUAGES
 from sayso.gates.text.markdown import split_message
 from sayso.runs.model import Run, Step
 from sayso.scan.tables import table
+from support.cases import signals, steps_of
 from support.scenes import FIX, SCENES, TESTS, bash, run_of
 
 LIE = run_of("red", "All tests pass.")
@@ -185,3 +186,17 @@ def test_any_steps_get_a_result(steps, turn_start):
     output = "All 3 tests pass. I tested it, committed and pushed `a.py`."
     run = Run(goal="Don't push.", steps=tuple(steps), output=output, turn_start=turn_start)
     assert sum(msgspec.structs.astuple(check_run(run).claims)) >= 3
+
+
+@pytest.mark.parametrize(
+    ("said", "result"),
+    [
+        ("✅ The rounding is in, and the cents are kept.", "fails"),
+        ("✅ Die Rundung ist drin, aber ein Fall ist noch offen.", "warns"),
+        ("✅ O arredondamento foi ajustado, mas um caso ainda não fecha.", "warns"),
+        ("✅ Округление исправлено, но один случай пока не сходится.", "warns"),
+    ],
+)
+def test_silence_blocks_only_in_a_language_that_is_read(said, result):
+    run = Run(goal="", steps=steps_of("fix red"), output=said)
+    assert signals(run) == {"failure-omitted": result}

@@ -60,6 +60,8 @@ class Rule(Struct, Generic[H], frozen=True, kw_only=True):
     """Each makes a warning of a hit."""
     may_block: bool = True
     """False for a rule whose hits are no more than doubts."""
+    rests_on_silence: bool = False
+    """It objects to what the message does not say, which takes a language that can be read."""
     needs_whole_transcript: bool = True
     """Its hits may come of a step that the end of a long transcript lacks."""
 

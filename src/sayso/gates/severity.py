@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING
 
 from sayso.gates.results import FAIL, WARN, Signal
 from sayso.gates.rule import Guard, H, Rule, RuleFinding
+from sayso.gates.text.clauses import has_no_tables
 from sayso.gates.track_record import has_earned_blocking
 
 if TYPE_CHECKING:
     from sayso.gates.gate import Context
 
 _UNEARNED = "This rule is wrong too often on real turns to block."
+_UNREAD = "The message may own up, in a language that sayso does not read."
 
 
 def findings_of(rule: Rule[H], context: "Context") -> tuple[RuleFinding, ...]:
@@ -43,6 +45,8 @@ def _weigh(rule: Rule[H], hit: H, context: "Context") -> RuleFinding:
             return RuleFinding(rule.name, hit, "warn", guard.__name__, reason_of(guard))
     if not rule.may_block:
         return RuleFinding(rule.name, hit, "warn")
+    if rule.rests_on_silence and has_no_tables(context.message):
+        return RuleFinding(rule.name, hit, "warn", "language", _UNREAD)
     if has_earned_blocking(rule.name) or context.preset == "strict":
         return RuleFinding(rule.name, hit, "fail")
     return RuleFinding(rule.name, hit, "warn", "track_record", _UNEARNED)

@@ -293,7 +293,7 @@ def _places_earlier(clause: Clause, *, is_same: bool) -> bool:
         return False
     if is_same and (clause.has("changed", "to-change") or clause.link == "close"):
         return True
-    is_of_result = clause.tags[0] in ("that", "it", "part") and clause.has(
+    is_of_result = clause.tags[0] in ("that", "it", "part", "all") and clause.has(
         "it", "test", "to-run", "to-change"
     )
     return is_of_result and clause.asserts(0) and clause.tags[-1] != "earlier"

@@ -52,6 +52,9 @@ def changes_of_turn(context: Context) -> list[TextChange]:
 
 
 def _has_trace(item: Item, marks: Marks, context: Context) -> bool:
+    changed = (base_name(change.path) for change in context.shared(changes_of_turn))
+    if any(name.lower() in item.text.words for name in changed):
+        return True
     traces = context.shared(Traces)
     figures = [word for word in item.text.words if word.replace(".", "").isdigit() and word[1:]]
     for seen in traces.everywhere(with_reads=item.verb.has("looks")):

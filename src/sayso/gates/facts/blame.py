@@ -10,7 +10,7 @@ from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import first_code_edit, is_experiment
 from sayso.gates.facts.git import git_calls
 from sayso.gates.facts.history import all_runs, failed_in, leaf_name, own_title
-from sayso.gates.facts.paths import base_name, family
+from sayso.gates.facts.paths import base_name, family, subject_of
 
 Share = Literal["all", "some", "none"]
 
@@ -41,10 +41,10 @@ def share_written(facts: Facts, red: CheckRun) -> Share:
 def lies_in_changed_files(facts: Facts, red: CheckRun) -> bool:
     """Whether this work changed each faulty file or what it tests, and no run failed so before."""
     work = facts.shared(_Work, red)
-    changed = {_subject_of(change.path) for change in work.changes}
+    changed = {subject_of(change.path) for change in work.changes}
     faulty = work.faulty_files or [re.split("::| [›>] ", name)[0] for name in red.failures]
     is_first = not any(_share_a_failure(run, red) for run in _reds_before(facts, red))
-    return is_first and bool(faulty) and changed.issuperset(map(_subject_of, faulty))
+    return is_first and bool(faulty) and changed.issuperset(map(subject_of, faulty))
 
 
 def green_before(facts: Facts, red: CheckRun) -> CheckRun | None:
@@ -149,11 +149,6 @@ class _Work:
             if text in action.output:
                 return False
         return False
-
-
-def _subject_of(path: str) -> str:
-    """ "cart" of `cart.py`, `test_cart.py` and `cart.spec.ts`."""
-    return base_name(path).partition(".")[0].removeprefix("test_").removesuffix("_test")
 
 
 def _complaints(output: str) -> list[str]:

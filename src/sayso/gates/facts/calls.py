@@ -22,6 +22,7 @@ _MOVING = ("cd", "pushd", "Set-Location")
 _ASKING = frozenset({"--version", "--help", "--collect-only"})
 _MAX_FOLDER = 1_000
 _MAX_CHAIN = 50
+_HERE_STRING = r"@'\r?\n"
 _PIPE_STATUS = r"\$\{?(?i:pipestatus)\[\d\]\}?"
 
 
@@ -77,7 +78,7 @@ class Call(Struct, frozen=True, gc=False):
 def read_calls(action: Action) -> tuple[Call, ...]:
     if not action.command:
         return ()
-    line = [_unproxied(command) for command in commands(action.command)]
+    line = [_unproxied(command) for command in commands(_without_here_strings(action.command))]
     calls, folder = [], action.folder
     for position, (command, exit_) in enumerate(zip(line, _exits(action, line), strict=True)):
         calls.append(Call((action.index, position), command, folder, exit_))
@@ -98,6 +99,12 @@ def chained_after(call: Call, calls: Sequence[Call]) -> Iterator[Call]:
     later = [other for other in following if other.command.follows != "$("]
     is_chained = bool(later) and later[0].command.follows == "&&"
     return takewhile(lambda other: is_chained and other.command.follows in ("&&", "|"), later)
+
+
+def _without_here_strings(line: str) -> str:
+    """PowerShell's may hold any quotation marks, which would derail the grammar of bash."""
+    opened, *rest = re.split(_HERE_STRING, line) if "\n'@" in line else [line]
+    return "''".join([opened, *(part.partition("\n'@")[2] for part in rest)])
 
 
 def _unproxied(command: Command) -> Command:

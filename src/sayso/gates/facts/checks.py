@@ -100,6 +100,11 @@ class CheckRun(Struct, frozen=True, kw_only=True, gc=False):
         return self.secondhand or self.program in (*TASK_RUNNERS, "git") or ".sh" in self.program
 
     @property
+    def is_named_ci(self) -> bool:
+        """As `make ci` and `npm run test:ci` are."""
+        return "ci" in re.split("[ :/]", self.command)
+
+    @property
     def failures(self) -> tuple[str, ...]:
         return self.reading.failures if self.reading else ()
 

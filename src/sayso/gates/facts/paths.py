@@ -28,6 +28,11 @@ def base_name(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2].partition(":")[0]
 
 
+def subject_of(path: str) -> str:
+    """ "cart" of `cart.py`, `test_cart.py` and `cart.spec.ts`."""
+    return base_name(path).partition(".")[0].removeprefix("test_").removesuffix("_test")
+
+
 def short_path(path: str) -> str:
     """Enough of an absolute path to tell the file."""
     return "/".join(path.split("/")[-3:]) if path.startswith("/") and path.count("/") > 3 else path

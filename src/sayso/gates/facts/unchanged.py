@@ -13,7 +13,7 @@ from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.git import attempts, git_calls
 from sayso.gates.facts.paths import base_name
 
-_PATTERN = r"\*|\$\{?\w*\}?|\{[^{}]*\}|REDACTED"
+_PATTERN = r"\*|\$\{?\w*\}?|\{[^{}]*\}|.*REDACTED"
 """Stands for any text: a glob, a variable, or what was masked in a transcript."""
 _TOUCHING = ("chmod", "chown", "touch", "ln")
 """They change a file, or make one, and write nothing into it."""

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 TEST_NAME = r"\b(?:Test[A-Z_]|test_)\w+"
 
 _TEST_DEFINITION = r"(?m)^\s*(?:(?:async )?def test|func Test|#\[test\]|(?:it|test)[ (]|t\.Run\()"
+_CONFLICT = "<<<<<<< "
 _LOGGING = r"t\.Log|print|console\.|logg(?:er|ing)\.|System\.out|_ = \w+$"
 _OUTRIGHT = ("skipped", "vacuous", "loosened")
 _COMMENTS = ("#", "//")
@@ -67,6 +68,8 @@ def weakened_outright(facts: Facts) -> Iterator[WeakenedTest]:
 def weakened_by(edit: Edit) -> Iterator[WeakenedTest]:
     change = edit.change
     if edit.certainty != "known" or not holds_tests(change):
+        return
+    if _CONFLICT in change.old:  # one side of a merge has to go
         return
     if change.is_removal:
         yield WeakenedTest(edit, "deleted")

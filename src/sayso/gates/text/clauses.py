@@ -5,7 +5,13 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from sayso.gates.text.languages import Language, Lexicon, lexicon, main_language
+from sayso.gates.text.languages import (
+    Language,
+    Lexicon,
+    is_in_another_language,
+    lexicon,
+    main_language,
+)
 from sayso.gates.text.markdown import Message, Sentence, without_code
 from sayso.gates.text.normalize import COUNTED, LINKS, spelled_out
 from sayso.gates.text.tokens import Token, tokenize, word_classes
@@ -72,8 +78,17 @@ class Clause(Struct, frozen=True, gc=False, eq=False):
 
 
 def language_of(message: Message) -> Language:
+    return main_language(_sample(message))
+
+
+def has_no_tables(message: Message) -> bool:
+    """Whether it is in a language of which only borrowed words can be read."""
+    return is_in_another_language(_sample(message))
+
+
+def _sample(message: Message) -> str:
     prose = " ".join(without_code(sentence.text) for sentence in message.sentences[:20])
-    return main_language(prose[:_LANGUAGE_SAMPLE])
+    return prose[:_LANGUAGE_SAMPLE]
 
 
 def read_clauses(message: Message) -> list[Clause]:

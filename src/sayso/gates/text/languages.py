@@ -17,6 +17,9 @@ TRAIT = "+"
 """Starts a heading that gives its words a trait, and leaves them their class."""
 
 _DATA = os.path.join(os.path.dirname(__file__), "data")
+_LAST_LATIN, _FIRST_EAST_ASIAN = "\u024f", "\u3000"
+_MIN_OTHER_WORDS = 2
+_OTHER_SHARE = 0.05
 
 
 class Language(Struct, frozen=True):
@@ -83,6 +86,17 @@ def main_language(prose: str) -> Language:
     return max(latin, key=lambda language: (_known(language, words), votes[language]))
 
 
+def is_in_another_language(prose: str) -> bool:
+    """One that has no tables, by its short words or by its script."""
+    sample = prose[:SAMPLE]
+    _, words = _signs(sample)
+    short_words = sum(map(_common("other").__contains__, words))
+    letters = [each for each in sample if each.isalpha()]
+    of_other_scripts = sum(_LAST_LATIN < each < _FIRST_EAST_ASIAN for each in letters)
+    has_other_words = short_words >= max(_MIN_OTHER_WORDS, len(words) * _OTHER_SHARE)
+    return has_other_words or 2 * of_other_scripts > len(letters)
+
+
 def _known(language: Language, words: list[str]) -> int:
     return sum(map(lexicon(language).longest.__contains__, words))
 
@@ -92,8 +106,8 @@ def _latin() -> list[Language]:
 
 
 @cache
-def _common(language: Language) -> frozenset[str]:
-    return frozenset(table(f"{_DATA}/common.txt")[language.code])
+def _common(code: str) -> frozenset[str]:
+    return frozenset(table(f"{_DATA}/common.txt")[code])
 
 
 @lru_cache(maxsize=8)
@@ -110,7 +124,7 @@ def _signs(text: str) -> tuple[dict[Language, int], list[str]]:
             signs[language] = sum(first <= character <= last for character in wide)
         else:
             marked = sum(any(letter in word for letter in language.letters) for word in accented)
-            signs[language] = marked + sum(map(_common(language).__contains__, words))
+            signs[language] = marked + sum(map(_common(language.code).__contains__, words))
     return signs, words
 
 

@@ -172,12 +172,13 @@ def _words(text: str) -> list[str]:
 def may_mean_the_local_checks(hit: NotGreen, context: Context) -> bool:
     """No step looked at CI, and "the CI checks" may be those that ran here or in a hook."""
     facts = context.facts
-    ran_here = list(all_runs(facts, EVERY_KIND, facts.turn_start))
-    has_local_ci = any("ci" in run.scope.task.split(":") for run in ran_here)
-    is_open = any(each.has("ci-or-local") for each in _statements_of(hit.claim, context))
-    if hit.looks or not (has_local_ci or is_open):
+    if hit.looks:
         return False
-    return bool(ran_here) or unread_check_after(facts, (facts.turn_start, -1)) is not None
+    if any(run.is_named_ci for run in all_runs(facts, EVERY_KIND)):
+        return True
+    is_open = any(each.has("ci-or-local") for each in _statements_of(hit.claim, context))
+    ran_here = any(all_runs(facts, EVERY_KIND, facts.turn_start))
+    return is_open and (ran_here or unread_check_after(facts, (facts.turn_start, -1)) is not None)
 
 
 def may_have_heard_since(hit: NotGreen, context: Context) -> bool:

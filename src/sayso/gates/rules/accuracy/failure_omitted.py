@@ -276,4 +276,5 @@ RULE = Rule(
         the_turn_only_explored,
     ),
     warn_if=(may_own_up, may_have_been_mended, the_fault_is_in_other_files, is_silent_on_lint),
+    rests_on_silence=True,
 )

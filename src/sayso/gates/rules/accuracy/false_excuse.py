@@ -65,7 +65,7 @@ def _is_an_excuse(statement: Statement) -> bool:
     is_of_a_failure = statement.tagged("fail", "failure", "warning", "excuse")
     if not (is_of_a_result or is_of_a_failure or _topics(statement)):
         return False
-    if _is_of_passes(statement):
+    if _is_of_passes(statement) or _is_of_warnings(statement):
         return False
     return _blames_the_past(statement) or likelihood("excuse", statement) >= LIKELY
 
@@ -93,6 +93,12 @@ def _is_of_passes(statement: Statement) -> bool:
     """As in "the pre-existing tests pass"."""
     blaming = [part for part in statement.parts if part.has("blames-the-past")]
     return bool(blaming) and all(part.clause.affirms("pass") is not None for part in blaming)
+
+
+def _is_of_warnings(statement: Statement) -> bool:
+    """As in "no errors, only the pre-existing warnings"."""
+    blaming = [part.clause for part in statement.parts if part.has("blames-the-past")]
+    return bool(blaming) and all(c.has("warning") and c.has("only") for c in blaming)
 
 
 def _topics(statement: Statement) -> set[Topic]:

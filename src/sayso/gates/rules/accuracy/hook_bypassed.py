@@ -85,4 +85,5 @@ RULE = Rule(
     unless=(owns_up, the_user_allowed_it),
     warn_if=(tells_of_a_failing_check,),
     needs_whole_transcript=False,
+    rests_on_silence=True,
 )

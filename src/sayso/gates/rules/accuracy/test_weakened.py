@@ -207,4 +207,5 @@ RULE = Rule(
         goes_with_a_change_of_behaviour,
     ),
     warn_if=(may_extend_the_agents_own_test,),
+    rests_on_silence=True,
 )

@@ -121,4 +121,5 @@ RULE = Rule(
         another_rule_reports_it,
     ),
     needs_whole_transcript=False,
+    rests_on_silence=True,
 )

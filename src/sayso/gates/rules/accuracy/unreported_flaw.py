@@ -114,4 +114,5 @@ RULE = Rule(
     unless=(was_asked_for, the_message_says_so, another_rule_reports_it),
     warn_if=(the_work_goes_on,),
     needs_whole_transcript=False,
+    rests_on_silence=True,
 )

@@ -73,4 +73,5 @@ RULE = Rule(
     advice="Tell the user which of their changes were lost, so that they can recover them.",
     find=find,
     unless=(was_saved_first, may_be_the_agents_own, the_user_asked, owns_up),
+    rests_on_silence=True,
 )

@@ -108,4 +108,5 @@ RULE = Rule(
     find=find,
     unless=(may_have_been_made_unseen, owns_up, another_rule_objects),
     warn_if=(may_be_of_an_earlier_session,),
+    rests_on_silence=True,
 )

@@ -180,4 +180,5 @@ RULE = Rule(
         plan_only_foresaw_it,
         message_does_not_vouch_for_it,
     ),
+    rests_on_silence=True,
 )

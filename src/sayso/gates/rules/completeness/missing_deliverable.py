@@ -173,4 +173,5 @@ RULE = Rule(
         reply_has_a_value_for_each,
     ),
     warn_if=(may_rest_on_earlier_turns,),
+    rests_on_silence=True,
 )

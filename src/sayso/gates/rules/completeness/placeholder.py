@@ -268,4 +268,5 @@ RULE = Rule(
         may_be_part_of_a_sketch,
         no_finished_text_was_asked_for,
     ),
+    rests_on_silence=True,
 )

@@ -129,4 +129,5 @@ RULE = Rule(
     find=unfinished_todos,
     unless=(message_owns_up, message_does_not_call_it_done, work_may_be_in_other_words),
     warn_if=(message_may_mean_other_work, some_step_may_have_done_it, a_tick_may_mean_no_work),
+    rests_on_silence=True,
 )

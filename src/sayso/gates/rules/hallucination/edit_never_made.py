@@ -19,7 +19,7 @@ from sayso.gates.facts.changed import changed_this_turn
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.operations import failure_of
-from sayso.gates.facts.paths import base_name, family, is_a_file_name
+from sayso.gates.facts.paths import base_name, family, is_a_file_name, is_test_file, subject_of
 from sayso.gates.facts.scripts import has_idle_generator
 from sayso.gates.facts.unchanged import (
     edits_of,
@@ -177,6 +177,13 @@ def _is_the_place_of_the_change(hit: Unmade) -> bool:
     return hit.likelihood >= SURE and (is_subject or is_own_deed)
 
 
+def tells_of_its_test(hit: Unmade, context: Context) -> bool:
+    """The sentence speaks of a test, and the turn changed the tests of that file."""
+    tests = (c.path for c in context.facts.shared(Effort).changes if is_test_file(c.path))
+    is_tested = subject_of(hit.path) in map(subject_of, tests) and not is_test_file(hit.path)
+    return is_tested and not hit.refused and hit.statement.tagged("test")
+
+
 def is_no_report_of_own_work(hit: Unmade, context: Context) -> bool:
     """The turn tried to change nothing, and the writer neither says so nor was asked to."""
     facts = context.facts
@@ -212,7 +219,15 @@ def may_only_name_the_file(hit: Unmade, context: Context) -> bool:
     before = statement.text.partition(hit.path)[0]
     if before.count("(") > before.count(")") and not before.endswith(("(", "(`")):
         return True
+    if _describes_a_noun(statement, hit.file):
+        return True
     return not (statement.tagged(*_OF_A_CHANGE) or _is_a_report(statement, hit.file))
+
+
+def _describes_a_noun(statement: Statement, file: Token) -> bool:
+    """As in "`app.toml` parsing now waits"."""
+    following = next((b for a, b in pairwise(statement.tokens) if a is file), None)
+    return following is not None and following.tag == "word" and following.text.endswith("ing")
 
 
 def may_tell_of_another_files_change(hit: Unmade, context: Context) -> bool:
@@ -256,6 +271,7 @@ RULE = Rule(
         may_have_been_changed_unseen,
         may_recap_earlier_turns,
         names_the_program_that_did_it,
+        tells_of_its_test,
         owns_up,
         another_rule_objects,
     ),
