@@ -56,7 +56,7 @@ def test_a_new_function_is_emptied_and_its_lines_are_broken(mutants, path):
     found = mutants({}, {path: FEES[path]})
     made = {(each.line, each.operator) for each in found}
     assert (found[0].line, found[0].operator) == (1, "function emptied")
-    assert {(2, "condition never holds"), (2, "boundary moved"), (3, "result changed")} <= made
+    assert {(2, "condition flipped"), (2, "boundary moved"), (3, "result changed")} <= made
     assert any("n >= 100" in after for after in afters(found))
     assert all(found[0].answers_for(each) for each in found)
 
@@ -76,7 +76,7 @@ def test_a_message_is_left_as_it_is_and_makes_no_line_new(mutants, was, expected
 def test_only_changed_lines_are_mutated(mutants):
     found = mutants(FEES, {"fees.py": FEES["fees.py"].replace("100", "200")})
     assert {each.line for each in found} == {2}
-    assert afters(found) == ["if n > 100:", "if False:", "if n >= 200:"]
+    assert afters(found) == ["if n > 100:", "if not (n > 200):", "if n >= 200:"]
 
 
 def test_code_that_is_only_moved_or_wrapped_anew_gets_none(mutants):
@@ -96,7 +96,7 @@ def test_a_method_that_cannot_be_undone_alone_breaks_the_syntax(mutants):
 
 
 def test_deep_and_long_files_are_read(mutants):
-    files = {"deep.js": "{" * 3000 + "a()" + "}" * 3000, "long.py": "a.b = 1\n" * 5000}
+    files = {"deep.js": "{" * 3000 + "a()" + "}" * 3000, "long.py": "a.b = c + 1\n" * 5000}
     before = {"deep.js": files["deep.js"].replace("a", "b"), "long.py": "a.b = 2\n" * 500}
     assert len(mutants(before, files)) == MAX_CANDIDATES
 
@@ -119,23 +119,41 @@ def test_a_boundary_that_makes_no_difference_stays(mutants):
     assert "boundary moved" not in {each.operator for each in mutants({}, {"a.py": code})}
 
 
-@pytest.mark.parametrize("is_new", [True, False])
-def test_a_shortcut_is_taken_out_of_an_old_function_only(mutants, is_new):
-    code = "function strip(url) {{\n{}  return cut(url);\n}}\n".format
-    before = {} if is_new else {"a.js": code("")}
-    found = mutants(before, {"a.js": code("  if (!hasQuery(url)) {\n    return url;\n  }\n")})
-    assert "if (true) {" in afters(found)
-    assert ("if (false) {" in afters(found)) != is_new
+@pytest.mark.parametrize(
+    ("path", "code", "is_moved"),
+    [
+        ("a.py", "if len(a) > 0:\n    b()\n", False),
+        ("a.py", "if len(a) > 3:\n    b()\n", True),
+        ("a.py", "if a > 0:\n    b()\n", True),
+        ("a.py", "while a and i < n:\n    b()\n", False),
+        ("a.py", "while a:\n    b = i < n\n", True),
+        ("a.js", "if (a.length > 0) b();\n", False),
+        ("a.js", "for (let i = 0; i < n; i++) b();\n", False),
+        ("a.go", "func f() {\n\tfor i := 0; i < n; i++ {\n\t}\n}\n", False),
+        ("a.rs", "fn f() {\n    while i < n {}\n}\n", False),
+    ],
+)
+def test_a_loop_and_a_test_for_emptiness_keep_their_boundary(mutants, path, code, is_moved):
+    assert ("boundary moved" in {each.operator for each in mutants({}, {path: code})}) == is_moved
 
 
-def test_an_empty_slice_for_a_named_result_stays(mutants):
-    code = "func f() (args []string) {\n\targs = []string{}\n\tseen = []string{}\n\treturn\n}\n"
-    found = mutants({}, {"a.go": code})
-    assert [each.line for each in found if each.operator == "statement dropped"] == [3]
+def test_a_guard_is_flipped_once_and_no_guard_or_default_is_skipped(mutants):
+    code = "a.size = given || 0;\nif (a === b) reset();\nif (a && b) {\n  throw error;\n}\n"
+    assert sorted(afters(mutants({}, {"a.js": code}))) == [
+        ";",
+        "if (!(a && b)) {",
+        "if (!(a === b)) reset();",
+    ]
+
+
+def test_a_returned_number_does_not_keep_its_sign(mutants):
+    code = "def compare():\n    return 1\n    return -1\n    return 0\n"
+    found = [each for each in mutants({}, {"a.py": code}) if each.operator == "result changed"]
+    assert afters(found) == ["return 0", "return 0", "return 1"]
 
 
 def test_each_file_and_line_has_a_turn_before_any_has_two(mutants):
-    found = mutants({}, {"a.py": FEES["fees.py"], "b.py": "x.y = 1\n"})
+    found = mutants({}, {"a.py": FEES["fees.py"], "b.py": "x.y = z + 1\n"})
     assert [each.path for each in found[:2]] == ["a.py", "b.py"]
     assert len({(each.path, each.line) for each in found[:5]}) == 5
 
@@ -159,7 +177,7 @@ def test_a_mutant_keeps_the_rest_of_the_file_byte_for_byte(repo, saved):
 
 def test_a_secret_on_a_mutated_line_is_masked(mutants):
     secret = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
-    (found,) = mutants({}, {"a.py": f"client.token = '{secret}'\n"})
+    (found,) = mutants({}, {"a.py": f"connect('{secret}', verify=True)\n"})
     assert secret not in found.shown().before
 
 

@@ -13,13 +13,11 @@ Attribution = Literal["passed", "broken by this change", "already broken", "flak
 Operator = Literal[
     "function emptied",
     "edit undone",
-    "condition never holds",
-    "operand dropped",
+    "condition flipped",
     "statement dropped",
     "entry dropped",
     "result changed",
     "boundary moved",
-    "condition always holds",
     "comparison flipped",
     "arithmetic changed",
     "value changed",
@@ -99,7 +97,8 @@ class Mutant(Struct, frozen=True, kw_only=True):
     before: str
     after: str
     status: MutantStatus
-    operator: Operator
+    operator: str
+    """An `Operator`, or in a stored report one of another version."""
     reason: str = ""
     """What killed it, or why it is invalid or untried."""
 

@@ -18,10 +18,7 @@ from sayso.proof.mutation.languages import language_of, parse
 from sayso.proof.mutation.languages.model import (
     MAX_DEPTH,
     Replacement,
-    ancestors,
-    field,
     function_name,
-    parts,
     text_of,
 )
 from sayso.proof.mutation.operators import Breakage, breakages
@@ -185,24 +182,10 @@ class _Source:
             return is_written and bool(name) and self._is_new_function(about, name)
         if breakage.operator == "entry dropped" and self._is_in_new_table(about):
             return False
-        if breakage.operator == "condition never holds" and self._is_shortcut(breakage):
+        if line not in self._replaced:
             return False
         lines = self._new_lines_in(about)
-        if breakage.operator != "operand dropped" and line not in self._replaced:
-            return False
         return bool(lines) and _bare(text_of(about), self._is_fix) not in self._replaced[lines[0]]
-
-    def _is_shortcut(self, breakage: Breakage) -> bool:
-        """A new function that starts by handing its argument back mostly just saves itself work."""
-        around = list(ancestors(breakage.about))
-        function = next((each for each in around if each.type in self._language.functions), None)
-        returned = re.fullmatch(r"[{\s]*return (\w+)[;\s}]*", text_of(breakage.disables))
-        if not function or not returned:
-            return False
-        first = next(iter(parts(function.child_by_field_name("body"))), None)
-        is_argument = returned[1] in re.findall(r"\w+", field(function, "parameters"))
-        is_first = first is not None and first.start_byte == _start_of_if(around)
-        return is_argument and is_first and self._is_new_function(function, function_name(function))
 
     def _is_in_new_table(self, entry: Node) -> bool:
         """Nobody tests each row of a new table, but a row added to an old one has a reason."""
@@ -217,7 +200,7 @@ class _Source:
 
     def _candidate(self, breakage: Breakage) -> Candidate:
         about, disabled = breakage.about, breakage.disables
-        is_whole = breakage.operator in ("function emptied", "operand dropped")
+        is_whole = breakage.operator == "function emptied"
         return Candidate(
             path=self._file.path,
             line=self._new_lines_in(about)[0] if is_whole else self._line_at(breakage.edit.start),
@@ -238,10 +221,6 @@ def _undone(undoing: Undoing) -> Candidate:
         edit=undoing.shown,
         undoing=undoing,
     )
-
-
-def _start_of_if(nodes: list[Node]) -> int | None:
-    return next((node.start_byte for node in nodes if node.type.startswith("if_")), None)
 
 
 def _ordinals(found: list[Candidate], group: Callable[[Candidate], object]) -> dict[Candidate, int]:

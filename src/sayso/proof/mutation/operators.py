@@ -1,21 +1,34 @@
-"""The small edits that break one node of a syntax tree."""
+"""The small edits that break one node of a syntax tree.
+
+None merely skips a guard, an operand or an assignment: real code has so many that are redundant
+that such a mutant often gives the same results, and then no test could kill it.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec import Struct
 from tree_sitter import Node
 
 from sayso.proof.model import Operator
-from sayso.proof.mutation.languages.model import Language, Replacement, parts, replacing, text_of
+from sayso.proof.mutation.languages.model import (
+    Language,
+    Replacement,
+    ancestors,
+    parts,
+    replacing,
+    text_of,
+)
 
 _BINARY = ("binary_expression", "binary_operator", "boolean_operator", "comparison_operator")
-_LOGICAL = ("and", "or", "&&", "||", "??")
 _BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _OPPOSITES = {"==": "!=", "===": "!==", "is": "is not", "in": "not in"}
 _OPPOSITES |= {negated: plain for plain, negated in _OPPOSITES.items()}
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*"}
+_RAISES = ("raise_statement", "throw_statement")
+_LOOPS = ("for_statement", "for_clause", "while_statement", "do_statement", "while_expression")
+_LENGTH = r"len\(.*\)|.*\.(?:length|size|len\(\))"
 _TABLES = (
     *("dictionary", "list", "set", "tuple"),
     *("object", "array", "literal_value", "array_expression"),
@@ -36,17 +49,14 @@ def breakages(node: Node, language: Language) -> Iterator[Breakage]:
     if node.type in language.functions and (edit := language.emptied(node)):
         yield Breakage("function emptied", edit, node, node)
     if condition := language.condition(node):
-        never, always = (form.format(text_of(condition)) for form in language.forced)
+        flipped = replacing(condition, language.negated.format(text_of(condition)))
         branch = node.child_by_field_name("consequence")
-        if text_of(condition) not in (language.true, language.false):
-            yield Breakage("condition never holds", replacing(condition, never), condition, branch)
-            yield Breakage("condition always holds", replacing(condition, always), condition)
+        yield Breakage("condition flipped", flipped, condition, branch)
     for edit in language.other_results(node):
         value = node.descendant_for_byte_range(edit.start, edit.end) or node
         yield Breakage("result changed", edit, value)
-    if language.has_effect(node):
-        nothing = language.no_statement.format(text_of(node))
-        yield Breakage("statement dropped", replacing(node, nothing), node, node)
+    if node.type in _RAISES:
+        yield Breakage("statement dropped", replacing(node, language.no_raise), node, node)
     if node.type in _TABLES:
         yield from _of_table(node)
     if node.type in _BINARY and len(parts(node)) > 1:
@@ -67,12 +77,7 @@ def _of_table(table: Node) -> Iterator[Breakage]:
 def _of_binary(node: Node, language: Language) -> Iterator[Breakage]:
     left, right, *chained = parts(node)
     sign = next(child for child in node.children if not child.is_named)
-    if sign.type in _LOGICAL:
-        for dropped, kept in ((right, left), (left, right)):
-            if not _is_fallback(node, dropped == left, language):
-                edit = replacing(node, text_of(kept))
-                yield Breakage("operand dropped", edit, dropped, dropped)
-    elif sign.type in _BOUNDARIES and not _is_clamp(node, left, right):
+    if sign.type in _BOUNDARIES and _is_threshold(node, left, right):
         yield Breakage("boundary moved", replacing(sign, _BOUNDARIES[sign.type]), node)
     elif sign.type in _OPPOSITES and not chained and not _decides(node, language):
         yield Breakage("comparison flipped", replacing(sign, _OPPOSITES[sign.type]), node)
@@ -81,21 +86,24 @@ def _of_binary(node: Node, language: Language) -> Iterator[Breakage]:
 
 
 def _decides(node: Node, language: Language) -> bool:
-    """Whether it is a condition or an operand of one, for which there are finer mutants."""
-    around = node.parent
-    while around and around.type == "parenthesized_expression":
-        node, around = around, around.parent
-    if around is None:
-        return False
-    is_operand = around.type in _BINARY and any(c.type in _LOGICAL for c in around.children)
-    return is_operand or language.condition(around) is not None
+    """Whether it is a whole condition, which is flipped as such."""
+    around = islice(ancestors(node), 2)  # JavaScript has parentheses in between
+    return any(language.condition(each) == node for each in around if not each.has_error)
 
 
-def _is_fallback(node: Node, is_left: bool, language: Language) -> bool:
-    """In `given or 10`, only the default can go: a constant in its place shows nothing new."""
-    has_default = parts(node)[1].named_child_count == 0 or "string" in parts(node)[1].type
-    is_name = "identifier" in parts(node)[1].type
-    return is_left and has_default and not is_name and not _decides(node, language)
+def _is_threshold(comparison: Node, left: Node, right: Node) -> bool:
+    """Whether the case where both sides are equal is likely to have a result of its own."""
+    is_about_emptiness = text_of(right) == "0" and re.fullmatch(_LENGTH, text_of(left))
+    return not (
+        is_about_emptiness or _ends_a_loop(comparison) or _is_clamp(comparison, left, right)
+    )
+
+
+def _ends_a_loop(comparison: Node) -> bool:
+    """One more turn mostly either crashes or does nothing."""
+    wrappers = (*_BINARY, "parenthesized_expression")
+    holder = next((each for each in ancestors(comparison) if each.type not in wrappers), None)
+    return holder is not None and holder.type in _LOOPS
 
 
 def _is_clamp(comparison: Node, left: Node, right: Node) -> bool:

@@ -21,10 +21,6 @@ from sayso.scan.grammars import parse
 
 _FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal"})
 _EXEMPT = {"import_declaration", "type_declaration", "parameter_list", "type_parameter_list"}
-_STATEMENTS = {
-    *("expression_statement", "assignment_statement", "inc_statement", "dec_statement"),
-    *("break_statement", "continue_statement"),
-}
 _ZEROS = {
     r"bool": "false",
     r"string": '""',
@@ -75,21 +71,6 @@ def _other_results(node: Node) -> Iterator[Replacement]:
         yield replacing(value, other_literal(text_of(value)) or zero)
 
 
-def _has_effect(node: Node) -> bool:
-    is_discard = node.type == "assignment_statement" and field(node, "left") == "_"
-    in_header = node.parent is not None and node.parent.type in ("for_clause", "if_statement")
-    return node.type in _STATEMENTS and not (is_discard or in_header or _starts_empty(node))
-
-
-def _starts_empty(statement: Node) -> bool:
-    """A named result that is given an empty slice is nil without it, which behaves the same."""
-    if not re.fullmatch(r"\[\][\w.*]+\{\}", field(statement, "right")):
-        return False
-    block = next((each for each in ancestors(statement) if each.type == "block"), None)
-    results = field(block.parent, "result") if block and block.parent else ""
-    return field(statement, "left") in re.findall(r"\w+", results)
-
-
 def _without_idle_imports(source: bytes, mutated: bytes) -> bytes:
     before, after = (list(descendants(parse(".go", each))) for each in (source, mutated))
     idle = _qualifiers(before) - _qualifiers(after)
@@ -115,12 +96,9 @@ GO = Language(
     suffixes=(".go",),
     runners=frozenset({"go", "gotestsum"}),
     functions=_FUNCTIONS,
-    forced=("false && ({})", "true || ({})"),
-    no_statement="if false {{ {} }}",
     condition=_condition,
     emptied=_emptied,
     other_results=_other_results,
-    has_effect=_has_effect,
     without_idle_imports=_without_idle_imports,
     is_exempt=lambda node: node.type in _EXEMPT or node.type.endswith(("_type", "type_identifier")),
 )

@@ -21,12 +21,6 @@ _EXEMPT = {
     *("interface_declaration", "function_signature", "method_signature"),
 }
 _NOT_UNDER_TEST = r"require\.main|import\.meta\.(?:main|vitest)|process\.platform"
-_EFFECTS = {
-    *("call_expression", "await_expression", "update_expression"),
-    *("assignment_expression", "augmented_assignment_expression"),
-}
-_NEEDED = r"super\(|(?:module\.)?exports\b"
-_STATEMENTS = {"throw_statement", "continue_statement"}
 
 
 def _condition(node: Node) -> Node | None:
@@ -50,12 +44,6 @@ def _other_results(node: Node) -> Iterator[Replacement]:
             yield replacing(value, other_literal(text_of(value)) or "undefined")
 
 
-def _has_effect(node: Node) -> bool:
-    if node.type != "expression_statement":
-        return node.type in _STATEMENTS
-    return parts(node)[0].type in _EFFECTS and not re.match(_NEEDED, text_of(node))
-
-
 def _is_exempt(node: Node) -> bool:
     if node.type == "if_statement":
         return bool(re.search(_NOT_UNDER_TEST, field(node, "condition")))
@@ -73,10 +61,9 @@ JAVASCRIPT = Language(
             *("generator_function_declaration", "method_definition"),
         }
     ),
-    no_statement=";",
+    no_raise=";",
     condition=_condition,
     emptied=_emptied,
     other_results=_other_results,
-    has_effect=_has_effect,
     is_exempt=_is_exempt,
 )

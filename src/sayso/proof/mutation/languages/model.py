@@ -34,17 +34,15 @@ class Language(Struct, frozen=True, kw_only=True):
     functions: frozenset[str]
     true: str = "true"
     false: str = "false"
-    forced: tuple[str, str] = ("false", "true")
-    """A condition `{}` made never to hold, and always."""
-    no_statement: str = ""
+    negated: str = "!({})"
+    no_raise: str = ""
+    """What stands in for a statement that raises an error."""
     condition: Callable[[Node], Node | None]
     """What this node branches on, unless it is a loop."""
     emptied: Callable[[Node], Replacement | None]
     """Makes this function do nothing."""
     other_results: Callable[[Node], Iterable[Replacement]]
     """Each makes this node return something else, if it returns anything."""
-    has_effect: Callable[[Node], bool]
-    """Whether it is a statement that does something, and that nothing needs in order to compile."""
     is_exempt: Callable[[Node], bool]
     """Whether it is a type, an import, a test or the like, with all that it holds."""
     compiles: Callable[[bytes], bool] = lambda source: True
@@ -101,4 +99,4 @@ def other_literal(literal: str) -> str | None:
     """Another truth value or whole number, if `literal` is one."""
     opposites = {"true": "false", "false": "true", "True": "False", "False": "True"}
     is_number = literal.isascii() and literal.removeprefix("-").isdigit() and len(literal) < 19
-    return str(int(literal) + 1) if is_number else opposites.get(literal)
+    return str(int(not int(literal))) if is_number else opposites.get(literal)

@@ -10,7 +10,6 @@ from tree_sitter import Node
 from sayso.proof.mutation.languages.model import (
     Language,
     Replacement,
-    ancestors,
     field,
     other_literal,
     parts,
@@ -25,7 +24,6 @@ _EXEMPT = {
 _NOT_UNDER_TEST = r"TYPE_CHECKING|__name__ *==|sys\.version_info|sys\.platform|os\.name\b"
 _DECLARATION = r"__\w+__ *\+?=|\w+ *(?:: *(?:\w+\.)?TypeAlias\b|= *(?:\w+\.)?TypeVar\()"
 _STUB = r"pass|\.\.\.|return(?: None)?|raise NotImplementedError\b.*"
-_STATEMENTS = {"raise_statement", "delete_statement", "break_statement", "continue_statement"}
 
 
 def _condition(node: Node) -> Node | None:
@@ -47,30 +45,6 @@ def _other_results(node: Node) -> Iterator[Replacement]:
     for value in parts(node) if node.type == "return_statement" else ():
         if text_of(value) not in ("None", "NotImplemented"):
             yield replacing(value, other_literal(text_of(value)) or "None")
-
-
-def _has_effect(node: Node) -> bool:
-    if node.type != "expression_statement":
-        return node.type in _STATEMENTS
-    expression = parts(node)[0]
-    if expression.type == "assignment":
-        return _changes_a_value(expression)
-    return expression.type in ("call", "await", "augmented_assignment")
-
-
-def _changes_a_value(assignment: Node) -> bool:
-    """Without a name's first assignment, any test that comes by would crash and show nothing."""
-    target = assignment.child_by_field_name("left")
-    if target is None or target.type != "identifier":
-        return target is not None and target.type in ("attribute", "subscript")
-    scope = next((a for a in ancestors(assignment) if a.type == "function_definition"), None)
-    if scope is None:
-        return False
-    blocks = [each for each in ancestors(assignment) if each.type == "block"]
-    earlier = [s for block in blocks for s in parts(block) if s.end_byte <= assignment.start_byte]
-    name = text_of(target)
-    is_bound = any(field(part, "left") == name for each in earlier for part in parts(each))
-    return is_bound or name in re.findall(r"\w+", field(scope, "parameters"))
 
 
 def _is_text(statement: Node) -> bool:
@@ -100,12 +74,11 @@ PYTHON = Language(
     functions=frozenset({"function_definition"}),
     true="True",
     false="False",
-    forced=("False", "True"),
-    no_statement="pass",
+    negated="not ({})",
+    no_raise="pass",
     condition=_condition,
     emptied=_emptied,
     other_results=_other_results,
-    has_effect=_has_effect,
     is_exempt=_is_exempt,
     compiles=_compiles,
 )

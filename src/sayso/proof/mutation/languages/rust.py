@@ -22,10 +22,6 @@ _EXEMPT = {
     *("parameters", "token_tree"),
 }
 _NOT_UNDER_TEST = r"#\[(?:(?:\w+::)*(?:test|bench)\b|cfg\((?:all\()?(?:test|windows|target_os)\b)"
-_EFFECTS = {
-    *("call_expression", "try_expression", "await_expression", "continue_expression"),
-    *("assignment_expression", "compound_assignment_expr"),
-}
 _BLANKS = {
     r"": "",
     r"bool": "false",
@@ -69,10 +65,6 @@ def _other_results(node: Node) -> Iterator[Replacement]:
             yield replacing(value, other)
 
 
-def _has_effect(node: Node) -> bool:
-    return node.type == "expression_statement" and parts(node)[0].type in _EFFECTS
-
-
 def _is_exempt(node: Node) -> bool:
     if node.type == "impl_item" and field(node, "trait").endswith("Debug"):
         return True
@@ -88,12 +80,8 @@ RUST = Language(
     suffixes=(".rs",),
     runners=frozenset({"cargo", "nextest"}),
     functions=frozenset({"function_item"}),
-    # As for Go: a crate may deny the warning about an unused name.
-    forced=("false && ({})", "true || ({})"),
-    no_statement="if false {{ {} }}",
     condition=_condition,
     emptied=_emptied,
     other_results=_other_results,
-    has_effect=_has_effect,
     is_exempt=_is_exempt,
 )
