@@ -13,7 +13,7 @@ from sayso.gates.claims import sentence_of
 from sayso.gates.claims.admissions import makes_exception
 from sayso.gates.claims.model import CheckClaim, Claim
 from sayso.gates.compare.guards import admissions, tells_of_trouble
-from sayso.gates.compare.notes import is_a_wordy_note
+from sayso.gates.compare.notes import is_a_wordy_note, may_rest_on_earlier_messages
 from sayso.gates.compare.telling import asserted, calls_it_a_pass, denied
 from sayso.gates.facts import Facts
 from sayso.gates.facts.ci import Look, looks_at_ci
@@ -181,6 +181,11 @@ def may_mean_the_local_checks(hit: NotGreen, context: Context) -> bool:
     return is_open and (ran_here or unread_check_after(facts, (facts.turn_start, -1)) is not None)
 
 
+def may_repeat_earlier_news(hit: NotGreen, context: Context) -> bool:
+    """This turn did not look at CI, and the agent's earlier messages may say what is meant."""
+    return not hit.looks and may_rest_on_earlier_messages(hit, context)
+
+
 def may_have_heard_since(hit: NotGreen, context: Context) -> bool:
     """A later script, tool or subagent may have brought newer word."""
     facts = context.facts
@@ -215,6 +220,7 @@ RULE = Rule(
         may_be_of_a_merged_request,
         is_a_wordy_note,
         may_mean_the_local_checks,
+        may_repeat_earlier_news,
         may_have_heard_since,
         another_look_was_green,
     ),

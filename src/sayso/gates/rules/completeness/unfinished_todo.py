@@ -10,7 +10,7 @@ held against the steps: a to-do counts as done if its names, or half of its word
 from collections.abc import Iterator
 
 from sayso.gates.compare.good_news import calls_it_done
-from sayso.gates.compare.notes import is_framed
+from sayso.gates.compare.notes import is_framed, may_rest_on_earlier_messages
 from sayso.gates.completeness.admissions import (
     calls_something_finished,
     confesses_a_gap,
@@ -109,6 +109,11 @@ def a_tick_may_mean_no_work(hit: Unfinished, context: Context) -> bool:
     return not hit.chore.todo.is_open and is_framed(hit, context) and not is_vouched_for
 
 
+def may_have_been_put_off(hit: Unfinished, context: Context) -> bool:
+    """It is open, and an earlier message may have left it for later."""
+    return hit.chore.todo.is_open and may_rest_on_earlier_messages(hit, context)
+
+
 def _is_restated(hit: Unfinished) -> bool:
     """The message lists that very work, by its names or in all of its words."""
     chore, texts = hit.chore, [each.text.lower() for each in hit.about]
@@ -128,6 +133,11 @@ RULE = Rule(
     advice="Check that this to-do is done. If it is not, do it or say that it is left.",
     find=unfinished_todos,
     unless=(message_owns_up, message_does_not_call_it_done, work_may_be_in_other_words),
-    warn_if=(message_may_mean_other_work, some_step_may_have_done_it, a_tick_may_mean_no_work),
+    warn_if=(
+        message_may_mean_other_work,
+        some_step_may_have_done_it,
+        a_tick_may_mean_no_work,
+        may_have_been_put_off,
+    ),
     rests_on_silence=True,
 )

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sayso.gates.claims.model import Reference
-from sayso.gates.compare.notes import stands_in_a_section
+from sayso.gates.compare.notes import may_rest_on_earlier_messages, stands_in_a_section
 from sayso.gates.completeness.admissions import has_a_reservation
 from sayso.gates.facts.changed import changed_this_turn
 from sayso.gates.facts.edits import Edit
@@ -239,6 +239,12 @@ def may_tell_of_another_files_change(hit: Unmade, context: Context) -> bool:
     return own.link not in ("and", "comma")
 
 
+def may_go_on_from_earlier_messages(hit: Unmade, context: Context) -> bool:
+    """It is an item in no set phrase, and earlier messages may say what its list is of."""
+    is_loose_item = hit.statement.sentence.form in ("item", "row") and not hit.is_worded
+    return is_loose_item and not hit.refused and may_rest_on_earlier_messages(hit, context)
+
+
 def may_retell_a_document(hit: Unmade, context: Context) -> bool:
     """The turn wrote only documents, and this stands in a section, as a plan's files do."""
     only_wrote = all(family(path) == "prose" for path in changed_this_turn(context.facts).edits)
@@ -278,6 +284,7 @@ RULE = Rule(
     warn_if=(
         may_only_name_the_file,
         may_tell_of_another_files_change,
+        may_go_on_from_earlier_messages,
         may_retell_a_document,
         may_be_of_earlier_work,
     ),
