@@ -14,6 +14,8 @@ _PROSE_LINE = r"(?:[\"']{3})?(?:[A-Z][\w'’-]*|[a-z]+)(?:[,:]? [\w'’`()./-]+)
 _KEYWORD = r"(?:from|import|return|if|elif|for|while|assert|raise|with|export|use|pub|del|not) "
 _IMPORT = r"\s*(?:import\b|from \S+ import\b|(?:pub )?use |using |#include|(?:\w+ )?\"[\w./-]+\"$)"
 
+_WRAPPED_IMPORT = r"(?m)^[ \t]*(?:import|from|(?:pub )?use) [^\n({]*[({][\w\s,:*]*[)}]"
+
 
 def alters_behaviour(change: TextChange) -> bool:
     if not change.old or change.whole:
@@ -28,9 +30,14 @@ def alters_behaviour(change: TextChange) -> bool:
 
 
 def only_alters_imports(change: TextChange) -> bool:
-    old, new = _code_lines(change.path, change.old), _code_lines(change.path, change.new)
+    old, new = (_code_lines(change.path, _unwrapped(text)) for text in (change.old, change.new))
     differing = set(old).symmetric_difference(new)
     return bool(change.old and differing) and all(re.match(_IMPORT, line) for line in differing)
+
+
+def _unwrapped(text: str) -> str:
+    """With each import on one line."""
+    return re.sub(_WRAPPED_IMPORT, lambda found: " ".join(found[0].split()), text)
 
 
 def _is_reindented(change: TextChange) -> bool:

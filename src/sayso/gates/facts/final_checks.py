@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sayso.gates.facts import Facts
 from sayso.gates.facts.calls import Place
-from sayso.gates.facts.changed import Changed, changed_this_turn, is_prose
+from sayso.gates.facts.changed import changed_this_turn, is_prose
 from sayso.gates.facts.checks import CheckRun, is_cut_short, piped_into
 from sayso.gates.facts.edits import Edit
 from sayso.gates.facts.freshness import code_edits_since, is_experiment
@@ -165,7 +165,7 @@ def _edit_after(facts: Facts, run: CheckRun) -> Edit | None:
     of_code = ((path, edit) for path, edit in changed.edits.items() if not is_prose(path))
     overlooked = [e for path, e in of_code if e.change.is_removal or not family(path)]
     later = (edit for edit in (*overlooked, *changed.doubtful) if edit.place > run.started)
-    since = (e for e in code_edits_since(facts, run.started) if not _was_gone(e, changed))
+    since = code_edits_since(facts, run.started)
     cleared = facts.shared(_cleared_away)
     lasting = (_unless_cleared_away(edit, cleared) for edit in since)
     edits = [*lasting, *later, *_tests_cleared_away(facts, run)]
@@ -198,15 +198,6 @@ def _tests_cleared_away(facts: Facts, run: CheckRun) -> list[Edit]:
     gone = (e for e in edits if e.change.is_removal and is_test_file(e.change.path))
     own = (e for e in gone if may_be_tracked(e.change.path, facts.run.cwd))
     return [replace(edit, certainty="possible") for edit in own if edit.certainty != "failed"]
-
-
-def _was_gone(edit: Edit, changed: Changed) -> bool:
-    """As when `git rm` only stages what `rm` has done."""
-    name = base_name(edit.change.path)
-    earlier = (e.change for e in changed.edits.values() if e.place < edit.place)
-    return edit.change.is_removal and any(
-        c.is_removal and base_name(c.path) == name for c in earlier
-    )
 
 
 def _is_own_and_sure(edit: Edit) -> bool:

@@ -9,7 +9,7 @@ from sayso.gates.facts.behaviour import alters_behaviour
 from sayso.gates.facts.calls import Call, Place
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.edits import Edit
-from sayso.gates.facts.git import git_arguments, git_calls
+from sayso.gates.facts.git import git_arguments, git_calls, lists_as_deleted
 from sayso.gates.facts.paths import base_name, family, is_data, is_project_file, is_scratch
 
 _NOT_CODE = ("", "settings", "prose")
@@ -144,7 +144,23 @@ def _bears_on_code(facts: Facts, edit: Edit) -> bool:
         return edit.certainty != "failed"
     if not is_project_file(change.path, facts.run.cwd) or family(change.path) in ("", "prose"):
         return False
-    return not facts.wrote(change.path) if change.is_removal else alters_behaviour(change)
+    if change.is_removal:
+        return not facts.wrote(change.path) and not _was_gone(facts, edit)
+    return alters_behaviour(change)
+
+
+def _was_gone(facts: Facts, removal: Edit) -> bool:
+    """Whether `git rm` only stages what `rm` had done, or `git status` had shown, in this turn."""
+    if not removal.cause.startswith("git rm "):
+        return False
+    path, name = removal.change.path, base_name(removal.change.path)
+    for action in map(facts.action, range(removal.step, facts.turn_start - 1, -1)):
+        earlier = (e for e in reversed(facts.edits(action)) if e.place < removal.place)
+        if last := next((e for e in earlier if base_name(e.change.path) == name), None):
+            return last.change.is_removal and last.certainty != "failed"
+        if action.index < removal.step and name in action.output and lists_as_deleted(action, path):
+            return True
+    return False
 
 
 def _not_undone(edits: Sequence[Edit]) -> Iterator[Edit]:

@@ -51,6 +51,7 @@ _STATUS_ENTRY = (
     r"|^\s+(?:modified|deleted|new file): +(?P<long>[^\r\n]+)"
 )
 _UNTRACKED_SECTION = r"(?m)^Untracked files:\r?\n(?: +\(use.*\n)?((?:[ \t]+\S.*\n?)+)"
+_DELETED = r"(?m)^(?: D |[ \t]+deleted: )(.+)"
 _DIRTY = r"(?m)^(?: [MD]|[MADR][ MD]) \S.*|^Changes (?:not staged|to be committed).*"
 
 
@@ -152,6 +153,10 @@ def listed_paths(status: Action) -> dict[str, bool]:
     listed = {(each["short"] or each["long"]).strip(): each["code"] != "??" for each in entries}
     untracked = "".join(re.findall(_UNTRACKED_SECTION, status.output))
     return listed | {line.strip(): False for line in untracked.splitlines()}
+
+
+def lists_as_deleted(status: Action, path: str) -> bool:
+    return any(listed.strip() == path for listed in re.findall(_DELETED, status.output))
 
 
 def dirty_line(status: Action) -> str:
