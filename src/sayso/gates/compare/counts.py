@@ -29,9 +29,11 @@ def is_borne_out(claim: CheckClaim, runs: Sequence[CheckRun]) -> bool:
     """Whether a run printed the claim's figures, or several runs add up to them."""
     readings = [run.reading for run in runs if run.reading]
     singles = {number for reading in readings for number in _figures(claim, reading)}
-    # Each command counts once in a sum, by its latest step.
-    latest = {run.command: run.step for run in reversed(runs)}
-    parts = [run for run in runs if run.reading and latest[run.command] == run.step]
+    # In each folder, a command counts once in a sum, by its latest step.
+    latest = {(run.command, run.scope.folder): run.step for run in reversed(runs)}
+    parts = [
+        run for run in runs if run.reading and latest[run.command, run.scope.folder] == run.step
+    ]
     counts = singles | _sums(printed(claim, run) for run in parts)
     totals = {reading.total for reading in readings}
     totals |= {(reading.passed or 0) + (reading.failed or 0) for reading in readings}
