@@ -66,6 +66,8 @@ def _paragraphs(entry: RuleEntry) -> list[str]:
 def _record(record: Record, *, blocks: bool) -> str:
     if not (record.right or record.wrong or record.warned):
         return "On real turns: it never fired."
+    if not (record.right or record.wrong):
+        return f"On real turns: it blocked none, and warned on {record.warned}."
     blocked = f"{record.right} rightly and {record.wrong} wrongly"
     if blocks:
         return f"On real turns: it blocked {blocked}, and warned on {record.warned}."
