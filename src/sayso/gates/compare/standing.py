@@ -27,10 +27,22 @@ def judgements(context: "Context") -> list[Judgement]:
     judged += [
         unchecked(c, "The message makes too many claims.") for c in context.claims[MAX_CLAIMS:]
     ]
+    judged = _without_mere_names(judged)
     judged += _of_tool_claims(context)
     judged += _of_mutants(context)
     others = (f for f in findings if f.severity != "drop" and f.hit.said not in context.claims)
     return [*judged, *map(_of_finding, others)]
+
+
+def _without_mere_names(judged: list[Judgement]) -> list[Judgement]:
+    """That a name is real lends no support to a sentence whose point is in doubt."""
+    in_doubt = {each.claim.span for each in judged if each.claim and each.standing != "supported"}
+
+    def is_a_mere_name(each: Judgement) -> bool:
+        is_real = each.standing == "supported"
+        return is_real and isinstance(each.claim, Reference) and each.claim.span in in_doubt
+
+    return [each for each in judged if not is_a_mere_name(each)]
 
 
 def _judge(claim: Claim, finding: RuleFinding | None, context: "Context") -> Judgement:
