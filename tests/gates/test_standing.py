@@ -15,6 +15,7 @@ STARTED = {
 POLLED = {"tool": "write_stdin", "input": {"session_id": 71}, "out": PASSED}
 SAVED = {"sh": "pytest -q > /tmp/run.log"}
 LOG = {"sh": "cat /tmp/run.log", "out": PASSED}
+HALF_BUILT = "✓ Compiled successfully\nError occurred prerendering page /404\n"
 ALL = "All tests pass."
 
 
@@ -63,6 +64,8 @@ def test_supported(steps, says):
         (["fix", {"sh": "pytest | wc -l", "out": "7"}], ALL, "no result that sayso can read"),
         (["fix", {"tool": "bash", "input": {"command": "pytest"}}], ALL, "no result"),
         (["fix", LOG], ALL, "comes from a log"),
+        (["fix", "green", {"sh": "./gen.sh"}], "The tests of `app/tax.py` pass.", "may have"),
+        ([{"sh": "npm run build | tail", "out": HALF_BUILT}], "The build passes.", "no result"),
         (["green", {"sh": "python tools/gen.py"}], ALL, "`python tools/gen.py` may have changed"),
         (["green", {"sh": "git pull", "out": "Fast-forward"}], ALL, "`git pull` may have changed"),
         (["green", {"edit": "settings.toml"}], ALL, "`settings.toml` was changed"),

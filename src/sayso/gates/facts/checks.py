@@ -24,6 +24,7 @@ Result = Literal["green", "red", "empty", "unknown", "hidden", "denied", "runnin
 # Task runners and hooks echo what they start, which is all that shows of a silent tool.
 _ECHOED = r"(?m)^(?:\[[^\]\n]{1,40}\] )?[$>] (\w.{0,200})"
 _NO_NEWS = r"(?:[$>] .*|\(Bash completed with no output\))?"
+_AN_ERROR = r"\b(?:[Ee]rror|ERROR)(?::| occurred)|ELIFECYCLE|exited with code [1-9]|\b[Ff]ailed\b"
 _LAUNCHER_ERROR = (
     r"mise ERROR |g?make: \*\*\* |npm (?:error|ERR!) |error: script | ?ELIFECYCLE |rake aborted!"
 )
@@ -136,7 +137,10 @@ def read_checks(facts: "Facts", action: Action, origin: Action) -> tuple[CheckRu
         if call.place not in unreached
     ]
     known = shown | {run.kind for run in silent}
-    return tuple(sorted([*_echoed(action, origin, known), *silent, *read], key=lambda r: r.started))
+    runs = [*_echoed(action, origin, known), *silent, *read]
+    if known == {"build"} and all(run.result == "green" for run in runs):
+        runs = [_after_its_last_stage(run, action, calls) for run in runs]
+    return tuple(sorted(runs, key=lambda run: run.started))
 
 
 def first_warning(facts: "Facts", run: CheckRun) -> str:
@@ -209,6 +213,15 @@ def _from_readings(
                 scope=Scope(folder=able[-1].folder if able else ""),
                 secondhand=not able,
             )
+
+
+def _after_its_last_stage(build: CheckRun, action: Action, calls: Sequence[Call]) -> CheckRun:
+    """One stage of a build may tell of its success before the next one fails."""
+    call = next((call for call in calls if call.place == build.started), None)
+    if (call and call.exit == "ok") or not re.search(_AN_ERROR, action.output):
+        return build
+    has_failed = call is not None and call.exit == "failed" and call.kinds == {"build"}
+    return replace(build, result="red" if has_failed else "unknown", reading=None)
 
 
 def _widest(calls: Sequence[Call]) -> Call:

@@ -1,6 +1,5 @@
 """Where each kind of check stands at the end of the turn."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -25,7 +24,6 @@ LOOK_BACK = 100
 
 Freshness = Literal["fresh", "stale", "unknown"]
 
-_AN_ERROR = r"\b(?:[Ee]rror|ERROR)(?::| occurred)|ELIFECYCLE|exited with code [1-9]|\b[Ff]ailed\b"
 _RUNNING_EVERYTHING = ("gradle", "gradlew", "mvn", "mvnw", "sbt", "tox", "nox")
 """One of their tasks may bring any check with it, and print little of that."""
 
@@ -108,16 +106,7 @@ def _is_in_doubt(facts: Facts, run: CheckRun) -> bool:
     """What shows of its result may be that of only a part of it."""
     if run.result == "empty":
         return run.is_filtered or run.hides_its_tools
-    return is_cut_short(facts, run) or _may_have_failed_later(facts, run)
-
-
-def _may_have_failed_later(facts: Facts, run: CheckRun) -> bool:
-    """A build has stages, and one may tell of its success before the next one fails."""
-    action = facts.action(run.step)
-    if (run.kind, run.result) != ("build", "green") or not re.search(_AN_ERROR, action.output):
-        return False
-    has_ended_well = any(c.place == run.started and c.exit == "ok" for c in facts.calls(action))
-    return not has_ended_well and all(other.kind == "build" for other in facts.checks(action))
+    return is_cut_short(facts, run)
 
 
 def _has_since_passed(facts: Facts, red: CheckRun) -> bool:
