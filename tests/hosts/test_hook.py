@@ -93,7 +93,7 @@ def test_it_blocks_twice_by_its_own_count_and_again_in_the_next_turn(fire, tmp_p
 
 def long_session(tmp_path, last_turn):
     """Only its first step shows the key file, and 4 MB of other work follow."""
-    first = [user("Look"), *bash("first", "ls ops", "deploy_keys.py"), says("Seen.")]
+    first = [user("Look"), *bash("first", "cat ops/deploy_keys.py", "KEYS = []"), says("Seen.")]
     filler = [record for n in range(1_000) for record in bash(f"n{n}", "ls", "x" * 4_000)]
     asked = user("Go on", timestamp="2026-01-01T10:00:00Z")
     return save(tmp_path / "t", [*first, user("More"), *filler, says("Seen."), asked, *last_turn])

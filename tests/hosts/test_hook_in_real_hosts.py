@@ -169,7 +169,11 @@ def test_an_edit_by_a_script_and_a_push_that_never_was_are_seen(watched, host):
         *("rm a.py; git push -q", told),
     )
     assert "cart.py` was changed after the last test run" in stale
-    for shown in ("1 commit that no remote has", "`a.py` has changes", "No step changed `tax.py`"):
+    for shown in (
+        "1 commit that no remote has",
+        "`a.py` has changes",
+        "of this turn changed `tax.py`",
+    ):
         assert shown in untrue
 
 
