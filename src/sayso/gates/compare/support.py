@@ -93,11 +93,21 @@ def _doubt_from_other_runs(match: Match, facts: Facts) -> str:
         not match.is_of_a_part or any(answers_to(n, red) for n in match.names) for red in failures
     ):
         return "Another run failed, and no later one covers it."
-    if match.claim.subject.topic == "checks":
-        latest = {run.kind: run for run in reversed(match.runs)}
-        stale = (run for run in latest.values() if run.kind != "format" and edits_after(facts, run))
-        return next((f"The last {NOUNS[run.kind]} was not on the final code." for run in stale), "")
-    return ""
+    return _doubt_of_any_kind(match, facts) if match.claim.subject.topic == "checks" else ""
+
+
+def _doubt_of_any_kind(match: Match, facts: Facts) -> str:
+    """ "All green" speaks for each kind of check that ran, and for the tests above all."""
+    latest = {run.kind: run for run in reversed(match.runs)}
+    for kind, run in latest.items():
+        if kind != "format" and edits_after(facts, run):
+            return f"The last {NOUNS[kind]} was not on the final code."
+    if match.claim.subject.tool:
+        return ""
+    doubts = [_doubt(match, run, facts) for run in match.runs if run.kind == "test"]
+    if not doubts:
+        return "It names no check, and the steps show no test run."
+    return doubts[0] if all(doubts) else ""
 
 
 def _of_bad_news_or_history(match: Match, facts: Facts) -> Judgement:
