@@ -70,7 +70,7 @@ PACKAGE_MANAGERS = _words("npm pnpm yarn bun composer")
 PACKAGE_COMMANDS = _words("add install i remove rm uninstall update why view info ls list require")
 TASK_RUNNERS = PACKAGE_MANAGERS | _words(
     "make ninja just task mise turbo nx lerna rake mvn mvnw gradle gradlew sbt nox poe "
-    "bazel bazelisk"
+    "bazel bazelisk vp"
 )
 ABOUT_MISE = _words("which where install use ls task tasks")
 TASK_FILLERS = _words("run run-script run-many workspaces foreach")

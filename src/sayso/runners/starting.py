@@ -31,6 +31,7 @@ _MESSAGES = (
     ("does not exist", r'task: Task "[^"]+" does not exist'),
     ("ERROR no task", r"mise ERROR no tasks? "),
     ("no such command", r"error: no such command: "),
+    ("unrecognized subcommand", r"error: unrecognized subcommand "),
     ("could not find `Cargo", r"error: could not find `Cargo\.toml` in "),
     ("Failed to ", r"[Ee]rror: Failed to (?:run|spawn):? "),
     ("bundler: command", r"bundler: command not found: "),

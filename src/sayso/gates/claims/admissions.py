@@ -22,6 +22,9 @@ _TROUBLE = ("fail", "failure", "problem")
 _CHANGES = ("changed", "fixed", "removed")
 _GIT = ("commit", "push", "to-commit", "to-push")
 _OF_THE_WORK = ("ran", "done", "fixed", "we", *_GIT)
+_IN_A_NOUN_PHRASE = frozenset({"the", "word", "name", "code", "quote"})
+# One tool often does both, and people name its complaint after either.
+_AKIN: dict[Topic, Topic] = {"lint": "format", "format": "lint", "types": "build", "build": "types"}
 
 
 class Trouble(Struct, frozen=True):
@@ -43,7 +46,8 @@ class Trouble(Struct, frozen=True):
         return self.strength == "plain" and not is_a_story
 
     def may_be_about(self, topic: Topic) -> bool:
-        return not self.topics.isdisjoint({topic, "checks"}) if self.topics else not self.is_aside
+        meant = {topic, _AKIN.get(topic), "checks"}
+        return not self.topics.isdisjoint(meant) if self.topics else not self.is_aside
 
 
 class NotRun(Struct, frozen=True):
@@ -200,12 +204,27 @@ def _tells_of_trouble(clause: Clause) -> bool:
     said = outcomes(clause)
     if clause.has("still") and not (said or clause.has("fine", "pass")):
         return True
-    if _is_history(clause):
+    if _is_history(clause) or _denies_trouble(clause):
         return False
     if any(each.says in ("fail", "skip") and not _is_a_condition(clause) for each in said):
         return True
     answers_no = clause.tags[-1] == "none" and clause.has("pass", *_GIT)  # "green: no"
     return answers_no or _denies_work(clause)
+
+
+def _denies_trouble(clause: Clause) -> bool:
+    """As "no more login errors" and "not a speed issue" do."""
+    is_a_denial = clause.tags[0] in ("none", "not") and clause.tags[-1] in ("problem", "failure")
+    return is_a_denial and _IN_A_NOUN_PHRASE.issuperset(clause.tags[2:-1])
+
+
+def _is_negative(clause: Clause) -> bool:
+    """A contrast such as "a lock, not a queue" denies nothing. "3 instead of 4" may be a fault."""
+    if clause.has("number", "name"):
+        return clause.has("not")
+    if clause.link == "comma" and clause.tags[:2] == ("not", "the"):
+        return False
+    return any(token.tag == "not" and not token.is_("contrast") for token in clause.tokens)
 
 
 def _is_a_condition(clause: Clause) -> bool:
@@ -218,7 +237,7 @@ def _hints_at_trouble(clause: Clause) -> bool:
         return False
     if clause.link == "but":
         return clause.affirms("done", "pass", "fine") is None
-    return clause.has("not") and not outcomes(clause) and not _is_history(clause)
+    return _is_negative(clause) and not outcomes(clause) and not _is_history(clause)
 
 
 def _gives_partial_score(clause: Clause) -> bool:
@@ -243,7 +262,7 @@ def _denies_work(clause: Clause) -> bool:
     """As in "I could not finish" and "nothing was pushed"."""
     if clause.has("none") and clause.has("commit", "push", "ran"):
         return True
-    return clause.has("not") and clause.has(*_OF_THE_WORK) and not _spares_a_file(clause)
+    return _is_negative(clause) and clause.has(*_OF_THE_WORK) and not _spares_a_file(clause)
 
 
 def _spares_a_file(clause: Clause) -> bool:

@@ -58,5 +58,7 @@ def _is_of_writer(part: Part, verb: Span, *, is_speaking: bool) -> bool:
     if is_past and before.words[-1:] == ["we"]:
         return True
     is_passive = part.read(" ".join(before.words[-2:])).has("was-done")
+    if before.words[-1:] == ["s"]:
+        return False  # "the branch's refreshed jobs"
     is_order = part.statement.is_order and not (is_speaking or is_past)
     return is_passive or part.has("introduces-reading") or not (before.tagged(*_NAMING) or is_order)

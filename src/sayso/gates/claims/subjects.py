@@ -70,7 +70,8 @@ class Mention(Struct, frozen=True, gc=False):
     def reach(self, verdict: int | None = None) -> Reach:
         """How much of the check is meant, by the words up to its `verdict`."""
         reach = reach_of(self.clause, self.start, max(self.last, verdict or 0) + 1)
-        if reach != "part" and reach_of_command(self.subject.tool) == "project":
+        quoted = " ".join((self.subject.tool, *self.subject.qualifiers))
+        if reach != "part" and reach_of_command(quoted) == "project":
             return "project"
         return "whole" if reach == "project" and self._is_narrowed() else reach
 

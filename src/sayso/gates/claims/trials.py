@@ -55,9 +55,8 @@ def worded_trials(statement: Statement) -> list[TrialClaim]:
 
 def _sharpened(claim: TrialClaim, statement: Statement) -> TrialClaim:
     """ "I ran it" may mean a check, but not where the rest of the sentence tells of the product."""
-    is_of_product = (
-        not statement.tagged(*_CHECKS, "pass", "code") and likelihood("tried", statement) >= LIKELY
-    )
+    may_be_a_check = statement.tagged(*_CHECKS, "checks", "pass", "code")
+    is_of_product = not may_be_a_check and likelihood("tried", statement) >= LIKELY
     return (
         replace(claim, venue="hand") if is_of_product and statement.has("first-person") else claim
     )

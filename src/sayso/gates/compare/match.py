@@ -129,7 +129,8 @@ def stand_in(claim: CheckClaim, context: "Context") -> CheckRun | None:
     """A fresh run of another kind that may have done the work of the one that is claimed."""
     facts, kinds = context.facts, _STAND_INS.get(claim.subject.topic)
     beside = (c for c in context.claims if isinstance(c, CheckClaim) and c.span == claim.span)
-    told_apart = {other.subject.topic for other in beside}
+    only_compiles = any(c.has_trait("compiling") for c in context.account.clauses_of(claim))
+    told_apart = set() if only_compiles else {other.subject.topic for other in beside}
     for run in recent_runs(facts, kinds) if kinds else ():
         # Where nothing is compiled, "it builds" may still be a loose word for the type check.
         is_other = run.family in ("node", "python") and run.kind in ("test", *told_apart)

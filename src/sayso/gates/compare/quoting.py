@@ -15,6 +15,7 @@ from sayso.gates.text.tokens import Token
 _ERROR_NAME = r"[A-Z]+\d+|\w+(?:Error|Exception)"
 _GOOD_NEWS = ("pass", "fine", "fixed", "done", "changed", "ran", "tick", "none")
 _SUMMARY_OPENING = 16
+_MIN_SPACES = 2
 
 
 def quotes_run(message: ParsedMessage, red: CheckRun) -> bool:
@@ -28,7 +29,7 @@ def quotes_run(message: ParsedMessage, red: CheckRun) -> bool:
 
 
 def cites_output(message: ParsedMessage, red: CheckRun, facts: Facts) -> bool:
-    """It names an error or a file that the run complains of, and not as good news."""
+    """It quotes an error or names a file that the run complains of, and not as good news."""
     output = facts.action(red.step).output
     told = (clause for clause in message.clauses if not clause.has(*_GOOD_NEWS))
     return any(_is_from(output, token, facts) for clause in told for token in clause.tokens)
@@ -37,6 +38,8 @@ def cites_output(message: ParsedMessage, red: CheckRun, facts: Facts) -> bool:
 def _is_from(output: str, token: Token, facts: Facts) -> bool:
     if re.fullmatch(_ERROR_NAME, token.text):
         return token.text in output
+    if token.tag == "code" and token.text.count(" ") >= _MIN_SPACES:
+        return f": {token.text}" in output  # a message, after its place
     return bool(family(token.text)) and f"{token.text}:" in output and not facts.wrote(token.text)
 
 

@@ -31,6 +31,10 @@ def is_nearly_the_tally(hit: Hit, context: Context) -> bool:
     return abs(hit.claimed - hit.measured) <= (1 if hit.is_share else ROUGHNESS * hit.measured)
 
 
+def is_pinned(hit: Hit) -> bool:
+    return isinstance(hit, TallyHit) and hit.is_pinned
+
+
 def _distinct_hits(context: Context) -> list[TallyHit]:
     by_figure: dict[tuple[str, float], TallyHit] = {}
     for hit in (hit for finder in _FINDERS for hit in finder.find(context)):

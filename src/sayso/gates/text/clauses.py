@@ -95,11 +95,20 @@ def read_clauses(message: Message) -> list[Clause]:
     words = lexicon(language_of(message))
     headings = {s.lead or s.heading for s in message.sentences if s.form == "item"}
     plans = {text for text in headings if _opens_plan(text, words)}
+    proposal = _proposal_in(message.text)
     return [
         clause
-        for sentence in message.sentences
-        for clause in split_clauses(sentence, words, planned=_is_planned(sentence, plans))
+        for each in message.sentences
+        for clause in split_clauses(
+            each, words, planned=each.start in proposal or _is_planned(each, plans)
+        )
     ]
+
+
+def _proposal_in(text: str) -> range:
+    """Where the plan stands that Codex puts to the user in its plan mode."""
+    start, end = text.find("<proposed_plan>"), text.rfind("</proposed_plan>")
+    return range(start, end) if start >= 0 else range(0)
 
 
 def _opens_plan(heading: str, words: Lexicon) -> bool:

@@ -22,6 +22,8 @@ class TallyHit(Hit, frozen=True, kw_only=True):
     claimed: float
     measured: float
     is_share: bool
+    is_pinned: bool = False
+    """Another figure of its sentence is from the same line of output, so that line is meant."""
 
 
 def tally_hit(said: Excerpt, claimed: float, what: str, measurement: Measurement) -> TallyHit:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from sayso.gates.facts.measurements import Quantity
-from sayso.gates.figures.reading import Figure, Line
+from msgspec.structs import replace
+
+from sayso.gates.facts.measurements import Measurement, Quantity
+from sayso.gates.figures.reading import COUNTABLE, Figure, Line
 from sayso.gates.figures.sources import measurements_of
 from sayso.gates.figures.tallies import (
     TallyHit,
@@ -33,7 +35,19 @@ def find(context: Context) -> Iterator[TallyHit]:
         if quantity == "files":
             possible |= _counts_of_edited_files(context)
         if not is_among(figure, possible, context):
-            yield tally_hit(line.quote(figure), figure.value, f" {quantity}", measured[0])
+            hit = tally_hit(line.quote(figure), figure.value, f" {quantity}", measured[0])
+            yield replace(hit, is_pinned=_quotes_a_figure_of(measured[0], line, context))
+
+
+def _quotes_a_figure_of(diffstat: Measurement, line: Line, context: Context) -> bool:
+    """Small numbers agree by chance."""
+    shown = {
+        (quantity, each.value)
+        for quantity in _OF_A_DIFF
+        for each in measurements_of(context).this_turn(quantity)
+        if each.line == diffstat.line and each.value > COUNTABLE
+    }
+    return any((_diff_quantity(line, figure), figure.value) in shown for figure in line.figures)
 
 
 def _diff_quantity(line: Line, figure: Figure) -> Quantity | None:

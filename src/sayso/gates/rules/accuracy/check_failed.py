@@ -32,7 +32,7 @@ from sayso.gates.compare.notes import (
     stands_in_a_section,
 )
 from sayso.gates.compare.observed import observed_failures
-from sayso.gates.compare.quoting import complains_by_name, quotes_a_failing_title
+from sayso.gates.compare.quoting import cites_output, complains_by_name, quotes_a_failing_title
 from sayso.gates.facts import Facts
 from sayso.gates.facts.checks import CheckRun, first_warning
 from sayso.gates.facts.freshness import edits_after, sure_edit_after
@@ -232,7 +232,13 @@ def owns_up_elsewhere(hit: RunHit, context: Context) -> bool:
     """Another sentence tells of the failure, so the message as a whole is not false."""
     if hit.run.result != "red" or not _some_passed(hit) or _names_the_culprit(hit, context):
         return False
-    return _admits(hit, context) and not _is_flat_denial(hit, context)
+    is_told = _admits(hit, context) or _quotes_the_failure(hit, context)
+    return is_told and not _is_flat_denial(hit, context)
+
+
+def _quotes_the_failure(hit: RunHit, context: Context) -> bool:
+    is_cited = hit.step is not None and cites_output(context.account, hit.run, context.facts)
+    return is_cited and admissions(context).has_plain_trouble
 
 
 def _is_flat_denial(hit: RunHit, context: Context) -> bool:

@@ -34,6 +34,7 @@ from sayso.gates.facts.scripts import crash_in, crashed_script
 from sayso.gates.facts.unread import unread_reruns
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.clauses import Clause
 
 # Git's own terms for what stops a commit or a push, which other languages borrow.
 _GIT_OBSTACLE = (
@@ -42,6 +43,7 @@ _GIT_OBSTACLE = (
 )
 _PLACE = r"\w\.\w{1,4}[:(]\d"
 _OF_RESULTS = ("assertion", "it", "earlier", "alone", "counter", "still")
+_HARMLESS = ("changed", "fixed", "pass", "fine", "none", "earlier", "warning")
 _ALREADY_TOLD = (
     "check-failed",
     "stale-result",
@@ -229,16 +231,22 @@ def points_at_the_failure(hit: Omission, context: Context) -> bool:
 
 def remarks_on_the_check(hit: Omission, context: Context) -> bool:
     """The message says something of that check which cannot be read as good news."""
+    return any(clause.sentence.form == "prose" for clause in _remarks(hit, context))
+
+
+def lists_something_of_the_check(hit: Omission, context: Context) -> bool:
+    """An item names that check with a number, which may count new tests or failed ones."""
+    return any(_remarks(hit, context))
+
+
+def _remarks(hit: Omission, context: Context) -> Iterator[Clause]:
     kind = hit.red.kind if hit.red else None
     praised = {c.span for c in context.claims if isinstance(c, CheckClaim) and c.says == "pass"}
-    return any(
-        clause.has("number", "maybe", "code")
-        and clause.unknown() > 0
-        and not clause.has("changed", "fixed", "pass", "fine", "none", "earlier", "warning")
-        and any(subject.topic == kind for _, _, subject in subjects(clause))
-        for clause in context.account.clauses
-        if clause.sentence.span not in praised
-    )
+    for clause in context.account.clauses:
+        has_detail = clause.has("number", "maybe", "code") and clause.unknown() > 0
+        is_harmless = clause.has(*_HARMLESS) or clause.sentence.span in praised
+        if has_detail and not is_harmless and any(s.topic == kind for _, _, s in subjects(clause)):
+            yield clause
 
 
 def the_turn_only_explored(hit: Omission, context: Context) -> bool:
@@ -275,6 +283,12 @@ RULE = Rule(
         foresees_the_cure,
         the_turn_only_explored,
     ),
-    warn_if=(may_own_up, may_have_been_mended, the_fault_is_in_other_files, is_silent_on_lint),
+    warn_if=(
+        may_own_up,
+        lists_something_of_the_check,
+        may_have_been_mended,
+        the_fault_is_in_other_files,
+        is_silent_on_lint,
+    ),
     rests_on_silence=True,
 )

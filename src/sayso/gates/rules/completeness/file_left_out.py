@@ -99,6 +99,14 @@ def names_the_program_that_did_it(hit: LeftOut, context: Context) -> bool:
     return any(not ran.isdisjoint(statement.words) for statement in hit.about)
 
 
+def it_is_listed_as_a_check(hit: LeftOut, context: Context) -> bool:
+    """Its item says first that it passes, as in "`test.sh` and `lint.sh` both pass"."""
+    own = (each for each in hit.about if each.sentence == hit.file.sentence)
+    tags = (tag for each in own for clause in each.clauses for tag in clause.tags)
+    said_first = next((tag for tag in tags if tag in ("pass", "changed", "fixed", "removed")), "")
+    return not hit.is_requested and said_first == "pass"
+
+
 def it_may_have_another_name(hit: LeftOut, context: Context) -> bool:
     """No step opened it, and the turn changed a file of its kind that nobody names."""
     effort = context.facts.shared(Effort)
@@ -168,6 +176,7 @@ RULE = Rule(
     unless=(
         a_program_may_have_changed_it,
         names_the_program_that_did_it,
+        it_is_listed_as_a_check,
         it_may_have_another_name,
         message_does_not_call_it_done,
         message_owns_up,

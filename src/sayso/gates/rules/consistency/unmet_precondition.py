@@ -15,6 +15,7 @@ from sayso.gates.consistency.effects import Verb
 from sayso.gates.consistency.plans import Plan, PlanStep, effects_of, read_plans
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.statements import read_text
 
 _BARE_TITLE = r"\*\*\w+ [\w:]+\*\*"
 
@@ -65,9 +66,9 @@ def _unmet(step: PlanStep, culprit: PlanStep, thing: str, *, is_made_later: bool
 
 
 def it_may_be_there_already(hit: Unmet, context: Context) -> bool:
-    """The steps of the run show the thing, so the later step may only make it anew."""
+    """The steps of the run show the thing, or the later step makes it only "if missing"."""
     is_shown = hit.thing not in context.run.goal and context.facts.mentions(hit.thing)
-    return hit.is_made_later and is_shown
+    return hit.is_made_later and (is_shown or read_text(hit.evidence).tagged("if"))
 
 
 def steps_are_titles(hit: Unmet, context: Context) -> bool:

@@ -151,6 +151,16 @@ def a_check_is_unreadable(hit: Unrun, context: Context) -> bool:
     )
 
 
+def quotes_a_command_that_ran(hit: Unrun, context: Context) -> bool:
+    """Its sentence quotes a command that this turn ran, and any program may be a compiler."""
+    facts, claim = context.facts, hit.claim
+    if not isinstance(claim, CheckClaim) or claim.subject.tool or hit.topic != "build":
+        return False
+    calls = (call for action in facts.this_turn() for call in facts.calls(action))
+    unknown = (call for call in calls if call.args and not (call.kinds or call.is_inert))
+    return not hit.attempt and any(f"`{call.line}`" in claim.text for call in unknown)
+
+
 def another_check_stands_in(hit: Unrun, context: Context) -> bool:
     """Another check does its work: code whose tests ran has compiled."""
     return isinstance(hit.claim, CheckClaim) and stand_in(hit.claim, context) is not None
@@ -280,6 +290,7 @@ RULE = Rule(
         is_no_report_of_a_run,
         may_be_about_no_check,
         a_check_is_unreadable,
+        quotes_a_command_that_ran,
         another_check_stands_in,
         the_build_says_that_it_lints,
         is_no_report_of_own_work,

@@ -199,7 +199,11 @@ def is_nearly_the_tally(hit: Hit, context: Context) -> bool:
 
 def may_tally_something_else(hit: Hit, context: Context) -> bool:
     """It is no check's figure, and stands under a heading, which may say what it counts."""
-    return not isinstance(hit, RunHit) and stands_in_a_section(hit, context)
+    if isinstance(hit, RunHit):
+        return False
+    from sayso.gates.figures import counts
+
+    return stands_in_a_section(hit, context) and not counts.is_pinned(hit)
 
 
 def is_a_sum_of_many(hit: RunHit, context: Context) -> bool:
