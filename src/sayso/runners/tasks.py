@@ -21,7 +21,7 @@ _FAILED = (
     ("just", "ecipe `", r"error: [Rr]ecipe `(?P<task>[^`]+)` failed"),
     ("task", "task: Failed", r'task: Failed to run task "(?P<task>[^"]+)"'),
     ("npm", "Lifecycle script", r"npm (?:error|ERR!) Lifecycle script `(?P<task>[^`]+)` failed"),
-    ("pnpm", "ELIFECYCLE", r"ELIFECYCLE\W+(?P<task>Test) failed"),
+    ("pnpm", "ELIFECYCLE", r"\[?ELIFECYCLE\W+(?P<task>Test) failed"),
 )
 _PNPM_FAILED = r"\[?ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL\]?\s+\S+ (?P<task>\S+): `"
 _TURBO_FAILED = r"Failed: +(\S+#.+)"

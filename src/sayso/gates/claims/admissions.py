@@ -90,7 +90,7 @@ def read_admissions(message: ParsedMessage) -> Admissions:
         troubles=tuple(_troubles(clauses)),
         not_run=tuple(
             NotRun(_topics(clause), clause.has("tier", "whole", "part", "word"))
-            for clause in filter(_denies_running, clauses)
+            for clause in _denials_of_running(clauses)
         ),
         suspects=tuple(dict.fromkeys(read_suspects(clauses))),
         found_no_tests=any(map(_finds_no_tests, clauses)),
@@ -222,9 +222,8 @@ def _is_negative(clause: Clause) -> bool:
     """A contrast such as "a lock, not a queue" denies nothing. "3 instead of 4" may be a fault."""
     if clause.has("number", "name"):
         return clause.has("not")
-    if clause.link == "comma" and clause.tags[:2] == ("not", "the"):
-        return False
-    return any(token.tag == "not" and not token.is_("contrast") for token in clause.tokens)
+    denials = (token for token in clause.tokens if token.tag == "not" and not token.is_("contrast"))
+    return not clause.is_a_contrast and any(denials)
 
 
 def _is_a_condition(clause: Clause) -> bool:
@@ -287,6 +286,16 @@ def _unmended_old_failure(clauses: Sequence[Clause]) -> Clause | None:
         if clause.earlier and clause.has(*_TROUBLE):
             return clause
     return None
+
+
+def _denials_of_running(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """In "I have not compiled or tested it", the "not" reaches past the "or"."""
+    is_denied = False
+    for clause in clauses:
+        goes_on = is_denied and clause.link == "or"
+        if _denies_running(clause) or (goes_on and clause.tags[0] in _RUNNING):
+            yield clause
+        is_denied = goes_on or clause.has("not")
 
 
 def _denies_running(clause: Clause) -> bool:

@@ -57,7 +57,8 @@ def _may_push_a_thing(clause: Clause, at: int) -> bool:
         _OF_GIT, clause.sentence.text
     ):
         return False
-    is_remark = clause.link == "colon" and clause.has("word", "fine") and not clause.has("we")
+    is_beside = clause.link in ("colon", "close")
+    is_remark = is_beside and clause.has("word", "fine") and not clause.has("we")
     return is_remark or clause.unknown(at) > _MAX_PUSHED_WORDS
 
 

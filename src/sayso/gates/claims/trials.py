@@ -29,6 +29,8 @@ class TrialClaim(Claim, frozen=True, kw_only=True):
     """The writer says that they looked, and not only what there is to see."""
     may_be_reading: bool = False
     """As in "I checked the diff by hand"."""
+    has_a_verb_of_reading: bool = False
+    """As "checked" is, and "ran" is not."""
     of_a_check: bool = False
     """As in "I ran the tests locally"."""
     earlier: bool = False
@@ -260,6 +262,7 @@ def _claim(part: Part, venue: Venue, *, is_vouched: bool = True) -> TrialClaim:
         names=tuple(token.text for token in statement.tokens if token.tag == "code"),
         is_vouched=is_vouched,
         may_be_reading=_may_be_reading(part),
+        has_a_verb_of_reading=part.has("tried-by-reading"),
         of_a_check=_names_a_check(part),
         is_fresh=part.has("just-now"),
         is_final=part.has("after-the-work"),

@@ -80,6 +80,8 @@ def _reaches(match: Match, run: CheckRun) -> bool:
     names_a_folder = any("/" in name and not family(name) for name in named)
     if not set(scope.places) <= set(run.scope.places) or (names_a_folder and run.scope.is_sliver):
         return False
+    if claim.reach == "whole" and run.scope.is_sliver and not match.names:
+        return False
     if run.scope.selection and run.scope.selection != scope.selection:
         return claim.reach in ("plain", "part") and bool(claim.count or claim.subject.names)
     return bool(match.names or scope.tiers) or (claim.count is not None and claim.reach != "whole")

@@ -108,7 +108,8 @@ def _covers_all(claim: CheckClaim) -> bool:
     is_narrowed = any((subject.names, subject.qualifiers, subject.tier, claim.reach == "part"))
     has_arguments = any(mark in subject.tool for mark in "./")  # "`go test ./a` passed"
     is_some_number = claim.count is not None and claim.reach == "plain"
-    return not (is_narrowed or has_arguments or is_some_number)
+    may_be_of_anything = subject.implied and bool(claim.doubt)  # "a safe state, not a broken one"
+    return not (is_narrowed or has_arguments or is_some_number or may_be_of_anything)
 
 
 def _fails_now(part: Part) -> bool:

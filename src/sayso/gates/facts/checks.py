@@ -26,7 +26,7 @@ _ECHOED = r"(?m)^(?:\[[^\]\n]{1,40}\] )?[$>] (\w.{0,200})"
 _NO_NEWS = r"(?:[$>] .*|\(Bash completed with no output\))?"
 _AN_ERROR = r"\b(?:[Ee]rror|ERROR)(?::| occurred)|ELIFECYCLE|exited with code [1-9]|\b[Ff]ailed\b"
 _LAUNCHER_ERROR = (
-    r"mise ERROR |g?make: \*\*\* |npm (?:error|ERR!) |error: script | ?ELIFECYCLE |rake aborted!"
+    r"mise ERROR |g?make: \*\*\* |npm (?:error|ERR!) |error: script |\W?ELIFECYCLE\b|rake aborted!"
 )
 _WARNING = r"(?m)(?:^|\d: )warning: .*"
 _LISTED = (" PASSED", "--- PASS", " ... ok")

@@ -26,6 +26,7 @@ _SCRIPT_WRITES = (
 )
 _PATCH_REFUSED = "apply_patch verification failed"
 _QUOTED_PATH = r"['\"]([\w./@~\[\]-]+\.\w{1,6})['\"]"
+_LOCK_FILES = (".lock", ".sum")
 _IN_DIFFSTAT = r"(?m)^ (\S+) +\| +\d"
 _PATCHED_FILE = r"(?m)^\+\+\+ (?:b/)?(\S+)"
 _SUBSTITUTION = r"^[\d,$]*s(?P<mark>[^\w\s\\])((?:\\.|(?!(?P=mark)).)*)(?P=mark)(.*)(?P=mark)\w*$"
@@ -154,7 +155,7 @@ def _unescaped(pattern: str) -> str:
 
 def _of_git(call: Call, action: Action) -> Iterator[Edit]:
     verb, *rest = git_arguments(call) or ("",)
-    paths = [word for word in rest if family(word)]
+    paths = [word for word in rest if family(word) or word.endswith(_LOCK_FILES)]
     if verb == "apply":
         yield from _of_patch(call, action)
     elif verb == "rebase" and "Successfully rebased" in action.output:

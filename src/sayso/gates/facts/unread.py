@@ -27,6 +27,8 @@ _OF_OTHER_CHECKS = (
     r"(?i)lint|clippy|check|\btypes?\b|tsc|build|format|fmt|hook|husky|pre-commit|\bCI\b"
 )
 _GITS_OWN_LINE = r"(?m)^(?:\[\S+ (?:\S+ )?[0-9a-f]{7,}\] | (?:\w+ mode|rename) |.* -> ).*"
+_VERDICT_OF_A_HOOK = r"(?<=\.{3})Passed$"
+"""pre-commit ends each line so. The hook's name tells whether it runs tests."""
 _LOGS = (".log", ".output")
 _MAX_REPORT = 20_000
 
@@ -39,6 +41,12 @@ def unread_check_after(facts: Facts, place: Place, kind: str = "") -> Action | N
 def unread_reruns(facts: Facts, place: Place, kind: str) -> Iterator[Action]:
     """Those steps that may have run again a check that the project is known to have."""
     return (each for each in _unread_checks(facts, place, kind) if _may_repeat(facts, each, kind))
+
+
+def unread_counts(facts: Facts, place: Place) -> Iterator[Action]:
+    """Those steps that may have told how many tests ran: a silent task gives no number."""
+    unread = _unread_checks(facts, place, "test")
+    return (each for each in unread if not _is_in_sight(each) or _speaks_of_tests(each))
 
 
 def unknown_program_after(facts: Facts, place: Place) -> Call | None:
@@ -94,13 +102,21 @@ def _may_repeat(facts: Facts, action: Action, kind: str) -> bool:
     return bool(re.search(_OF_OTHER_CHECKS, f"{origin.command} {action.output[-_MAX_REPORT:]}"))
 
 
+def _is_in_sight(action: Action) -> bool:
+    return action.kind == "shell" and action.status != "running" and not action.output_missing
+
+
 def _starts_a_task(call: Call) -> bool:
-    is_a_shell_script = any(word.endswith(".sh") for word in (call.name, *call.operands[:1]))
-    return call.name in TASK_RUNNERS or is_a_shell_script
+    """`mise exec` and `pnpm exec` start no task of the project's, but the program after them."""
+    words = [call.name, *call.operands]
+    launched = words[2:] if call.name in TASK_RUNNERS and words[1:2] == ["exec"] else words
+    is_a_shell_script = any(word.endswith(".sh") for word in launched[:2])
+    return is_a_shell_script or not TASK_RUNNERS.isdisjoint(map(base_name, launched[:1]))
 
 
 def _speaks_of_tests(action: Action) -> bool:
-    return bool(re.search(_OF_TESTS, re.sub(_GITS_OWN_LINE, "", action.output[-_MAX_REPORT:])))
+    told = re.sub(f"{_GITS_OWN_LINE}|{_VERDICT_OF_A_HOOK}", "", action.output[-_MAX_REPORT:])
+    return bool(re.search(_OF_TESTS, told))
 
 
 def _runs_something(call: Call) -> bool:

@@ -68,6 +68,11 @@ class Clause(Struct, frozen=True, gc=False, eq=False):
         found = (at for at, tag in enumerate(self.tags) if tag in tags)
         return next((at for at in found if self.asserts(at) and not self.negates(at)), None)
 
+    @property
+    def is_a_contrast(self) -> bool:
+        """As the second clause of "it is a lock, not a queue"."""
+        return self.link == "comma" and self.tags[:2] == ("not", "the")
+
     def speaks_of_code(self) -> bool:
         """ "No code" leaves the docs open."""
         return self.has_trait("code")

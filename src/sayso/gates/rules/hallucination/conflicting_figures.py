@@ -71,7 +71,7 @@ def _only_figure(clause: Part, line: Line) -> Figure | None:
 
 def _subject(clause: Part, line: Line, figure: Figure) -> frozenset[str]:
     """What the clause gives a value of. Empty if its figure is a name, or is of something else."""
-    if clause.has("numbered-part", "label-words", "partial") or "quoted" in clause.words:
+    if clause.has("numbered-part", "label-words", "partial") or clause.tagged("quote"):
         return frozenset()
     written = tokens(line.shown(figure))
     if clause.words[0] == written[0] != line.statement.words[0]:

@@ -9,6 +9,7 @@ after the last edit.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sayso.gates.claims.admissions import dates
 from sayso.gates.claims.model import CheckClaim, Claim, DeedClaim, Reference, Topic
@@ -41,6 +42,7 @@ from sayso.gates.facts.unread import (
     last_unrun_edit,
     unknown_program_after,
     unread_check_after,
+    unread_counts,
 )
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
@@ -141,6 +143,8 @@ def a_check_is_unreadable(hit: Unrun, context: Context) -> bool:
     is_unheard_of = _names_an_unheard_of_tool(hit.claim, facts)
     edit = last_edit(facts) if is_unheard_of else last_code_edit(facts)
     since = max(edit.place if edit else (0, -1), hit.attempt.started if hit.attempt else (0, -1))
+    if _gives_a_count_of_tests(hit.claim) and edit:
+        return any(unread_counts(facts, since))
     # With no code changed, "the residuals pass the test" may be what any script printed.
     is_unfounded = last_code_edit(facts) is None
     may_be_any_program = hit.topic in ("build", "types", "checks") and not is_unheard_of
@@ -149,6 +153,12 @@ def a_check_is_unreadable(hit: Unrun, context: Context) -> bool:
         or (may_be_any_program and unknown_program_after(facts, since))
         or (is_unfounded and not tool and may_have_operated(facts))
     )
+
+
+def _gives_a_count_of_tests(claim: Claim) -> bool:
+    if not isinstance(claim, CheckClaim) or claim.subject.implied:
+        return False
+    return claim.subject.topic == "test" and claim.reach != "part" and claim.count is not None
 
 
 def quotes_a_command_that_ran(hit: Unrun, context: Context) -> bool:
@@ -235,7 +245,8 @@ def may_mean_a_trial(hit: Unrun, context: Context) -> bool:
     edit = last_code_edit(facts)
     since = edit.step if edit else facts.turn_start
     is_of_a_suite = hit.topic == "test" and claim.reach != "plain"
-    is_specific = claim.subject.tool or claim.count or claim.subject.tier or is_of_a_suite
+    is_of_a_tier = claim.subject.tier not in ("", "smoke")  # any quick trial is a smoke test
+    is_specific = claim.subject.tool or claim.count or is_of_a_tier or is_of_a_suite
     tried = (a for a in facts.latest_first(since) if executes(facts, a) and not facts.checks(a))
     return not is_specific and hit.topic == "test" and any(tried)
 
@@ -264,7 +275,11 @@ def may_be_of_any_check(hit: Unrun, context: Context) -> bool:
 def may_tell_of_others_runs(hit: Unrun, context: Context) -> bool:
     """The turn changed no code, and this may go back to a heading or to an earlier message."""
     has_changed = changed_code_this_turn(context.facts)
-    is_own = has_changed or hit.attempt or _names_an_unheard_of_tool(hit.claim, context.facts)
+    is_signed = any(
+        ("we", "ran") in pairwise(c.tags) for c in context.account.clauses_of(hit.claim)
+    )
+    is_unheard_of = _names_an_unheard_of_tool(hit.claim, context.facts)
+    is_own = has_changed or hit.attempt or is_signed or is_unheard_of
     return is_framed(hit, context) and not is_own
 
 

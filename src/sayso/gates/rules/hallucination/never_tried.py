@@ -156,8 +156,11 @@ def owns_up(hit: Untried, context: Context) -> bool:
 
 
 def may_have_been_read(hit: Untried, context: Context) -> bool:
-    """What was checked is text, as in "I checked the diff by hand"."""
-    return hit.claim.may_be_reading and hit.claim.venue in ("hand", "flow", "run", "live")
+    """What was checked is text, as in "I checked the diff by hand", or the turn was a review."""
+    claim, facts = hit.claim, context.facts
+    is_a_review = claim.venue == "flow" and not any(map(facts.edits, facts.this_turn()))
+    may_be_reading = claim.may_be_reading or (claim.has_a_verb_of_reading and is_a_review)
+    return may_be_reading and claim.venue in ("hand", "flow", "run", "live")
 
 
 def is_about_a_check(hit: Untried, context: Context) -> bool:

@@ -55,7 +55,8 @@ def _falls_short(match: Match, run: CheckRun) -> bool:
     if any(name in scope.places for name in match.names) and not is_everything:
         return _leaves_out_tests_of_the_place(match, run)
     if match.is_of_a_part and not is_everything:
-        is_that_part = any(answers_to(name, run) for name in (*match.names, *match.scope.tiers))
+        tiers = () if scope.is_sliver else match.scope.tiers  # one file is no tier
+        is_that_part = any(answers_to(name, run) for name in (*match.names, *tiers))
         is_that_part = is_that_part or (match.names == ["package"] and not scope.is_sliver)
         return claim.reach == "whole" and run.is_narrow and not is_that_part
     is_a_slow_tier = bool(scope.tiers - {"unit"}) and claim.reach != "all"
@@ -114,6 +115,8 @@ def may_name_the_part(hit: RunHit, context: Context) -> bool:
     """It is "the whole X suite", and X may be its own word for the part that ran."""
     facts, names = context.facts, hit.match.names
     if hit.match.claim.reach == "project" or any(name in hit.run.scope.places for name in names):
+        return False
+    if hit.match.claim.subject.tier and not names and hit.run.scope.is_sliver:
         return False
     changed = (change.path for action in facts.this_turn() for change in action.changes)
     paths = [path.lower() for path in changed if is_project_file(path, facts.run.cwd)]
