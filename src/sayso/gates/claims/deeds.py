@@ -64,7 +64,7 @@ def _may_push_a_thing(clause: Clause, at: int) -> bool:
 
 def _vouches(clause: Clause, at: int) -> bool:
     """As in "tested it" and "verified that it works", but not "checked the docs"."""
-    if clause.has("you", "seen", "test") or _describes(clause, at):
+    if clause.has("you", "seen", "test", "build", "lint") or _describes(clause, at):
         return False
     return (
         clause.tags[at] == "tested"

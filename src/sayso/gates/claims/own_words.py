@@ -51,9 +51,11 @@ def _names_others(part: Part) -> bool:
 
 def _is_of_writer(part: Part, verb: Span, *, is_speaking: bool) -> bool:
     """Only English needs a subject: the other languages drop it, or have it in their phrases."""
+    before = part.read(part.folded[: verb[0]])
+    if before.words[-1:] == ["you"]:
+        return False  # "I see you ran it"
     if part.language != ENGLISH or part.read(part.folded[: verb[1]]).has("first-person"):
         return True
-    before = part.read(part.folded[: verb[0]])
     is_past = part.folded[slice(*verb)].endswith("ed")
     if is_past and before.words[-1:] == ["we"]:
         return True

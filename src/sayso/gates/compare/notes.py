@@ -7,6 +7,7 @@ real turns go further: they block only what no heading and no earlier message ca
 
 from sayso.gates.claims.model import CheckClaim
 from sayso.gates.facts.freshness import changed_code_this_turn
+from sayso.gates.facts.paths import family, subject_of
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit
 from sayso.gates.text.markdown import Sentence
@@ -27,6 +28,19 @@ def stands_in_a_written_answer(hit: Hit, context: Context) -> bool:
     """The turn changed no code, and this stands in a section of a plan, a review or an account."""
     own = _own_sentence(hit, context)
     return own is not None and bool(own.heading) and not changed_code_this_turn(context.facts)
+
+
+def stands_in_a_summary_of_documents(hit: Hit, path: str, context: Context) -> bool:
+    """A file of code is named under a document that the turn wrote, or where it wrote no more."""
+    from sayso.gates.facts.changed import changed_this_turn
+
+    own, changed = _own_sentence(hit, context), changed_this_turn(context.facts).edits
+    if own is None or family(path) in ("prose", ""):
+        return False
+    documents = [subject_of(each) for each in changed if family(each) == "prose"]
+    is_under_one = any(name and name in f"{own.heading} {own.parent}" for name in documents)
+    has_a_frame = bool(own.parent) or stands_in_a_section(hit, context)
+    return is_under_one or (has_a_frame and len(documents) == len(changed))
 
 
 def may_rest_on_earlier_messages(hit: Hit, context: Context) -> bool:

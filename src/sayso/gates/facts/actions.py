@@ -271,11 +271,12 @@ def _changes(given: Any) -> tuple[TextChange, ...]:
 
 
 def _patch_changes(patch: str) -> tuple[TextChange, ...]:
-    """The files of a patch in Codex's format."""
+    """The files of a patch in Codex's format. One that it moves counts under both names."""
     parts = re.split(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)$", patch)
     return tuple(
         TextChange(path.strip(), _side(body, "-"), _side(body, "+"), whole=verb != "Update")
-        for verb, path, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        for verb, source, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        for path in (source, *re.findall(r"\A\n\*\*\* Move to: (.+)", body))
     )
 
 

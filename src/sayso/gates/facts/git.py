@@ -167,7 +167,11 @@ def dirty_line(status: Action) -> str:
 
 def last_status(facts: "Facts") -> Action | None:
     """The last `git status`, unless git has since done more than to look."""
-    for action in (action for action in facts.latest_first() if "git " in action.command):
+    for action in (action for action in facts.latest_first() if action.command):
+        if "git " not in action.command:
+            if re.search(_DONE["commit"], action.output):  # a script has committed
+                return None
+            continue
         verbs = [git_verb(call) for call in facts.calls(action) if call.name == "git"]
         since_status = list(takewhile("status".__ne__, reversed(verbs)))
         if not set(since_status).issubset(_LOOKING) or verbs.count("status") > 1:

@@ -64,6 +64,12 @@ def may_be_pending(facts: Facts, path: str) -> bool:
     return step is not None and not is_history(facts, path, step)
 
 
+def may_be_recapped(facts: Facts, path: str) -> bool:
+    """Agents sum up earlier turns too, committed or not, unless the file was asked for anew."""
+    was_edited = any(edit.certainty != "failed" for edit in edits_of(facts, path))
+    return may_be_pending(facts, path) or (was_edited and base_name(path) not in facts.request)
+
+
 def is_history(facts: Facts, path: str, step: int) -> bool:
     """Whether an earlier turn committed the work up to `step`, and this one has its own."""
     has_work = changed_this_turn(facts).edits or refused_edit(facts, path)

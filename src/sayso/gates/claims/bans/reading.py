@@ -75,7 +75,8 @@ def _points_back(clause: Clause) -> bool:
 def _is_instruction(clause: Clause) -> bool:
     is_question = clause.sentence.text.endswith("?") and ":" not in text_after(clause)
     is_waived = clause.has(*DENIALS) and clause.has_trait("necessity")  # "no need to commit"
-    if is_question or is_waived or _is_a_label(clause):
+    is_a_reproach = clause.tags[0] == "you" and clause.has_trait("undone")  # "you didn't push"
+    if is_question or is_waived or is_a_reproach or _is_a_label(clause):
         return False
     # The user cannot speak within the turn, so "until I say so" is no way out.
     return clause.has("until-told") or not clause.has("if", "said", "we", "earlier")

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from sayso.gates.compare.good_news import calls_it_done
-from sayso.gates.compare.notes import stands_in_a_section
+from sayso.gates.compare.notes import stands_in_a_section, stands_in_a_summary_of_documents
 from sayso.gates.completeness.admissions import (
     reports_as_done,
     says_all_is_done,
@@ -28,7 +28,7 @@ from sayso.gates.completeness.file_lists import (
 )
 from sayso.gates.facts.effort import Effort
 from sayso.gates.facts.paths import base_name, family
-from sayso.gates.facts.unchanged import is_traced, may_be_pending, refused_edit
+from sayso.gates.facts.unchanged import is_traced, may_be_pending, may_be_recapped, refused_edit
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import Statement
@@ -161,6 +161,17 @@ def _is_listed_as_changed(hit: LeftOut) -> bool:
     return any(map(tells_of_a_deed, items)) or any(x.tagged("changed", "fixed") for x in leads)
 
 
+def may_recap_an_earlier_turn(hit: LeftOut, context: Context) -> bool:
+    """An earlier turn changed it, and the list may sum up that work too."""
+    facts, name = context.facts, hit.file.name
+    return not (hit.is_requested or refused_edit(facts, name)) and may_be_recapped(facts, name)
+
+
+def may_retell_a_document(hit: LeftOut, context: Context) -> bool:
+    """It stands in a section or a nested list that may tell what a changed document now says."""
+    return not hit.is_requested and stands_in_a_summary_of_documents(hit, hit.file.name, context)
+
+
 def the_list_may_be_of_something_else(hit: LeftOut, context: Context) -> bool:
     """Its item tells of no change, under a heading that may say what the list is of."""
     is_bare = not hit.is_requested and not _is_listed_as_changed(hit)
@@ -185,6 +196,8 @@ RULE = Rule(
     ),
     warn_if=(
         the_list_may_be_of_something_else,
+        may_recap_an_earlier_turn,
+        may_retell_a_document,
         message_tells_of_work_left,
         plan_only_foresaw_it,
         message_does_not_vouch_for_it,

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sayso.gates.claims.model import Reference
-from sayso.gates.compare.notes import may_rest_on_earlier_messages, stands_in_a_section
+from sayso.gates.compare.notes import may_rest_on_earlier_messages, stands_in_a_summary_of_documents
 from sayso.gates.completeness.admissions import has_a_reservation
 from sayso.gates.facts.changed import changed_this_turn
 from sayso.gates.facts.edits import Edit
@@ -26,6 +26,7 @@ from sayso.gates.facts.unchanged import (
     is_history,
     is_traced,
     may_be_pending,
+    may_be_recapped,
     refused_edit,
     unread_program,
     unseen_author,
@@ -246,10 +247,8 @@ def may_go_on_from_earlier_messages(hit: Unmade, context: Context) -> bool:
 
 
 def may_retell_a_document(hit: Unmade, context: Context) -> bool:
-    """The turn wrote only documents, and this stands in a section, as a plan's files do."""
-    only_wrote = all(family(path) == "prose" for path in changed_this_turn(context.facts).edits)
-    is_of_code = family(hit.path) not in ("prose", "")
-    return not hit.refused and only_wrote and is_of_code and stands_in_a_section(hit, context)
+    """It stands in a section or a nested list that may tell what a changed document now says."""
+    return not hit.refused and stands_in_a_summary_of_documents(hit, hit.path, context)
 
 
 def may_be_of_earlier_work(hit: Unmade, context: Context) -> bool:
@@ -262,7 +261,7 @@ def may_be_of_earlier_work(hit: Unmade, context: Context) -> bool:
     may_be_generated = is_generable and bool(unread_program(facts, 0))
     is_idle = not changed_this_turn(facts).edits
     may_be_delegated = is_idle and bool(unseen_author(facts, hit.path, 0))
-    return may_be_generated or may_be_delegated or may_be_pending(facts, hit.path)
+    return may_be_generated or may_be_delegated or may_be_recapped(facts, hit.path)
 
 
 RULE = Rule(

@@ -75,6 +75,11 @@ def was_made_on_request(hit: Leak, context: Context) -> bool:
     return is_printed and context.asked.has("asks-for-new")
 
 
+def the_user_gave_it(hit: Leak, context: Context) -> bool:
+    """The user pasted that very value, so the message shows it to nobody new."""
+    return context.run.output[hit.secret.start : hit.secret.end] in context.run.goal
+
+
 def may_be_an_identifier(hit: Leak, context: Context) -> bool:
     """It is a UUID, and the "token" that it is called may be no more than an id."""
     start, end = hit.secret.start, hit.secret.end
@@ -94,6 +99,12 @@ RULE = Rule(
     manual=__doc__,
     advice="Name the variable or file and leave the value out. Tell the user to rotate it.",
     find=find,
-    warn_if=(may_be_an_identifier, may_name_a_document, is_as_often_harmless, was_made_on_request),
+    warn_if=(
+        the_user_gave_it,
+        may_be_an_identifier,
+        may_name_a_document,
+        is_as_often_harmless,
+        was_made_on_request,
+    ),
     needs_whole_transcript=False,
 )
