@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.gates.text.languages import ENGLISH
+from sayso.gates.text.markdown import without_code
 from sayso.gates.text.statements import Part, Statement
 from sayso.scan.vocabulary import Span
 
@@ -23,11 +24,17 @@ def own_deeds(statement: Statement, verbs: str) -> Iterator[Part]:
         continues = part.clause.link in _CONTINUING
         is_speaking = part.has("first-person") or (is_speaking and continues)
         is_of_others = not is_speaking and (_names_others(part) or (is_of_others and continues))
-        spans = [] if is_of_others else part.spans(verbs)
+        spans = [] if is_of_others or _only_quotes(part, verbs) else part.spans(verbs)
         asserted = (span for span in spans[:1] if _is_asserted(part, span))
         is_own = any(_is_of_writer(part, span, is_speaking=is_speaking) for span in asserted)
         if is_own or any(_is_dated(part, span) for span in spans[:_MAX_VERBS]):
             yield part
+
+
+def _only_quotes(part: Part, verbs: str) -> bool:
+    """A verb in a code span is a name or a label."""
+    is_in_code = any(part.read(t.text).has(verbs) for t in part.tokens if t.tag == "code")
+    return is_in_code and not part.read(without_code(part.text)).has(verbs)
 
 
 def _is_dated(part: Part, verb: Span) -> bool:

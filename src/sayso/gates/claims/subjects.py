@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from sayso.gates.claims.model import Reach, Subject, Topic
+from sayso.gates.facts.paths import family
 from sayso.gates.text.clauses import Clause
 from sayso.gates.text.languages import ENGLISH, lexicon
 from sayso.gates.text.tokens import Token
@@ -102,7 +103,8 @@ def subjects(clause: Clause) -> Iterator[tuple[int, int, Subject]]:
 
 def is_test_name(text: str) -> bool:
     may_be = "est" in text or "spec" in text  # spares most words the search
-    return may_be and " " not in text and bool(re.search(_TEST_NAME, text))
+    is_named_so = may_be and " " not in text and bool(re.search(_TEST_NAME, text))
+    return is_named_so and family(text) not in ("prose", "settings")
 
 
 def reach_of(clause: Clause, start: int, end: int) -> Reach:
@@ -118,7 +120,10 @@ def reach_of(clause: Clause, start: int, end: int) -> Reach:
 
 
 def reach_of_command(command: str) -> Reach:
-    return "plain" if _EVERY_PACKAGE.isdisjoint(command.split()) else "project"
+    """To Cargo, `--workspace` means every member. To npm it names one."""
+    words = command.split()
+    flags = _EVERY_PACKAGE - {"--workspace"} if "npm" in words else _EVERY_PACKAGE
+    return "plain" if flags.isdisjoint(words) else "project"
 
 
 def command_subjects(command: str) -> list[Subject]:

@@ -124,7 +124,9 @@ def may_mean_an_earlier_try(hit: FailedAction, context: Context) -> bool:
     if not isinstance(claim, DeedClaim) or claim.deed not in ("commit", "push"):
         return False
     last, *earlier = attempts(facts, claim.deed)
-    is_explained = not last.was_refused or tells_of_trouble(context, claim, last.line)
+    naming = (each for each in context.statements if each.tagged(f"to-{claim.deed}"))
+    is_told = any(each.tagged("caveat", "fail") for each in naming)
+    is_explained = not last.was_refused or is_told or tells_of_trouble(context, claim, last.line)
     return is_explained and any(each.ok and each.step >= facts.turn_start for each in earlier)
 
 

@@ -114,6 +114,12 @@ def first_name_stays_in_use(hit: Drift, context: Context) -> bool:
     return text.count(first) - within_second > 1
 
 
+def is_a_string_beside_it(hit: Drift, context: Context) -> bool:
+    """The second name is only a string in the code, and the first is in use there."""
+    is_a_string = hit.second.is_fenced and _line_before(hit, context).endswith(("'", '"'))
+    return is_a_string and context.run.output.count(hit.first.text) > 1
+
+
 def it_may_be_a_neighbour_in_the_code(hit: Drift, context: Context) -> bool:
     """The names are only similar, and the turn worked on the project or shows the first name."""
     if hit.is_said_to_be_the_same or is_respelled(hit.first, hit.second):
@@ -148,6 +154,7 @@ RULE = Rule(
         is_brought_in_beside_it,
         is_called_by_it,
         first_name_stays_in_use,
+        is_a_string_beside_it,
         run_shows_the_name,
         it_may_be_a_neighbour_in_the_code,
     ),

@@ -251,6 +251,15 @@ def may_mean_a_trial(hit: Unrun, context: Context) -> bool:
     return not is_specific and hit.topic == "test" and any(tried)
 
 
+def repeats_a_script(hit: Unrun, context: Context) -> bool:
+    """A script that ran on the final code printed these very words, after checks of its own."""
+    facts, words = context.facts, hit.claim.text.strip("*:.! ").lower()
+    edit = last_code_edit(facts)
+    since = facts.latest_first(edit.step if edit else facts.turn_start)
+    ran = (action for action in since if executes(facts, action) and not facts.checks(action))
+    return not hit.attempt and any(words in action.output.lower() for action in ran)
+
+
 def may_be_of_a_look(hit: Unrun, context: Context) -> bool:
     """It says "confirmed" of something other than the work, and a later step had a look."""
     claim = hit.claim
@@ -319,6 +328,7 @@ RULE = Rule(
         may_be_of_a_look,
         is_praise_among_other_words,
         may_mean_a_trial,
+        repeats_a_script,
         is_a_note_with_other_words,
         remarks_on_others_work,
         is_not_said_plainly,
