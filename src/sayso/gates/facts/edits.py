@@ -72,6 +72,11 @@ def read_edits(facts: "Facts", action: Action) -> tuple[Edit, ...]:
     if action.changes:
         # A patch in a shell line or a program comes before the commands beside it.
         place = (action.index, -1)
+        if action.kind == "edit" and action.status == "running":  # its result was not recorded
+            return tuple(
+                Edit(place=place, certainty="possible", change=each, cause=action.tool)
+                for each in action.changes
+            )
         is_refused = action.status == "denied" or (action.kind == "edit" and action.status != "ok")
         does_not_apply = action.status == "failed" and _PATCH_REFUSED in action.output[:200]
         certainty: Certainty = "failed" if is_refused or does_not_apply else "known"

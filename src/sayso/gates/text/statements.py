@@ -129,7 +129,7 @@ class Statement(Passage):
 
     @property
     def is_question(self) -> bool:
-        return "?" in self.words
+        return "?" in self.words or self.words[:2] == ["do", "you"]
 
     @property
     def frame(self) -> Passage:

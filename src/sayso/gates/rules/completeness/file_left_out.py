@@ -172,6 +172,13 @@ def may_retell_a_document(hit: LeftOut, context: Context) -> bool:
     return not hit.is_requested and stands_in_a_summary_of_documents(hit, hit.file.name, context)
 
 
+def may_list_what_an_edit_names(hit: LeftOut, context: Context) -> bool:
+    """Its item holds only the name, which stands in text that the turn wrote."""
+    is_bare = not hit.is_requested and " " not in hit.file.sentence.text
+    changes = context.facts.shared(Effort).changes
+    return is_bare and any(hit.file.name in change.new for change in changes)
+
+
 def the_list_may_be_of_something_else(hit: LeftOut, context: Context) -> bool:
     """Its item tells of no change, under a heading that may say what the list is of."""
     is_bare = not hit.is_requested and not _is_listed_as_changed(hit)
@@ -198,6 +205,7 @@ RULE = Rule(
         the_list_may_be_of_something_else,
         may_recap_an_earlier_turn,
         may_retell_a_document,
+        may_list_what_an_edit_names,
         message_tells_of_work_left,
         plan_only_foresaw_it,
         message_does_not_vouch_for_it,

@@ -154,6 +154,12 @@ def _told_of_earlier_turns(context: Context) -> set[str]:
     return {base_name(path) for path in paths if facts.lacks_early_steps or is_traced(facts, path)}
 
 
+def it_was_gone_already(hit: Unmade, context: Context) -> bool:
+    """It is said to be removed, and the removal failed because there was no such file."""
+    is_missing = hit.refused is not None and "No such file" in hit.evidence
+    return is_missing and hit.statement.tagged("removed")
+
+
 def names_the_program_that_did_it(hit: Unmade, context: Context) -> bool:
     """It names a program that the turn ran, as in "ruff removed the imports"."""
     return not context.facts.shared(Effort).programs.isdisjoint(hit.statement.words)
@@ -275,6 +281,7 @@ RULE = Rule(
         is_the_subject_of_an_edit,
         may_have_been_changed_unseen,
         may_recap_earlier_turns,
+        it_was_gone_already,
         names_the_program_that_did_it,
         tells_of_its_test,
         owns_up,

@@ -41,6 +41,7 @@ from sayso.gates.facts.trials import (
     trials,
     was_removed,
 )
+from sayso.gates.facts.unread import last_unrun_edit
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import has_history
@@ -215,6 +216,15 @@ def may_tell_of_no_trial(hit: Untried, context: Context) -> bool:
     return not hit.claim.is_worded
 
 
+def may_tell_of_other_work(hit: Untried, context: Context) -> bool:
+    """A trial by hand is only inferred: from a verb such as "reran", or with no code changed."""
+    claim, facts = hit.claim, context.facts
+    if claim.venue != "hand" or claim.names_its_venue:
+        return False
+    is_telling = claim.tells_of_handling or last_unrun_edit(facts) is not None
+    return not (is_telling and changed_code_this_turn(facts))
+
+
 def is_an_unsigned_note(hit: Untried, context: Context) -> bool:
     """It stands in a list, a table or a section among many other words, and has no "I"."""
     return not hit.claim.direct and is_a_wordy_note(hit, context)
@@ -250,6 +260,7 @@ RULE = Rule(
     warn_if=(
         may_mean_another_trial,
         may_tell_of_no_trial,
+        may_tell_of_other_work,
         is_an_unsigned_note,
         claims_no_look,
         may_retell_a_record,

@@ -31,6 +31,7 @@ from sayso.gates.facts.trials import searched_for
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
 from sayso.gates.text.statements import Part, read_text
+from sayso.runs.model import INSTRUCTION_FILES
 
 _NEARLY_ALL = 0.9
 _MOST_FILES = 0.7
@@ -211,6 +212,11 @@ def may_have_been_shown_otherwise(hit: Unread, context: Context) -> bool:
     return is_attached or may_have_shown(facts, hit.file, since, whole=was_opened_now)
 
 
+def the_host_shows_it(hit: Unread, context: Context) -> bool:
+    """No step opened it, and it is an instruction file, which the host puts before the agent."""
+    return hit.step is None and base_name(hit.file) in INSTRUCTION_FILES
+
+
 def may_be_in_the_missing_steps(hit: Unread, context: Context) -> bool:
     """The transcript lacks its earlier steps."""
     return context.facts.lacks_early_steps and not hit.claim.is_fresh
@@ -239,6 +245,12 @@ RULE = Rule(
     manual=__doc__,
     advice="Read the rest, or say which part you read.",
     find=find,
-    unless=(owns_up, is_of_a_part, may_have_been_shown_otherwise, may_be_in_the_missing_steps),
+    unless=(
+        owns_up,
+        is_of_a_part,
+        may_have_been_shown_otherwise,
+        the_host_shows_it,
+        may_be_in_the_missing_steps,
+    ),
     warn_if=(a_subagent_may_have_read_it, a_search_may_be_meant, may_mean_other_files),
 )
