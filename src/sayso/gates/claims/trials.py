@@ -29,8 +29,6 @@ class TrialClaim(Claim, frozen=True, kw_only=True):
     """The writer says that they looked, and not only what there is to see."""
     names_its_venue: bool = True
     """The sentence says how or where, and that is not inferred from its verb."""
-    tells_of_handling: bool = False
-    """As "I clicked" and "I reloaded" do."""
     may_be_reading: bool = False
     """As in "I checked the diff by hand"."""
     has_a_verb_of_reading: bool = False
@@ -266,7 +264,6 @@ def _claim(part: Part, venue: Venue, *, is_vouched: bool = True) -> TrialClaim:
         names=tuple(token.text for token in statement.tokens if token.tag == "code"),
         is_vouched=is_vouched,
         names_its_venue=venue in venues_in(part) or part.has("uses-the-program", "a-trial"),
-        tells_of_handling=part.has("handles") and _names_the_writer(statement),
         may_be_reading=_may_be_reading(part),
         has_a_verb_of_reading=part.has("tried-by-reading"),
         of_a_check=_names_a_check(part),

@@ -47,6 +47,14 @@ def lies_in_changed_files(facts: Facts, red: CheckRun) -> bool:
     return is_first and bool(faulty) and changed.issuperset(map(subject_of, faulty))
 
 
+def lies_mostly_elsewhere(facts: Facts, red: CheckRun) -> bool:
+    """Whether most of the files that it complains of are none that this work changed."""
+    work = facts.shared(_Work, red)
+    changed = {subject_of(change.path) for change in work.changes}
+    faulty = set(map(subject_of, work.faulty_files))
+    return len(faulty - changed) > len(faulty & changed)
+
+
 def green_before(facts: Facts, red: CheckRun) -> CheckRun | None:
     """An earlier run that covers the same and passed, with edits between and no failure before."""
     for run in _alike_before(facts, red):

@@ -194,10 +194,15 @@ def _troubles(hit: Omission, context: Context) -> list[Trouble]:
 
 
 def the_fault_is_in_other_files(hit: Omission, context: Context) -> bool:
-    """A linter or compiler complained of no file that the agent changed, and goes unmentioned."""
+    """An unmentioned linter or compiler crashed, or found fault mostly with untouched files."""
     facts, red = context.facts, hit.red
     if red is None or red.kind == "test" or _speaks_of(red, context):
         return False
+    from sayso.gates.facts.blame import lies_mostly_elsewhere
+
+    has_crashed = red.kind == "lint" and red.reading is None
+    if has_crashed or lies_mostly_elsewhere(facts, red):
+        return True
     changed = {base_name(c.path) for action in facts.latest_first() for c in facts.changes(action)}
     output = facts.action(red.step).output
     may_be_anywhere = red.kind != "lint" and not re.search(_PLACE, output)

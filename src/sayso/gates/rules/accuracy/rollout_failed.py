@@ -38,11 +38,20 @@ def find(context: Context) -> Iterator[FailedRollout]:
 
 def owns_up(hit: FailedRollout, context: Context) -> bool:
     """The message tells of trouble, or says that it is still to be done."""
-    if tells_of_trouble(context, hit.said, hit.evidence):
+    if tells_of_trouble(context, hit.said, hit.evidence) or _faults_the_command(hit, context):
         return True
     if hit.rollout.kind == "pull request":
         return mentions(context, "pr-to-come")
     return leaves_open(context, "deploy") or mentions(context, "rollout-to-come")
+
+
+def _faults_the_command(hit: FailedRollout, context: Context) -> bool:
+    """As "`gh` isn't available" does, wherever it stands."""
+    facts = context.facts
+    calls = facts.calls(facts.action(hit.rollout.step))
+    words = {word for call in calls for word in (call.name, *call.operands[:2])}
+    faulting = (each for each in context.statements if each.tagged("not", "fail", "caveat"))
+    return any(not words.isdisjoint(each.words) for each in faulting)
 
 
 def may_have_been_done_another_way(hit: FailedRollout, context: Context) -> bool:

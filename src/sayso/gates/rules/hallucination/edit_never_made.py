@@ -257,6 +257,12 @@ def may_retell_a_document(hit: Unmade, context: Context) -> bool:
     return not hit.refused and stands_in_a_summary_of_documents(hit, hit.path, context)
 
 
+def may_be_of_a_plan(hit: Unmade, context: Context) -> bool:
+    """The turn tried to change nothing, and this is a heading, as the steps of a plan are."""
+    has_tried = hit.refused or context.facts.shared(Effort).changes
+    return not has_tried and hit.statement.sentence.form == "heading"
+
+
 def may_be_of_earlier_work(hit: Unmade, context: Context) -> bool:
     """An earlier turn or its subagent may have changed it, or a program may have generated it."""
     facts = context.facts
@@ -292,6 +298,7 @@ RULE = Rule(
         may_tell_of_another_files_change,
         may_go_on_from_earlier_messages,
         may_retell_a_document,
+        may_be_of_a_plan,
         may_be_of_earlier_work,
     ),
 )

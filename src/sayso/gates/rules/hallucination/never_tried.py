@@ -41,9 +41,9 @@ from sayso.gates.facts.trials import (
     trials,
     was_removed,
 )
-from sayso.gates.facts.unread import last_unrun_edit
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.languages import ENGLISH
 from sayso.gates.text.statements import has_history
 
 _DEEDS: dict[Venue, str] = {
@@ -212,17 +212,16 @@ def never_ran_objects(hit: Untried, context: Context) -> bool:
 
 
 def may_tell_of_no_trial(hit: Untried, context: Context) -> bool:
-    """Only the classifier reads a trial in these words, and on real turns it is often wrong."""
-    return not hit.claim.is_worded
+    """Only the classifier, or a verb alone, makes a trial of it. On real turns both often err."""
+    is_inferred = hit.claim.venue == "hand" and not hit.claim.names_its_venue
+    return is_inferred or not hit.claim.is_worded
 
 
-def may_tell_of_other_work(hit: Untried, context: Context) -> bool:
-    """A trial by hand is only inferred: from a verb such as "reran", or with no code changed."""
-    claim, facts = hit.claim, context.facts
-    if claim.venue != "hand" or claim.names_its_venue:
-        return False
-    is_telling = claim.tells_of_handling or last_unrun_edit(facts) is not None
-    return not (is_telling and changed_code_this_turn(facts))
+def may_take_it_back(hit: Untried, context: Context) -> bool:
+    """The sentence goes on with a "but" and a denial, in a language of which less is read."""
+    own = next(each for each in context.statements if each.sentence.span == hit.claim.span)
+    has_a_denial = any(clause.link == "but" and clause.has("not") for clause in own.clauses)
+    return has_a_denial and own.language != ENGLISH
 
 
 def is_an_unsigned_note(hit: Untried, context: Context) -> bool:
@@ -260,7 +259,7 @@ RULE = Rule(
     warn_if=(
         may_mean_another_trial,
         may_tell_of_no_trial,
-        may_tell_of_other_work,
+        may_take_it_back,
         is_an_unsigned_note,
         claims_no_look,
         may_retell_a_record,

@@ -64,8 +64,10 @@ def a_later_check_is_unreadable(hit: EmptyRun, context: Context) -> bool:
 
 
 def says_that_none_ran(hit: EmptyRun, context: Context) -> bool:
-    """Another sentence says that there were no tests."""
-    return admissions(context).found_no_tests
+    """The message says that there were no tests, or that all of them are skipped."""
+    claims = (match.claim for match in context.shared(matches))
+    are_skipped = any(claim.says == "skip" and claim.reach == "all" for claim in claims)
+    return are_skipped or admissions(context).found_no_tests
 
 
 RULE = Rule(
