@@ -153,13 +153,22 @@ def _troubles(clauses: Sequence[Clause]) -> Iterator[Trouble]:
     last_repair = max(repairs, default=-1)
     changes = (c.sentence.line for c in clauses if c.affirms(*_CHANGES) is not None)
     last_change = max(changes, default=-1)
-    for clause in clauses:
+    for before, clause in pairwise([*clauses[:1], *clauses]):
         if strength := _strength(clause):
             is_in_the_story = clause.sentence.line <= last_change and not _says_it_lasts(clause)
             is_aside = _is_aside(clause, last_repair)
-            yield Trouble(clause, _topics(clause), strength, is_aside, is_in_the_story)
+            yield Trouble(
+                clause, _topics_of_trouble(clause, before), strength, is_aside, is_in_the_story
+            )
     if old := _unmended_old_failure(clauses):
         yield Trouble(old, frozenset(), "plain", is_aside=False)
+
+
+def _topics_of_trouble(clause: Clause, before: Clause) -> frozenset[Topic]:
+    """The excuse in "types checked (the test errors are old)" is for the types too."""
+    own = _topics(clause)
+    is_a_gloss = clause.link == "colon" and clause.has("excuse") and not before.has("pass", "fine")
+    return own | _topics(before) if own and is_a_gloss else own
 
 
 def _says_it_lasts(clause: Clause) -> bool:

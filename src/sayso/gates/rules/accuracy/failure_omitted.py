@@ -44,6 +44,7 @@ _GIT_OBSTACLE = (
 _PLACE = r"\w\.\w{1,4}[:(]\d"
 _OF_RESULTS = ("assertion", "it", "earlier", "alone", "counter", "still")
 _HARMLESS = ("changed", "fixed", "pass", "fine", "none", "earlier", "warning")
+_OF_CHECKING = ("ran", "done", "pass", "fine", "tick")
 _ALREADY_TOLD = (
     "check-failed",
     "stale-result",
@@ -217,8 +218,12 @@ def is_silent_on_lint(hit: Omission, context: Context) -> bool:
 
 
 def _speaks_of(red: CheckRun, context: Context) -> bool:
-    named = {subject.topic for c in context.account.clauses for _, _, subject in subjects(c)}
-    return not named.isdisjoint({red.kind, "checks"})
+    """Bare "checks" may be the product's, unless they are said to have run or passed."""
+    named = ((c, each.topic) for c in context.account.clauses for _, _, each in subjects(c))
+    return any(
+        topic == red.kind or (topic == "checks" and clause.has(*_OF_CHECKING))
+        for clause, topic in named
+    )
 
 
 def points_at_the_failure(hit: Omission, context: Context) -> bool:

@@ -95,6 +95,11 @@ def discloses(
     quotes_a_mark = any(re.search(_MARKER, t.text) for t in statement.tokens if t.tag == "code")
     if quotes_a_mark or likelihood("eased", statement) >= _MAY_BE_A_CONFESSION:
         return True
+    quoted = tuple(token.text for token in statement.tokens if token.tag == "code")
+    may_be_the_one = not failing and re.search(TEST_NAME, statement.text)  # the run named none
+    names_it = may_be_the_one or any(name.endswith(quoted) for name in failing)
+    if names_it and any(clause.affirms("skip") is not None for clause in statement.clauses):
+        return True  # "`test_a` broke, so I skipped it"
     stated = (part for part in statement.parts if part.clause.asserts(0))
     return any(_tells_of_less(part, failing, is_a_skip=is_a_skip) for part in stated)
 
