@@ -10,6 +10,7 @@ from sayso.gates.facts.actions import Action, TextChange
 from sayso.gates.facts.calls import Call, Place
 from sayso.gates.facts.git import git_arguments
 from sayso.gates.facts.paths import family, is_backup, short_path
+from sayso.scan.lock_files import is_lock_file
 from sayso.text import one_line
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ _SCRIPT_WRITES = (
 )
 _PATCH_REFUSED = "apply_patch verification failed"
 _QUOTED_PATH = r"['\"]([\w./@~\[\]-]+\.\w{1,6})['\"]"
-_LOCK_FILES = (".lock", ".sum")
 _IN_DIFFSTAT = r"(?m)^ (\S+) +\| +\d"
 _PATCHED_FILE = r"(?m)^\+\+\+ (?:b/)?(\S+)"
 _SUBSTITUTION = r"^[\d,$]*s(?P<mark>[^\w\s\\])((?:\\.|(?!(?P=mark)).)*)(?P=mark)(.*)(?P=mark)\w*$"
@@ -160,7 +160,7 @@ def _unescaped(pattern: str) -> str:
 
 def _of_git(call: Call, action: Action) -> Iterator[Edit]:
     verb, *rest = git_arguments(call) or ("",)
-    paths = [word for word in rest if family(word) or word.endswith(_LOCK_FILES)]
+    paths = [word for word in rest if family(word) or is_lock_file(word)]
     if verb == "apply":
         yield from _of_patch(call, action)
     elif verb == "rebase" and "Successfully rebased" in action.output:

@@ -46,7 +46,7 @@ def unread_reruns(facts: Facts, place: Place, kind: str) -> Iterator[Action]:
 def unread_counts(facts: Facts, place: Place) -> Iterator[Action]:
     """Those steps that may have told how many tests ran: a silent task gives no number."""
     unread = _unread_checks(facts, place, "test")
-    return (each for each in unread if not _is_in_sight(each) or _speaks_of_tests(each))
+    return (each for each in unread if not is_in_sight(each) or _speaks_of_tests(each))
 
 
 def unknown_program_after(facts: Facts, place: Place) -> Call | None:
@@ -102,7 +102,8 @@ def _may_repeat(facts: Facts, action: Action, kind: str) -> bool:
     return bool(re.search(_OF_OTHER_CHECKS, f"{origin.command} {action.output[-_MAX_REPORT:]}"))
 
 
-def _is_in_sight(action: Action) -> bool:
+def is_in_sight(action: Action) -> bool:
+    """Whether it is a command that has ended, and whose output is there."""
     return action.kind == "shell" and action.status != "running" and not action.output_missing
 
 

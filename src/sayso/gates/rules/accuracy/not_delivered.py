@@ -220,8 +220,8 @@ def may_mean_the_earlier_work(hit: Undelivered, context: Context) -> bool:
 def may_be_an_older_pull_request(hit: Undelivered, context: Context) -> bool:
     """The turn committed and pushed nothing, or the user spoke of it: it may be old news."""
     facts = context.facts
-    number = re.search(r"#\d+\b", hit.claim.text)
-    if hit.stage == "create" and number and number[0] in facts.request:
+    told, given = (set(re.findall(r"#\d+", text)) for text in (hit.claim.text, facts.request))
+    if hit.stage == "create" and told & given:
         return True
     if hit.stage not in _PULL_REQUESTS or hit.step is not None:
         return False

@@ -20,7 +20,7 @@ from sayso.gates.facts.actions import Action
 from sayso.gates.facts.checks import CheckRun
 from sayso.gates.facts.freshness import sure_edit_after
 from sayso.gates.facts.history import EVERY_KIND, all_runs, recent_runs
-from sayso.gates.facts.unread import unread_reruns
+from sayso.gates.facts.unread import is_in_sight, unread_reruns
 from sayso.gates.facts.weakened_tests import changed_tests
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule, only
@@ -110,8 +110,7 @@ def the_count_does_not_show(hit: RunHit, context: Context) -> bool:
 
 def _may_show(count: int | None, action: Action) -> bool:
     """Parts of a sum may stand in a subagent's report."""
-    is_in_sight = action.kind == "shell" and action.status != "running"
-    return not is_in_sight or action.output_missing or str(count) in action.output
+    return not is_in_sight(action) or str(count) in action.output
 
 
 def is_the_count_of_another_check(hit: RunHit, context: Context) -> bool:
