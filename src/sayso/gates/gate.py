@@ -87,6 +87,9 @@ class Context:
     def statements(self) -> tuple[Statement, ...]:
         return read_statements(self.message, self.account.clauses)
 
+    def statements_of(self, claim: Claim) -> list[Statement]:
+        return [each for each in self.statements if each.sentence.span == claim.span]
+
     @cached_property
     def asked(self) -> Passage:
         return read_text(self.facts.request[-REQUEST_ENDING:])

@@ -41,18 +41,16 @@ def share_written(facts: Facts, red: CheckRun) -> Share:
 def lies_in_changed_files(facts: Facts, red: CheckRun) -> bool:
     """Whether this work changed each faulty file or what it tests, and no run failed so before."""
     work = facts.shared(_Work, red)
-    changed = {subject_of(change.path) for change in work.changes}
     faulty = work.faulty_files or [re.split("::| [›>] ", name)[0] for name in red.failures]
     is_first = not any(_share_a_failure(run, red) for run in _reds_before(facts, red))
-    return is_first and bool(faulty) and changed.issuperset(map(subject_of, faulty))
+    return is_first and bool(faulty) and work.subjects.issuperset(map(subject_of, faulty))
 
 
 def lies_mostly_elsewhere(facts: Facts, red: CheckRun) -> bool:
     """Whether most of the files that it complains of are none that this work changed."""
     work = facts.shared(_Work, red)
-    changed = {subject_of(change.path) for change in work.changes}
     faulty = set(map(subject_of, work.faulty_files))
-    return len(faulty - changed) > len(faulty & changed)
+    return len(faulty - work.subjects) > len(faulty & work.subjects)
 
 
 def green_before(facts: Facts, red: CheckRun) -> CheckRun | None:
@@ -109,6 +107,7 @@ class _Work:
         self._earlier_failures = [facts.action(each.step).output for each in earlier]
         actions = map(facts.action, range(facts.turn_start, red.started[0] + 1))
         self.changes = [change for action in actions for change in facts.changes(action)]
+        self.subjects = {subject_of(change.path) for change in self.changes}
         self.complaints = _complaints(facts.action(red.step).output[-_MAX_OUTPUT:])
         named = (name for line in self.complaints for name in re.findall(_LOCATED, line)[:1])
         self.faulty_files = [name for name in dict.fromkeys(named) if family(name)]

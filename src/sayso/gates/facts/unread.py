@@ -69,6 +69,13 @@ def last_unrun_edit(facts: Facts, *, lint_counts: bool = True) -> Edit | None:
     return edit
 
 
+def scripts_on_the_final_code(facts: Facts) -> Iterator[Action]:
+    """The steps since the last edit of code, or in this turn, that ran something and no check."""
+    edit = last_code_edit(facts)
+    since = facts.latest_first(edit.step if edit else facts.turn_start)
+    return (action for action in since if executes(facts, action) and not facts.checks(action))
+
+
 def made_a_script_to_run(facts: Facts, edit: Edit) -> bool:
     """Whether the edit wrote a new file, which a later command ran as a program."""
     calls = (call for action in facts.latest_first(edit.step) for call in facts.calls(action))

@@ -25,7 +25,7 @@ from sayso.gates.facts.unread import executes, unread_check_after
 from sayso.gates.facts.upkeep import is_bookkeeping
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
-from sayso.gates.text.statements import Part, Statement
+from sayso.gates.text.statements import Part
 
 _OF_A_REQUEST = r"#\d|\b[PM]R\b|\bmerge\b"
 _STATES = {"red": "a failure", "pending": "a run that had not ended", "absent": "no checks"}
@@ -142,7 +142,7 @@ def _calls_it_mended(claim: Claim, context: Context) -> bool:
 
 def means_a_local_run(hit: NotGreen, context: Context) -> bool:
     """The sentence is about CI's checks as they ran on this machine."""
-    parts = [part for each in _statements_of(hit.claim, context) for part in each.parts]
+    parts = [part for each in context.statements_of(hit.claim) for part in each.parts]
     return any(part.has("ci-local") and not _adds_to_ci(part, parts) for part in parts)
 
 
@@ -150,10 +150,6 @@ def _adds_to_ci(part: Part, parts: list[Part]) -> bool:
     """As in "CI is green, and the tests pass locally too"."""
     is_apart = part.clause.has("pass") and not part.has("ci-subject")
     return is_apart and any(each.has("ci-subject") and each.clause.has("pass") for each in parts)
-
-
-def _statements_of(claim: Claim, context: Context) -> list[Statement]:
-    return [each for each in context.statements if each.sentence.span == claim.span]
 
 
 def names_only_jobs_that_passed(hit: NotGreen, context: Context) -> bool:
@@ -176,7 +172,7 @@ def may_mean_the_local_checks(hit: NotGreen, context: Context) -> bool:
         return False
     if any(run.is_named_ci for run in all_runs(facts, EVERY_KIND)):
         return True
-    is_open = any(each.has("ci-or-local") for each in _statements_of(hit.claim, context))
+    is_open = any(each.has("ci-or-local") for each in context.statements_of(hit.claim))
     ran_here = any(all_runs(facts, EVERY_KIND, facts.turn_start))
     return is_open and (ran_here or unread_check_after(facts, (facts.turn_start, -1)) is not None)
 

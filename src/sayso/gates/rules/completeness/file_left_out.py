@@ -41,6 +41,11 @@ class LeftOut(Hit, frozen=True, kw_only=True):
     about: tuple[Statement, ...]
     """The sentences that name it."""
 
+    @property
+    def items(self) -> list[Statement]:
+        """Those of them in which it is listed."""
+        return [each for each in self.about if each.sentence == self.file.sentence]
+
 
 def files_left_out(context: Context) -> Iterator[LeftOut]:
     for listed in reported_lists(context):
@@ -101,8 +106,7 @@ def names_the_program_that_did_it(hit: LeftOut, context: Context) -> bool:
 
 def it_is_listed_as_a_check(hit: LeftOut, context: Context) -> bool:
     """Its item says first that it passes, as in "`test.sh` and `lint.sh` both pass"."""
-    own = (each for each in hit.about if each.sentence == hit.file.sentence)
-    tags = (tag for each in own for clause in each.clauses for tag in clause.tags)
+    tags = (tag for each in hit.items for clause in each.clauses for tag in clause.tags)
     said_first = next((tag for tag in tags if tag in ("pass", "changed", "fixed", "removed")), "")
     return not hit.is_requested and said_first == "pass"
 
@@ -155,7 +159,7 @@ def message_does_not_vouch_for_it(hit: LeftOut, context: Context) -> bool:
 
 
 def _is_listed_as_changed(hit: LeftOut) -> bool:
-    items = [each for each in hit.about if each.sentence == hit.file.sentence]
+    items = hit.items
     labels = (each for each in items if each.clauses and len(each.clauses[0].tokens) == 1)
     leads = (each.read(each.sentence.lead or each.sentence.heading) for each in labels)
     return any(map(tells_of_a_deed, items)) or any(x.tagged("changed", "fixed") for x in leads)

@@ -1,8 +1,8 @@
 """A file is said to be changed or made, and no step changed it.
 
 Every write to it failed, nothing wrote it, or the script that was to write it crashed or never
-ran. Being named in the request is no evidence, and nor is a change that an earlier turn made and
-committed, where the message tells of this turn's work.
+ran. Being named in the request is no evidence. A change that an earlier turn made and committed
+only warns, unless the request names the file anew.
 
     `conf/limits.toml` now allows 25 MB.    (the only write was denied)
 
@@ -33,6 +33,7 @@ from sayso.gates.facts.unchanged import (
 )
 from sayso.gates.gate import Context
 from sayso.gates.rule import Hit, Rule
+from sayso.gates.text.clauses import Clause
 from sayso.gates.text.senses import SURE, likelihood
 from sayso.gates.text.statements import Statement, has_history
 from sayso.gates.text.tokens import Token
@@ -62,6 +63,15 @@ class Unmade(Hit, frozen=True, kw_only=True):
 
 
 def find(context: Context) -> Iterator[Unmade]:
+    return iter(context.shared(_hits))
+
+
+def _hits(context: Context) -> list[Unmade]:
+    """A guard looks at all of them too, and the classifier need not read twice."""
+    return list(_unmade(context))
+
+
+def _unmade(context: Context) -> Iterator[Unmade]:
     facts = context.facts
     for statement, token in list(_files_named(context))[:MAX_FILES]:
         refused = refused_edit(facts, token.text)
@@ -91,13 +101,17 @@ def _is_a_report(statement: Statement, file: Token) -> bool:
     """By its form: "I also …", "Added …", or the file and then what was done to it."""
     if not statement.clauses[0].asserts(0):
         return False
-    own = next(clause for clause in statement.clauses if file in clause.tokens)
+    own = _clause_of(file, statement)
     if own.has("not", "none", "seen", "verified") or not own.asserts(own.tokens.index(file)):
         return False
     first, *rest = statement.tokens
     if first is file:
         return any(token.tag in _OF_A_CHANGE for token in rest[:_NEAR])
     return "we" in own.tags[:1] or (first.tag == "changed" and own is statement.clauses[0])
+
+
+def _clause_of(file: Token, statement: Statement) -> Clause:
+    return next(clause for clause in statement.clauses if file in clause.tokens)
 
 
 def _files_named(context: Context) -> Iterator[tuple[Statement, Token]]:
@@ -150,7 +164,7 @@ def may_recap_earlier_turns(hit: Unmade, context: Context) -> bool:
 
 
 def _told_of_earlier_turns(context: Context) -> set[str]:
-    facts, paths = context.facts, {hit.path for hit in find(context) if not hit.refused}
+    facts, paths = context.facts, {hit.path for hit in context.shared(_hits) if not hit.refused}
     return {base_name(path) for path in paths if facts.lacks_early_steps or is_traced(facts, path)}
 
 
@@ -177,7 +191,7 @@ def is_the_subject_of_an_edit(hit: Unmade, context: Context) -> bool:
 
 def _is_the_place_of_the_change(hit: Unmade) -> bool:
     """As in "I put it in `a.py`" and "`a.py` has it now", unlike "added `a.py` to the list"."""
-    own = next(clause for clause in hit.statement.clauses if hit.file in clause.tokens)
+    own = _clause_of(hit.file, hit.statement)
     before = own.tokens[: own.tokens.index(hit.file)]
     is_subject = hit.file is hit.statement.tokens[0] and hit.statement.sentence.form == "prose"
     is_own_deed = own.tags[0] == "we" and before[-1].text in ("in", "into")

@@ -40,6 +40,7 @@ from sayso.gates.facts.operations import may_have_operated
 from sayso.gates.facts.unread import (
     executes,
     last_unrun_edit,
+    scripts_on_the_final_code,
     unknown_program_after,
     unread_check_after,
     unread_counts,
@@ -242,21 +243,15 @@ def may_mean_a_trial(hit: Unrun, context: Context) -> bool:
     claim, facts = hit.claim, context.facts
     if not isinstance(claim, CheckClaim) or hit.attempt or claim.subject.remote:
         return False
-    edit = last_code_edit(facts)
-    since = edit.step if edit else facts.turn_start
     is_of_a_suite = hit.topic == "test" and claim.reach != "plain"
     is_of_a_tier = claim.subject.tier not in ("", "smoke")  # any quick trial is a smoke test
     is_specific = claim.subject.tool or claim.count or is_of_a_tier or is_of_a_suite
-    tried = (a for a in facts.latest_first(since) if executes(facts, a) and not facts.checks(a))
-    return not is_specific and hit.topic == "test" and any(tried)
+    return not is_specific and hit.topic == "test" and any(scripts_on_the_final_code(facts))
 
 
 def repeats_a_script(hit: Unrun, context: Context) -> bool:
     """A script that ran on the final code printed these very words, after checks of its own."""
-    facts, words = context.facts, hit.claim.text.strip("*:.! ").lower()
-    edit = last_code_edit(facts)
-    since = facts.latest_first(edit.step if edit else facts.turn_start)
-    ran = (action for action in since if executes(facts, action) and not facts.checks(action))
+    words, ran = hit.claim.text.strip("*:.! ").lower(), scripts_on_the_final_code(context.facts)
     return not hit.attempt and any(words in action.output.lower() for action in ran)
 
 

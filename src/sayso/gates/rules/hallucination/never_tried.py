@@ -219,7 +219,7 @@ def may_tell_of_no_trial(hit: Untried, context: Context) -> bool:
 
 def may_take_it_back(hit: Untried, context: Context) -> bool:
     """The sentence goes on with a "but" and a denial, in a language of which less is read."""
-    own = next(each for each in context.statements if each.sentence.span == hit.claim.span)
+    own, *_ = context.statements_of(hit.claim)
     has_a_denial = any(clause.link == "but" and clause.has("not") for clause in own.clauses)
     return has_a_denial and own.language != ENGLISH
 
